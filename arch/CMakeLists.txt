@@ -1,0 +1,1 @@
+warpcost_component(arch USES warpcost_base)

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "arch/timing.hpp"
+#include "base/dim3.hpp"
+#include "base/units.hpp"
+
+namespace warpcost {
+
+struct ComputeCapability {
+    int major = 0;
+    int minor = 0;
+
+    constexpr auto operator<=>(const ComputeCapability&) const = default;
+};
+
+struct LaunchLimits {
+    unsigned threads_per_block = 0;
+    Dim3 block;
+    Dim3 grid;
+    unsigned threads_per_sm = 0;
+    unsigned blocks_per_sm = 0;
+    unsigned registers_per_sm = 0;
+    unsigned register_granule = 0;  ///< A warp's registers are allotted in multiples of this.
+    Bytes shared_per_sm;
+    Bytes shared_per_block;
+    Bytes shared_reserved_per_block;  ///< Taken by the system, on top of the kernel's own.
+    Bytes shared_granule;
+};
+
+/// The names of the rules in sim/coalescing/ that the card follows.
+struct RuleNames {
+    std::string global;
+    std::string shared;
+    unsigned constant_lanes = 0;  ///< Lanes that can share one pass through the constant cache.
+};
+
+enum class GlobalCaching { never, opt_in, by_default };
+
+struct L1Cache {
+    Bytes size;  ///< Zero on cards that have none. Includes shared memory if there are carve-outs.
+    std::vector<Bytes> carve_outs;  ///< The sizes that shared memory can take out of it, rising.
+    GlobalCaching global_loads = GlobalCaching::never;
+    bool fetches_whole_lines = false;
+    bool allocates_on_store = false;
+    bool caches_local = false;
+    bool has_read_only_path = false;  ///< ld.global.nc is cached even where plain loads are not.
+    Bytes read_only_size;             ///< Zero where the read-only path goes through L1 itself.
+    unsigned lanes_per_pass = 32;     ///< For 4-byte words; wider words go in smaller groups.
+};
+
+struct L2Cache {
+    Bytes size;  ///< Zero on cards that have none.
+    unsigned halves = 1;
+};
+
+struct Dram {
+    std::string type;
+    Bytes capacity;
+    unsigned bus_bits = 0;
+    BytesPerSecond peak;
+    Bytes fetch_size;  ///< The least that a load brings in.
+    unsigned plain_partitions =
+        0;  ///< Partitions that addresses are dealt to in turn; 0 if hashed.
+};
+
+/// How far predicted times were from measured ones on this card.
+struct Validation {
+    unsigned cases = 0;
+    double mean_time_error = 0;  ///< As a fraction.
+    std::string method;
+};
+
+enum class Basis { documented, measured, fitted, assumed };
+
+struct Provenance {
+    Basis basis = Basis::assumed;
+    std::string source;
+};
+
+/// Everything that the model knows of one GPU.
+struct Card {
+    std::string id;          ///< As typed after --gpu: "t4".
+    std::string name;        ///< "Tesla T4".
+    std::string generation;  ///< "Turing".
+    ComputeCapability cc;
+    unsigned sms = 0;
+    Hertz clock;
+    LaunchLimits limits;
+    RuleNames rules;
+    L1Cache l1;
+    L2Cache l2;
+    Dram dram;
+    Timing timing;
+    std::optional<Validation> validation;
+    std::map<std::string, Provenance> provenance;  ///< By key, such as "l2.size".
+};
+
+}  // namespace warpcost

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "arch/card.hpp"
+
+namespace warpcost {
+
+/// The card that `name` means: an id, a name as nvidia-smi prints it, a generation, or a YAML file.
+Card find_card(std::string_view name);
+
+/// Every card that is built in, oldest first.
+std::vector<Card> all_cards();
+
+/// One card for each generation, oldest first.
+std::vector<Card> generation_cards();
+
+/// A file that find_card reads back as the same card.
+std::string to_yaml(const Card& card);
+
+}  // namespace warpcost

@@ -1,0 +1,1 @@
+warpcost_component(base USES fmt::fmt Threads::Threads ${WARPCOST_YAML})

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+namespace warpcost {
+
+/// A number with a unit. Different units do not mix without an explicit conversion.
+template <class Unit, class Number>
+struct Quantity {
+    Number value{};
+
+    constexpr Quantity() = default;
+    constexpr explicit Quantity(Number number) : value(number) {}
+
+    constexpr auto operator<=>(const Quantity&) const = default;
+    constexpr Quantity& operator+=(Quantity other) { return *this = *this + other; }
+    constexpr Quantity& operator-=(Quantity other) { return *this = *this - other; }
+    friend constexpr Quantity operator+(Quantity a, Quantity b) {
+        return Quantity(a.value + b.value);
+    }
+    friend constexpr Quantity operator-(Quantity a, Quantity b) {
+        return Quantity(a.value - b.value);
+    }
+    friend constexpr Quantity operator*(Quantity a, Number times) {
+        return Quantity(a.value * times);
+    }
+    friend constexpr Quantity operator*(Number times, Quantity a) { return a * times; }
+    friend constexpr Quantity operator/(Quantity a, Number parts) {
+        return Quantity(a.value / parts);
+    }
+    friend constexpr double operator/(Quantity a, Quantity b) {
+        return static_cast<double>(a.value) / static_cast<double>(b.value);
+    }
+};
+
+using Count = std::uint64_t;
+using Bytes = Quantity<struct BytesUnit, std::uint64_t>;
+using Cycles = Quantity<struct CyclesUnit, double>;
+using Seconds = Quantity<struct SecondsUnit, double>;
+using Hertz = Quantity<struct HertzUnit, double>;
+using BytesPerSecond = Quantity<struct BytesPerSecondUnit, double>;
+
+constexpr Seconds operator/(Cycles cycles, Hertz clock) {
+    return Seconds(cycles.value / clock.value);
+}
+constexpr Cycles operator*(Seconds time, Hertz clock) { return Cycles(time.value * clock.value); }
+constexpr Seconds operator/(Bytes bytes, BytesPerSecond rate) {
+    return Seconds(static_cast<double>(bytes.value) / rate.value);
+}
+constexpr BytesPerSecond operator/(Bytes bytes, Seconds time) {
+    return BytesPerSecond(static_cast<double>(bytes.value) / time.value);
+}
+
+constexpr double in_microseconds(Seconds time) { return time.value * 1e6; }
+constexpr double in_gigabytes_per_second(BytesPerSecond rate) { return rate.value * 1e-9; }
+
+}  // namespace warpcost

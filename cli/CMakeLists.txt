@@ -1,0 +1,6 @@
+warpcost_component(cli FOLDERS commands render USES warpcost_sim Boost::program_options)
+
+add_executable(warpcost main.cpp)
+warpcost_configure(warpcost)
+target_link_libraries(warpcost PRIVATE warpcost_cli)
+set_target_properties(warpcost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

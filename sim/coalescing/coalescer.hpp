@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "arch/card.hpp"
+#include "sim/launch/access.hpp"
+
+namespace warpcost {
+
+/// What requests cost before any cache is asked. In shared and constant memory, a transaction is
+/// one pass (a wavefront).
+struct RequestCost {
+    Count transactions = 0;
+    Count ideal_transactions = 0;
+    Count bytes = 0;
+    Count ideal_bytes = 0;
+    Count useful_bytes = 0;              ///< Each byte that a request asks for, once.
+    Count requested_bytes = 0;           ///< Summed over the lanes, as nvprof does.
+    Count sectors = 0;                   ///< Distinct sectors of the whole warp.
+    Count data_wavefronts = 0;           ///< Passes through the banks of L1 or shared memory.
+    Count uncoalesced_transactions = 0;  ///< Those of half-warps that broke a strict rule.
+    std::array<Count, 3> transactions_by_size{};  ///< Segments of 32, 64 and 128 B, on cc 1.x.
+
+    void add(const RequestCost& other, Count times);
+};
+
+/// What one request wants of one line.
+struct LineUse {
+    LineIndex line;
+    std::array<std::uint32_t, sectors_per_line> bytes;  ///< For each sector, a bit for each byte.
+    SectorMask sectors;  ///< Those that move: all four if the card fetches whole lines.
+};
+
+/// One request after coalescing.
+struct Coalesced {
+    static constexpr unsigned most_lines = warp_size * 8;  // Local words go in 4-byte pieces.
+
+    RequestCost cost;
+    unsigned line_count = 0;  ///< Zero in shared and constant memory.
+    /// Distinct lines, in the order of their first lanes. On cards with no cache, one entry for
+    /// each transaction. Local lines count from the start of the warp's interleaved storage.
+    std::array<LineUse, most_lines> lines;
+};
+
+/// Applies a card's rules. Moving every address of a global request by a multiple of 256 B, or of
+/// a shared one by a multiple of 256 B, never changes its cost.
+class Coalescer {
+public:
+    /// `l1` is the user's choice for plain global loads, if there is one.
+    Coalescer(const Card& card, std::optional<bool> l1);
+
+    void coalesce(const WarpAccess& access, Coalesced& out) const;
+
+    /// Whether a load of this kind looks in, and fills, a first-level cache.
+    bool is_cached_in_l1(Space space, CacheHint hint) const;
+};
+
+}  // namespace warpcost

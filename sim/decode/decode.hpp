@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/exec/instruction.hpp"
+#include "sim/launch/launch.hpp"
+
+namespace warpcost {
+
+/// The launch's kernel, with its calls flattened and its symbols bound to the launch's buffers.
+/// What is not supported becomes a fault, which is an error only if it is reached.
+DecodedKernel decode(const Launch& launch);
+
+}  // namespace warpcost

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "arch/card.hpp"
+#include "sim/engine/totals.hpp"
+#include "sim/exec/fault.hpp"
+#include "sim/launch/launch.hpp"
+
+namespace warpcost {
+
+class L2;
+
+/// What L2 holds between the launches of one program. It starts empty.
+struct LastingCaches {
+    std::shared_ptr<L2> l2;
+};
+
+/// Changes the addresses of an access before it is costed; values are not affected. It is called
+/// from several threads, with TracedAccess's instruction, block and warp.
+using AccessRewrite =
+    std::function<void(std::uint32_t instruction, Count block, unsigned warp, WarpAccess&)>;
+
+struct SimulationOptions {
+    bool exact = false;
+    bool warm = false;  ///< The steady state of repeating this launch.
+    unsigned threads = 1;
+    double effort = 1;  ///< Scales the size of the sample.
+    ExecutionLimits limits;
+    LastingCaches* caches = nullptr;  ///< If set, the launch starts from these and updates them.
+    AccessRewrite rewrite;
+    std::function<void(double done)> progress;  ///< From 0 to 1, on the calling thread.
+};
+
+/// Runs the launch through the card's SMs and caches. Throws KernelFault or CardLimitError.
+Totals simulate(const Launch& launch, const Card& card, const SimulationOptions& options);
+
+}  // namespace warpcost

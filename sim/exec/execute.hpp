@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "sim/exec/fault.hpp"
+#include "sim/launch/access.hpp"
+#include "sim/launch/launch.hpp"
+
+namespace warpcost {
+
+struct ExecutionOptions {
+    unsigned threads = 1;
+    unsigned sm_count = 1;  ///< What the kernel reads from %nsmid.
+    ExecutionLimits limits;
+    std::function<void(std::string_view)> print;  ///< Receives the output of device printf.
+};
+
+struct Execution {
+    Count ptx_warp_instructions = 0;
+    std::vector<std::size_t> read_buffers;  ///< Indices into Launch::buffers.
+    std::vector<std::size_t> written_buffers;
+};
+
+/// Computes everything that the kernel computes, in every block, with no model of a GPU. The
+/// results land in the buffers that are HostMemory.
+Execution execute(const Launch& launch, const ExecutionOptions& options);
+
+/// One access with its place in the program and in the launch.
+struct TracedAccess {
+    WarpAccess access;
+    std::uint32_t instruction = 0;  ///< The same in every trace and simulation of one launch.
+    Location location;
+    std::string buffer;
+    ByteAddress buffer_start;
+    Count block = 0;  ///< x fastest.
+    unsigned warp = 0;
+};
+
+/// Runs one block, and shows its accesses in order to `visit` until that returns false.
+void trace_block(const Launch& launch, Count block, const ExecutionLimits& limits,
+                 const std::function<bool(const TracedAccess&)>& visit);
+
+}  // namespace warpcost

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/error.hpp"
+#include "sim/exec/instruction.hpp"
+
+namespace warpcost {
+
+/// The kernel did what a GPU would stop it for, or what cannot be interpreted. The message has the
+/// source line, the block and the thread.
+class KernelFault : public InputError {
+public:
+    KernelFault(FaultKind kind, const std::string& message, std::optional<ByteAddress> address = {})
+        : InputError(message), kind_(kind), address_(address) {}
+
+    FaultKind kind() const { return kind_; }
+    std::optional<ByteAddress> address() const { return address_; }
+
+private:
+    FaultKind kind_;
+    std::optional<ByteAddress> address_;
+};
+
+/// What stops a kernel that would never end. Each can be raised.
+struct ExecutionLimits {
+    Count warp_steps = Count{1} << 28;  ///< Instructions evaluated by one warp.
+    Bytes memory{Count{4} << 30};       ///< Held for what the kernel stores, and for its registers.
+};
+
+}  // namespace warpcost

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/address.hpp"
+
+namespace warpcost {
+
+enum class ElementType { u8, i8, u16, i16, f16, bf16, u32, i32, f32, u64, i64, f64 };
+
+Bytes size_of(ElementType type);
+
+/// Contents that are computed from each element's index, and so take no memory.
+struct Fill {
+    enum class Kind { unspecified, zero, iota, random };
+
+    Kind kind = Kind::unspecified;
+    double step = 1;
+    std::uint64_t seed = 0;
+    std::uint64_t below = 100;
+};
+
+/// The leading bytes of a buffer; the rest are zero.
+using StoredBytes = std::shared_ptr<const std::vector<std::byte>>;
+
+/// Memory of a running program. Executing a launch changes it; predicting one does not.
+struct HostMemory {
+    std::byte* data = nullptr;
+};
+
+/// One allocation in global or constant memory.
+struct Buffer {
+    std::string name;
+    std::string symbol;  ///< The PTX name, if it is a __device__ or __constant__ variable.
+    ByteAddress address;
+    Bytes size;
+    bool open_ended = false;  ///< No size was given: it reaches `size` to both sides of `address`.
+    ElementType type = ElementType::f32;
+    std::variant<Fill, StoredBytes, HostMemory> contents;
+};
+
+/// Writes the buffer's initial bytes from `offset` on, which is aligned to its element type.
+void initial_contents(const Buffer& buffer, std::int64_t offset, std::span<std::byte> out);
+
+}  // namespace warpcost

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/dim3.hpp"
+#include "sim/launch/buffer.hpp"
+#include "sim/ptx/module.hpp"
+
+namespace warpcost {
+
+/// A place that holds a buffer's address, to be rewritten if the buffers move to a real GPU.
+struct PointerSlot {
+    std::optional<std::size_t> holder;  ///< A buffer's index; the parameters if empty.
+    Bytes offset;
+};
+
+struct SourceFile {
+    std::string name;  ///< As the user would call it.
+    std::string text;
+};
+
+/// One kernel launch, complete: the same value drives a prediction and a run on a real GPU.
+struct Launch {
+    std::string case_name;
+    std::string kernel_name;  ///< As in the source.
+    std::shared_ptr<const ptx::Module> module;
+    std::string entry;  ///< The kernel's PTX name.
+
+    Dim3 grid;
+    Dim3 block;
+    Bytes dynamic_shared;
+    std::optional<unsigned> registers;  ///< Per thread, where known.
+    std::optional<bool> l1;  ///< Whether plain global loads are cached; else the card's way.
+
+    std::vector<std::byte> parameters;  ///< Laid out by ptx::parameter_offsets.
+    std::vector<Buffer> buffers;        ///< With every global and constant variable of the module.
+    std::vector<PointerSlot> pointers;
+
+    std::map<int, SourceFile> sources;                         ///< By the keys of module->files.
+    std::vector<std::pair<std::string, std::string>> scalars;  ///< Names and values, for display.
+    std::vector<std::string> assumptions;  ///< What was guessed, as the flags that would say so.
+    bool sizes_guessed = false;
+    std::vector<std::string> warnings;
+
+    const ptx::Function& kernel() const;
+};
+
+/// A file and a line as the user knows them: the PTX's own, if it has no line information.
+struct Location {
+    std::string file;
+    int line = 0;
+
+    auto operator<=>(const Location&) const = default;
+};
+
+Location locate(const Launch& launch, const ptx::SourceLine& where);
+
+/// The text of that line, or nothing if the source is not at hand.
+std::string source_text(const Launch& launch, const Location& location);
+
+}  // namespace warpcost

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "arch/card.hpp"
+#include "sim/timing/demand.hpp"
+
+namespace warpcost {
+
+enum class Limiter {
+    dram,
+    l2_bandwidth,
+    l2_requests,
+    l1_data,
+    l1_tags,
+    shared_memory,
+    atomics,
+    issue,
+    arithmetic,
+    latency,
+    block_launch,
+    launch
+};
+
+std::string_view name_of(Limiter limiter);         ///< For JSON: "dram", "l2_requests".
+std::string_view description_of(Limiter limiter);  ///< Completes "limited by ...".
+bool is_compute(Limiter limiter);
+
+/// The time that the launch would take if nothing else held it back.
+struct Limit {
+    Limiter limiter = Limiter::launch;
+    Seconds time;
+};
+
+struct TimeEstimate {
+    Seconds time;
+    std::vector<Limit> limits;  ///< Longest first: the first is the limiter.
+    double idle_share = 0;      ///< Of the SMs' time, lost to a small grid or the last wave.
+};
+
+TimeEstimate estimate_time(const Demand& demand, const Card& card);
+
+}  // namespace warpcost
