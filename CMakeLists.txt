@@ -11,6 +11,7 @@ option(WARPCOST_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Component.cmake)
+include(cmake/Embed.cmake)
 
 # In the order of the pipeline: each uses only those before it.
 add_subdirectory(base)
