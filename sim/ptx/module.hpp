@@ -30,7 +30,11 @@ struct Operand {
     std::string name;        ///< A register, symbol or label; the base of an address.
     std::uint64_t bits = 0;  ///< A literal, or the offset added to `name`.
     bool negated = false;
+    std::optional<std::uint32_t> register_index;  ///< Into Function::registers.
     std::vector<Operand> elements;
+
+    /// What follows the dot in `%tid.x` or `%r1.b0`.
+    std::string_view selector() const;
 };
 
 struct Instruction {
@@ -60,6 +64,11 @@ struct Variable {
     std::vector<SymbolReference> references;
 };
 
+struct Register {
+    std::string name;
+    std::string type;  ///< "pred", "b32".
+};
+
 struct Function {
     std::string name;
     bool is_kernel = false;
@@ -67,8 +76,10 @@ struct Function {
     std::vector<Variable> parameters;
     std::vector<Variable> results;
     std::vector<Variable> variables;  ///< Names from inner scopes are made unique.
+    std::vector<Register> registers;  ///< Those in use; first any that are results or parameters.
     std::vector<Instruction> body;
     std::map<std::string, std::size_t> labels;  ///< Positions in `body`.
+    std::map<std::string, std::vector<std::string>> branch_targets;
     std::optional<Dim3> required_block;
     std::optional<Dim3> largest_block;
 };
@@ -80,6 +91,7 @@ struct Module {
     std::map<int, std::string> files;
     std::vector<Variable> variables;
     std::vector<Function> functions;
+    std::map<std::string, std::string, std::less<>> aliases;  ///< Other names of functions.
 
     const Function* find_function(std::string_view wanted) const;
 };
@@ -89,5 +101,11 @@ Module parse(std::string text, std::string name);
 
 /// Where each of a kernel's parameters starts, and last their total size.
 std::vector<Bytes> parameter_offsets(const Function& kernel);
+
+/// The value of a pointer to the named function, or nothing if the module has no such function.
+std::optional<std::uint64_t> function_address(const Module& module, std::string_view name);
+
+/// Whether a source file belongs to a toolkit, the system or a library, not to the user.
+bool is_library_path(std::string_view path);
 
 }  // namespace warpcost::ptx
