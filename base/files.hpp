@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/interrupt.hpp"
+
 namespace warpcost {
 
 /// A file's bytes. Throws an InputError that names the file and the cause.
@@ -13,10 +15,11 @@ std::string read_file(const std::filesystem::path& path);
 std::string normalise_text(std::string_view bytes);
 std::string read_text(const std::filesystem::path& path);
 
-/// Replaces the file whole or not at all, whatever interrupts it.
+/// Replaces the file whole or not at all, whatever interrupts it. A symbolic link is followed;
+/// a device or a pipe is written in place.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// A private folder that is removed with its contents.
+/// A private folder that is removed with its contents, on Ctrl-C too.
 class TemporaryFolder {
 public:
     TemporaryFolder();
@@ -28,6 +31,7 @@ public:
 
 private:
     std::filesystem::path path_;
+    UndoOnInterrupt removal_;
 };
 
 }  // namespace warpcost

@@ -8,12 +8,9 @@
 #include <vector>
 
 #include "base/address.hpp"
+#include "sim/launch/element.hpp"
 
 namespace warpcost {
-
-enum class ElementType { u8, i8, u16, i16, f16, bf16, u32, i32, f32, u64, i64, f64 };
-
-Bytes size_of(ElementType type);
 
 /// Contents that are computed from each element's index, and so take no memory.
 struct Fill {

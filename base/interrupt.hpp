@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <list>
+
+namespace warpcost {
+
+/// Undoes something if Ctrl-C, SIGTERM or SIGHUP ends the process while this object lives.
+/// The newest is undone first. A signal that the program handles or ignores is left alone.
+class UndoOnInterrupt {
+public:
+    using Undo = std::function<void(int signal)>;
+
+    /// No interruption can come between `action` and the promise to undo it.
+    UndoOnInterrupt(const std::function<void()>& action, Undo undo);
+    ~UndoOnInterrupt();
+    UndoOnInterrupt(const UndoOnInterrupt&) = delete;
+    UndoOnInterrupt& operator=(const UndoOnInterrupt&) = delete;
+
+private:
+    std::list<Undo>::iterator entry_;
+};
+
+}  // namespace warpcost

@@ -1,0 +1,50 @@
+#include "sim/launch/launch.hpp"
+
+#include <filesystem>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace warpcost {
+namespace {
+
+std::string nth_line(std::string_view text, int number) {
+    if (number < 1) return {};
+    for (int line = 1; line < number; ++line) {
+        const std::size_t end = text.find('\n');
+        if (end == std::string_view::npos) return {};
+        text.remove_prefix(end + 1);
+    }
+    return std::string(trim(text.substr(0, text.find('\n'))));
+}
+
+}  // namespace
+
+const ptx::Function& Launch::kernel() const {
+    const ptx::Function* function = module ? module->find_function(entry) : nullptr;
+    if (function == nullptr) fail("the launch's PTX has no kernel `{}`", entry);
+    return *function;
+}
+
+Location locate(const Launch& launch, const ptx::SourceLine& where) {
+    if (where.line > 0) {
+        if (const auto source = launch.sources.find(where.file); source != launch.sources.end()) {
+            return {source->second.name, where.line};
+        }
+        const auto& files = launch.module->files;
+        if (const auto file = files.find(where.file); file != files.end()) {
+            return {std::filesystem::path(file->second).filename(), where.line};
+        }
+    }
+    return {launch.module->name, where.ptx_line};
+}
+
+std::string source_text(const Launch& launch, const Location& location) {
+    for (const auto& [key, source] : launch.sources) {
+        if (source.name == location.file) return nth_line(source.text, location.line);
+    }
+    if (location.file == launch.module->name) return nth_line(launch.module->text, location.line);
+    return {};
+}
+
+}  // namespace warpcost
