@@ -1,4 +1,5 @@
 warpcost_component(cli FOLDERS commands render USES warpcost_sim Boost::program_options)
+target_compile_definitions(warpcost_cli PRIVATE WARPCOST_VERSION="${PROJECT_VERSION}")
 
 add_executable(warpcost main.cpp)
 warpcost_configure(warpcost)

@@ -1,18 +1,129 @@
 #pragma once
 
+// All that any format shows of a prediction. It is computed once, and survives JSON unchanged.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "arch/card.hpp"
 #include "sim/engine/simulate.hpp"
 #include "sim/launch/launch.hpp"
-#include "sim/timing/estimate.hpp"
 
 namespace warpcost {
 
-/// One launch on one card, ready to be shown in any format.
-struct Result {
-    Totals totals;
-    TimeEstimate estimate;
+/// All the instructions with one line, buffer, space, operation and width.
+struct Site {
+    Location location;
+    std::string text;  ///< Of the source line, if it is at hand.
+    std::string buffer;
+    Space space = Space::global;
+    Operation operation = Operation::load;
+    unsigned width = 0;
+
+    Count requests = 0;
+    RequestCost cost;
+    CacheTraffic traffic;
+    std::optional<double> l1_hit_rate;  ///< Of loads that look in L1.
+    std::optional<double> l2_hit_rate;  ///< Of loads that reach L2.
+
+    /// How many times its ideal transactions or bytes it needs, whichever is more.
+    double excess() const;
+    double per_request(Count total) const;
 };
 
-Result predict(const Launch& launch, const Card& card, const SimulationOptions& options);
+struct CardSummary {
+    std::string id;
+    std::string name;
+    std::string generation;
+    ComputeCapability cc;
+    BytesPerSecond peak;
+    bool has_l2 = false;
+    std::string transaction;  ///< What one is on this card: "one 32 B sector".
+};
+
+struct LaunchSummary {
+    Dim3 grid;
+    Dim3 block;
+    Bytes dynamic_shared;
+    std::optional<unsigned> registers;
+    std::vector<std::pair<std::string, std::string>> scalars;
+    bool warm = false;
+    double occupancy = 0;  ///< The share of an SM's threads that its blocks can fill.
+};
+
+/// A hardware limit, with the time that the launch would take if nothing else held it back.
+struct NamedLimit {
+    std::string name;
+    std::string description;
+    Seconds time;
+};
+
+struct PredictedTime {
+    Seconds time;
+    BytesPerSecond bandwidth;              ///< Useful global bytes over the time.
+    std::vector<NamedLimit> limits;        ///< Never empty. The first is the limiter.
+    std::optional<double> expected_error;  ///< As a fraction; none if the card is not validated.
+};
+
+/// A figure under a profiler's own name.
+struct ProfilerMetric {
+    std::string tool;
+    std::string name;
+    double value = 0;
+    std::string arithmetic;
+};
+
+/// One launch on one card.
+struct Result {
+    std::string case_name;
+    std::string kernel;
+    std::string variant;  ///< What sets it apart from the others of its report, besides the card.
+    CardSummary card;
+    std::optional<std::string> error;  ///< Why the card cannot run it. All below is then empty.
+
+    LaunchSummary launch;
+    std::vector<std::string> assumptions;  ///< What was guessed, as the flags that would say so.
+    bool exact = true;
+    double simulated_share = 1;
+    std::optional<PredictedTime> timing;    ///< None while sizes are guessed.
+    std::map<std::string, Count> counters;  ///< Under the names of docs/reports.md.
+    std::vector<Site> sites;                ///< In the order of the source.
+    std::vector<ProfilerMetric> profiler;
+    std::vector<std::string> warnings;
+
+    /// Zero if there is none of that name.
+    Count counter(const std::string& name) const;
+};
+
+/// A launch that gave no result.
+struct Failure {
+    std::string case_name;
+    std::string gpu;
+    std::string error;
+};
+
+struct Report {
+    std::vector<Result> results;
+    std::vector<Failure> failures;
+    std::vector<std::string> verdicts;  ///< What a comparison of the results comes to.
+};
+
+/// The parts of a result that cost extra to compute.
+struct Extras {
+    bool advice = true;
+    bool warps = false;  ///< The picture of each site's costliest warp.
+};
+
+/// Simulates the launch and sums it up. Throws as `simulate` does.
+Result predict(const Launch& launch, const Card& card, const SimulationOptions& options,
+               const Extras& extras = {});
+
+/// The same for a launch that has been simulated with `options` already.
+Result summarise(const Totals& totals, const Launch& launch, const Card& card,
+                 const SimulationOptions& options, const Extras& extras = {});
+
+CardSummary summary_of(const Card& card);
 
 }  // namespace warpcost

@@ -1,0 +1,83 @@
+#include "cli/application.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/error.hpp"
+#include "base/suggest.hpp"
+#include "cli/command.hpp"
+#include "cli/help.hpp"
+#include "cli/output.hpp"
+
+namespace warpcost::cli {
+namespace {
+
+/// In the order of --help. The first is the default.
+std::vector<Command> all_commands() {
+    std::vector<Command> commands{};
+    for (Command& command : commands) {
+        command.options.back().options.push_back({"help", "", "show this help", 'h'});
+    }
+    return commands;
+}
+
+const Command* find_command(std::span<const Command> commands, std::string_view name) {
+    const auto found = std::ranges::find(commands, name, &Command::name);
+    return found == commands.end() ? nullptr : &*found;
+}
+
+[[noreturn]] void reject_command(std::span<const Command> commands, std::string_view word) {
+    std::vector<std::string> names;
+    for (const Command& command : commands) names.emplace_back(command.name);
+    const std::string nearest = did_you_mean(word, names);
+    fail("`{}` is neither a command nor a file{}", word,
+         nearest.empty() ? "; `warpcost --help` lists the commands" : nearest);
+}
+
+bool looks_like_command(const std::string& word) {
+    std::error_code ignored;
+    return word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos &&
+           !std::filesystem::exists(word, ignored);
+}
+
+int run_with_arguments(const Command& command, std::span<const std::string> words) {
+    const auto dashes = command.passes_arguments_on ? std::ranges::find(words, "--") : words.end();
+    Arguments arguments = parse_arguments({words.begin(), dashes}, command.options);
+    if (dashes != words.end()) arguments.trailing.assign(dashes + 1, words.end());
+    if (!arguments.has("help")) return command.run(arguments);
+    print_output(help_for(command));
+    return status::done;
+}
+
+int dispatch(std::span<const std::string> words) {
+    const std::vector<Command> commands = all_commands();
+    const std::string first = words.empty() ? "help" : words.front();
+    if (first == "--version") {
+        print_output("warpcost " WARPCOST_VERSION "\n");
+        return status::done;
+    }
+    if (first == "help" || first == "--help" || first == "-h") {
+        const Command* topic = words.size() > 1 ? find_command(commands, words[1]) : nullptr;
+        if (words.size() > 1 && topic == nullptr) reject_command(commands, words[1]);
+        print_output(topic == nullptr ? help_for(commands) : help_for(*topic));
+        return words.empty() ? status::bad_input : status::done;
+    }
+    if (const Command* command = find_command(commands, first)) {
+        return run_with_arguments(*command, words.subspan(1));
+    }
+    if (looks_like_command(first)) reject_command(commands, first);
+    return run_with_arguments(commands.front(), words);
+}
+
+}  // namespace
+
+int run_application(std::span<const std::string> words) {
+    try {
+        return dispatch(words);
+    } catch (const std::exception& failure) {
+        print_error(message_of(failure));
+        return status_of(failure);
+    }
+}
+
+}  // namespace warpcost::cli

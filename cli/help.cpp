@@ -1,0 +1,45 @@
+#include "cli/help.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/render/terminal.hpp"
+
+namespace warpcost::cli {
+namespace {
+
+std::string help_for_option(const Option& option) {
+    const std::string letter = option.letter == 0 ? "" : fmt::format("-{}, ", option.letter);
+    const std::string form = fmt::format("{}--{} {}", letter, option.name, option.value);
+    return wrapped(fmt::format("  {:<25} ", form), option.help);
+}
+
+}  // namespace
+
+std::string help_for(std::span<const Command> commands) {
+    std::string text =
+        "warpcost: what each memory access of a CUDA kernel costs, without a GPU\n\n"
+        "usage: warpcost [COMMAND] INPUT [OPTIONS]\n\nCommands:\n";
+    for (const Command& command : commands) {
+        text += wrapped(fmt::format("  {:<11}", command.name), command.summary);
+    }
+    text += "\nExamples:\n";
+    for (const Command& command : commands) text += fmt::format("  {}\n", command.examples.front());
+    return text +
+           "\n`warpcost COMMAND --help` gives a command's options; `warpcost --version` the "
+           "version.\nExit status: 0 done, 1 a limit that you set was exceeded, 2 bad input, "
+           "3 no compiler or GPU.\n";
+}
+
+std::string help_for(const Command& command) {
+    std::string text =
+        fmt::format("usage: warpcost {} {} [OPTIONS]\n\n{}\nExamples:\n", command.name,
+                    command.operands, wrapped("", command.description));
+    for (const std::string_view example : command.examples) text += fmt::format("  {}\n", example);
+    for (const OptionGroup& group : command.options) {
+        text += fmt::format("\n{}:\n", group.title);
+        for (const Option& option : group.options) text += help_for_option(option);
+    }
+    return text;
+}
+
+}  // namespace warpcost::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+// Self-contained pages and pictures, for light and dark screens.
+
+#include <string>
+#include <string_view>
+
+#include "cli/render/terminal.hpp"
+
+namespace warpcost::cli {
+
+/// Any text as text of HTML or SVG, in an element or an attribute.
+std::string escaped(std::string_view text);
+
+/// `<tag>text</tag>`, with the text escaped.
+std::string element(std::string_view tag, std::string_view text, std::string_view css_class = "");
+
+std::string_view css_class_of(Tone tone);
+
+/// A whole document around `body`, which is HTML. The title is also its heading.
+std::string html_page(std::string_view title, std::string_view body);
+
+/// An <svg> element as a file of its own.
+std::string svg_file(std::string_view picture);
+
+}  // namespace warpcost::cli
