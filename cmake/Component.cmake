@@ -3,7 +3,7 @@ function(warpcost_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   # The interpreter must round as the GPU does, so the compiler may not fuse its arithmetic.
-  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
     -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${WARPCOST_WERROR}>:-Werror>)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

@@ -8,6 +8,7 @@
 
 #include "base/dim3.hpp"
 #include "sim/launch/buffer.hpp"
+#include "sim/launch/texture.hpp"
 #include "sim/ptx/module.hpp"
 
 namespace warpcost {
@@ -39,6 +40,7 @@ struct Launch {
     std::vector<std::byte> parameters;  ///< Laid out by ptx::parameter_offsets.
     std::vector<Buffer> buffers;        ///< With every global and constant variable of the module.
     std::vector<PointerSlot> pointers;
+    std::vector<Texture> textures;  ///< The texture and surface objects that exist.
 
     std::map<int, SourceFile> sources;                         ///< By the keys of module->files.
     std::vector<std::pair<std::string, std::string>> scalars;  ///< Names and values, for display.

@@ -82,6 +82,7 @@ struct Function {
     std::map<std::string, std::vector<std::string>> branch_targets;
     std::optional<Dim3> required_block;
     std::optional<Dim3> largest_block;
+    Dim3 cluster;  ///< In blocks.
 };
 
 struct Module {

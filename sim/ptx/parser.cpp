@@ -117,6 +117,7 @@ private:
         }
         if (directive == "reqntid") function.required_block = extent;
         if (directive == "maxntid") function.largest_block = extent;
+        if (directive == "reqnctapercluster") function.cluster = extent;
     }
 
     /// A definition replaces the declaration that came before it.

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/units.hpp"
+
+/// Memory that the driver lends a kernel. Each is a Buffer of the launch with one of these symbols.
+namespace warpcost {
+
+/// Only a cooperative launch has it, zeroed at the start. grid.sync() finds it through %envreg1
+/// and %envreg2, and traps without it.
+inline constexpr std::string_view grid_workspace_symbol = "%grid_workspace";
+inline constexpr Bytes grid_workspace_size{256};
+
+/// What malloc in a kernel hands out. It starts as zeros, and keeps its contents between launches.
+/// A module needs it only if it declares the function `malloc`.
+inline constexpr std::string_view device_heap_symbol = "%heap";
+
+}  // namespace warpcost
