@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "arch/timing.hpp"
@@ -25,7 +26,9 @@ struct LaunchLimits {
     unsigned threads_per_sm = 0;
     unsigned blocks_per_sm = 0;
     unsigned registers_per_sm = 0;
-    unsigned register_granule = 0;  ///< A warp's registers are allotted in multiples of this.
+    unsigned registers_per_thread = 0;
+    unsigned register_granule = 0;     ///< A warp's registers are allotted in multiples of this.
+    unsigned register_partitions = 1;  ///< A warp's registers must all lie in one of these.
     Bytes shared_per_sm;
     Bytes shared_per_block;
     Bytes shared_reserved_per_block;  ///< Taken by the system, on top of the kernel's own.
@@ -64,8 +67,8 @@ struct Dram {
     unsigned bus_bits = 0;
     BytesPerSecond peak;
     Bytes fetch_size;  ///< The least that a load brings in.
-    unsigned plain_partitions =
-        0;  ///< Partitions that addresses are dealt to in turn; 0 if hashed.
+    /// Partitions that addresses are dealt to in turn; 0 if they are hashed.
+    unsigned plain_partitions = 0;
 };
 
 /// How far predicted times were from measured ones on this card.
@@ -89,6 +92,7 @@ struct Card {
     std::string generation;  ///< "Turing".
     ComputeCapability cc;
     unsigned sms = 0;
+    unsigned sms_per_cluster = 1;  ///< The SMs of one TPC: all that a cc 1.x profiler watches.
     Hertz clock;
     LaunchLimits limits;
     RuleNames rules;
@@ -98,6 +102,13 @@ struct Card {
     Timing timing;
     std::optional<Validation> validation;
     std::map<std::string, Provenance> provenance;  ///< By key, such as "l2.size".
+
+    /// A sentence for the report if this card stands in for the one that was asked for.
+    std::string stand_in_note;
+    bool stands_in_for_another_card = false;  ///< Its sizes and times are then not the user's.
 };
+
+std::string to_string(ComputeCapability cc);  ///< "7.5"
+std::string_view name_of(Basis basis);        ///< "documented"
 
 }  // namespace warpcost

@@ -1,0 +1,40 @@
+#include "arch/built_in.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "embedded/arch_files.hpp"
+
+namespace warpcost {
+
+yaml::Node BuiltInFile::parse() const { return yaml::parse(text, fmt::format("arch/{}", path)); }
+
+std::string_view BuiltInFile::peek(std::string_view key) const {
+    const std::string label = fmt::format("\n{}: ", key);
+    const std::size_t at = text.find(label);
+    if (at == std::string_view::npos) return {};
+    const std::string_view rest = text.substr(at + label.size());
+    return rest.substr(0, rest.find('\n'));
+}
+
+const std::vector<BuiltInFile>& built_in_files() {
+    static const std::vector<BuiltInFile> files = [] {
+        std::vector<BuiltInFile> found;
+        for (const EmbeddedFile& file : arch_files()) {
+            const std::size_t slash = file.name.find('/');
+            if (slash == std::string_view::npos) continue;
+            const std::string_view name = file.name.substr(slash + 1);
+            found.push_back({name.substr(0, name.rfind('.')), file.name, file.text});
+        }
+        return found;
+    }();
+    return files;
+}
+
+const BuiltInFile* find_built_in(std::string_view id) {
+    const auto file = std::ranges::find(built_in_files(), id, &BuiltInFile::id);
+    return file == built_in_files().end() ? nullptr : &*file;
+}
+
+}  // namespace warpcost

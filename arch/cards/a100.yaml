@@ -1,0 +1,20 @@
+format: 1
+extends: cc8.0
+name: A100 40GB
+aliases: [A100-SXM4-40GB, A100-PCIE-40GB]
+sms: 108 (documented, gpu-database)
+clock: 1410 MHz (documented, gpu-database)
+l2:
+  size: 40 MiB (documented, gpu-database)
+  halves: 2 (measured, gpu-benches)
+dram:
+  type: HBM2 (documented, gpu-database)
+  capacity: 40 GiB (documented, gpu-database)
+  bus_bits: 5120 (documented, gpu-database)
+  peak: 1555 GB/s (documented, gpu-database)
+  fetch_size: 64 B (assumed, as on other cards with HBM)
+timing:
+  l1_latency: 36 cycles (measured, gpu-benches)
+  l2_latency: 213 cycles (measured, gpu-benches)
+  dram_latency: 575 cycles (measured, gpu-benches)
+  dram_efficiency: 0.958 (measured, gpu-benches)

@@ -1,0 +1,16 @@
+format: 1
+extends: cc9.0
+name: H200 SXM
+sources:
+  bandwidth: a published STREAM triad result
+sms: 132 (documented, gpu-database)
+clock: 1980 MHz (documented, gpu-database)
+l2:
+  size: 60 MiB (documented, as the device reports it)
+dram:
+  type: HBM3e (documented, gpu-database)
+  capacity: 141 GiB (documented, gpu-database)
+  bus_bits: 6016 (documented, as the device reports it)
+  peak: 4800 GB/s (documented, gpu-database)
+timing:
+  dram_efficiency: 0.911 (measured, bandwidth)

@@ -1,0 +1,19 @@
+format: 1
+extends: cc6.0
+name: Tesla P100 PCIe 16GB
+sources:
+  bandwidth: https://github.com/UoB-HPC/performance-portability/blob/c855363673e2/benchmarking/2020/babelstream/results/BabelStream-p100_gcc-6.1_cuda.out
+  latency: https://arxiv.org/abs/1804.06826
+sms: 56 (documented, gpu-database)
+clock: 1329 MHz (documented, gpu-database)
+l2:
+  size: 4 MiB (documented, gpu-database)
+dram:
+  type: HBM2 (documented, gpu-database)
+  capacity: 16 GiB (documented, gpu-database)
+  bus_bits: 4096 (documented, gpu-database)
+  peak: 732.2 GB/s (documented, gpu-database)
+timing:
+  l1_latency: 82 cycles (measured, latency)
+  l2_latency: 234 cycles (measured, latency)
+  dram_efficiency: 0.739 (measured, bandwidth)

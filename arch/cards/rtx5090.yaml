@@ -1,0 +1,16 @@
+format: 1
+extends: cc12.0
+name: GeForce RTX 5090
+sources:
+  bandwidth: https://github.com/NVIDIA/cccl/pull/9881
+sms: 170 (documented, gpu-database)
+clock: 2407 MHz (documented, gpu-database)
+l2:
+  size: 96 MiB (documented, gpu-database)
+dram:
+  type: GDDR7 (documented, gpu-database)
+  capacity: 32 GiB (documented, gpu-database)
+  bus_bits: 512 (documented, gpu-database)
+  peak: 1792 GB/s (documented, gpu-database)
+timing:
+  dram_efficiency: 0.878 (measured, bandwidth)

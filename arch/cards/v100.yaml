@@ -1,0 +1,18 @@
+format: 1
+extends: cc7.0
+name: Tesla V100 PCIe 16GB
+sms: 80 (documented, gpu-database)
+clock: 1380 MHz (documented, gpu-database)
+l2:
+  size: 6 MiB (documented, gpu-database)
+dram:
+  type: HBM2 (documented, gpu-database)
+  capacity: 16 GiB (documented, gpu-database)
+  bus_bits: 4096 (documented, gpu-database)
+  peak: 897 GB/s (documented, gpu-database)
+  fetch_size: 64 B (assumed, as on other cards with HBM)
+timing:
+  l1_latency: 30 cycles (measured, gpu-benches)
+  l2_latency: 215 cycles (measured, gpu-benches)
+  dram_latency: 437 cycles (measured, gpu-benches)
+  dram_efficiency: 0.965 (measured, gpu-benches)

@@ -1,0 +1,35 @@
+# No caches. A half-warp coalesces only if its lanes are in order and aligned.
+format: 1
+extends: common
+stand_in: c870
+generation: Tesla
+cc: 1.0
+sources:
+  envytools: https://github.com/envytools/envytools/blob/f102b82381f3/docs/hw/memory/g80-vram.rst
+sms_per_cluster: 2 (documented, guide-4.2)
+limits:
+  threads_per_block: 512 (documented, guide-4.2)
+  block: 512 x 512 x 64 (documented, guide-4.2)
+  grid: 65535 x 65535 x 1 (documented, guide-4.2)
+  threads_per_sm: 768 (documented, guide-4.2)
+  blocks_per_sm: 8 (documented, guide-4.2)
+  registers_per_sm: 8192 (documented, guide-4.2)
+  registers_per_thread: 124 (assumed, from the occupancy calculator of the time)
+  register_granule: 32 (assumed, these cards allot registers by the block)
+  register_partitions: 1 (assumed, these cards allot registers by the block)
+  shared_per_sm: 16 KiB (documented, guide-4.2)
+  shared_per_block: 16 KiB (documented, guide-4.2)
+  shared_granule: 512 B (documented, guide-4.2)
+rules:
+  global: strict_half_warps (documented, guide-4.2)
+  shared: banks_16 (documented, guide-4.2)
+  constant_lanes: 16 (documented, guide-4.2)
+l1:
+  size: 0 B (documented, guide-4.2)
+  global_loads: never (documented, guide-4.2)
+  caches_local: false (documented, guide-4.2)
+  has_read_only_path: false (documented, guide-4.2)
+l2:
+  size: 0 B (documented, guide-4.2)
+dram:
+  fetch_size: 32 B (documented, guide-4.2)

@@ -1,0 +1,6 @@
+# Memory works as on cc 1.0.
+format: 1
+extends: cc1.0
+aliases: [tesla]
+stand_in: 8800gt
+cc: 1.1

@@ -1,0 +1,9 @@
+# No source shows a memory rule that differs from cc 8.9.
+format: 1
+extends: cc8.6
+stand_in: rtx5090
+generation: Blackwell
+cc: 12.0
+limits:
+  # The tuning guide says 32.
+  blocks_per_sm: 24 (documented, guide)

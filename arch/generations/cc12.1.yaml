@@ -1,0 +1,5 @@
+# The DGX Spark: as cc 12.0.
+format: 1
+extends: cc12.0
+stand_in: rtx5090
+cc: 12.1

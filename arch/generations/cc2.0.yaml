@@ -1,0 +1,28 @@
+# The first L1 and L2. A cached load fetches whole 128 B lines.
+format: 1
+extends: common
+aliases: [fermi]
+stand_in: c2050
+generation: Fermi
+cc: 2.0
+sms_per_cluster: 1 (assumed, as in the chip's block diagram)
+limits:
+  grid: 65535 x 65535 x 65535 (documented, guide-4.2)
+  threads_per_sm: 1536 (documented, guide-4.2)
+  blocks_per_sm: 8 (documented, guide-4.2)
+  registers_per_sm: 32768 (documented, guide-4.2)
+  registers_per_thread: 63 (documented, guide-4.2)
+  register_granule: 64 (documented, guide-4.2)
+  register_partitions: 2 (assumed, one for each scheduler)
+  shared_per_sm: 48 KiB (documented, guide-4.2)
+  shared_granule: 128 B (documented, guide-4.2)
+rules:
+  global: lines (documented, guide-4.2)
+  shared: banks_32_slow_quads (documented, guide-4.2)
+l1:
+  size: 64 KiB (documented, guide-4.2)
+  # A program can ask for less shared memory; this is the split that it starts with.
+  carve_outs: 48 KiB (documented, guide-4.2)
+  global_loads: by_default (documented, guide-4.2)
+  fetches_whole_lines: true (documented, guide-4.2)
+  has_read_only_path: false (documented, guide-4.2)

@@ -1,0 +1,23 @@
+# Global loads skip L1 and move only the sectors that they touch.
+format: 1
+extends: common
+stand_in: gtx680
+generation: Kepler
+cc: 3.0
+sources:
+  counters: https://github.com/hakzsam/re-pcounter-tools/tree/8f4e97a1ca9f
+sms_per_cluster: 1 (assumed, as in the chip's block diagram)
+limits:
+  blocks_per_sm: 16 (documented, occupancy)
+  registers_per_thread: 63 (documented, guide-4.2)
+  shared_per_sm: 48 KiB (documented, guide-4.2)
+rules:
+  global: lines (documented, guide-4.2)
+  shared: banks_32_wide (documented, guide-4.2)
+l1:
+  size: 64 KiB (documented, guide-4.2)
+  # A program can ask for less shared memory; this is the split that it starts with.
+  carve_outs: 48 KiB (documented, guide-4.2)
+  global_loads: never (measured, counters)
+  fetches_whole_lines: true (documented, guide-4.2)
+  has_read_only_path: false (documented, guide-4.2)

@@ -1,0 +1,18 @@
+# L1 is the texture cache: it holds sectors, and only read-only data.
+format: 1
+extends: common
+stand_in: gtx750ti
+generation: Maxwell
+cc: 5.0
+sources:
+  lane-groups: https://forums.developer.nvidia.com/t/pascal-l1-cache/49571/14
+  maxwell-tuning: https://docs.nvidia.com/cuda/maxwell-tuning-guide/
+  pascal-tuning: https://docs.nvidia.com/cuda/pascal-tuning-guide/
+sms_per_cluster: 1 (assumed, as in the chip's block diagram)
+limits:
+  shared_per_sm: 64 KiB (documented, guide)
+l1:
+  size: 24 KiB (documented, guide)
+  global_loads: never (documented, guide)
+  caches_local: false (documented, maxwell-tuning)
+  lanes_per_pass: 8 (documented, lane-groups)

@@ -1,0 +1,10 @@
+# As cc 5.0, and L1 can be turned on for all loads.
+format: 1
+extends: cc5.0
+aliases: [maxwell]
+stand_in: gtx980
+cc: 5.2
+limits:
+  shared_per_sm: 96 KiB (documented, guide)
+l1:
+  global_loads: opt_in (documented, guide)

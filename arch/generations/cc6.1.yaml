@@ -1,0 +1,14 @@
+# Unlike cc 6.0, L1 caches plain global loads only if asked.
+format: 1
+extends: cc5.0
+aliases: [pascal]
+stand_in: gtx1080
+generation: Pascal
+cc: 6.1
+limits:
+  shared_per_sm: 96 KiB (documented, guide)
+l1:
+  # The guide says 48 KiB for the SM; one warp sees half of it.
+  size: 24 KiB (measured, mt4g)
+  global_loads: opt_in (documented, pascal-tuning)
+  caches_local: true (documented, pascal-tuning)

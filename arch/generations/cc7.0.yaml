@@ -1,0 +1,18 @@
+# L1 and shared memory are one fast array, and a whole warp is one request.
+format: 1
+extends: common
+aliases: [volta]
+stand_in: v100
+generation: Volta
+cc: 7.0
+sources:
+  paired-lanes: https://forums.developer.nvidia.com/t/unexpected-shared-memory-bank-conflict/77228/2
+limits:
+  shared_per_sm: 96 KiB (documented, guide)
+  shared_per_block: 96 KiB (documented, guide)
+rules:
+  shared: banks_32_paired (documented, paired-lanes)
+l1:
+  size: 128 KiB (documented, guide)
+  carve_outs: 0, 8, 16, 32, 64, 96 KiB (documented, guide)
+  allocates_on_store: true (measured, accel-sim)

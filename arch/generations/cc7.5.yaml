@@ -1,0 +1,15 @@
+# As cc 7.0, with half the threads on an SM and a smaller L1.
+format: 1
+extends: cc7.0
+aliases: [turing]
+stand_in: t4
+generation: Turing
+cc: 7.5
+limits:
+  threads_per_sm: 1024 (documented, guide)
+  blocks_per_sm: 16 (documented, occupancy)
+  shared_per_sm: 64 KiB (documented, guide)
+  shared_per_block: 64 KiB (documented, guide)
+l1:
+  size: 96 KiB (documented, guide)
+  carve_outs: 32, 64 KiB (documented, guide)

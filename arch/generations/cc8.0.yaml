@@ -1,0 +1,15 @@
+# The rules of cc 7.0, with a larger L1 and a far larger L2.
+format: 1
+extends: cc7.0
+aliases: [ampere]
+stand_in: a100
+generation: Ampere
+cc: 8.0
+limits:
+  shared_per_sm: 164 KiB (documented, guide)
+  shared_per_block: 163 KiB (documented, guide)
+  shared_reserved_per_block: 1 KiB (documented, guide)
+  shared_granule: 128 B (documented, occupancy)
+l1:
+  size: 192 KiB (documented, guide)
+  carve_outs: 0, 8, 16, 32, 64, 100, 132, 164 KiB (documented, guide)

@@ -1,0 +1,16 @@
+# The rules of cc 7.0, with 1536 threads on an SM.
+format: 1
+extends: cc7.0
+stand_in: rtx3090
+generation: Ampere
+cc: 8.6
+limits:
+  threads_per_sm: 1536 (documented, guide)
+  blocks_per_sm: 16 (documented, occupancy)
+  shared_per_sm: 100 KiB (documented, guide)
+  shared_per_block: 99 KiB (documented, guide)
+  shared_reserved_per_block: 1 KiB (documented, guide)
+  shared_granule: 128 B (documented, occupancy)
+l1:
+  size: 128 KiB (documented, guide)
+  carve_outs: 0, 8, 16, 32, 64, 100 KiB (documented, guide)

@@ -1,0 +1,8 @@
+# The Jetson Orin: the L1 of cc 8.0, with the threads of cc 8.6.
+format: 1
+extends: cc8.0
+stand_in: rtx3090
+cc: 8.7
+limits:
+  threads_per_sm: 1536 (documented, guide)
+  blocks_per_sm: 16 (documented, occupancy)

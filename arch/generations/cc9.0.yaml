@@ -1,0 +1,21 @@
+# The rules of cc 7.0, with 256 KiB of L1 and an L2 of two halves.
+format: 1
+extends: cc7.0
+aliases: [hopper]
+stand_in: h100
+generation: Hopper
+cc: 9.0
+sources:
+  h100-counters: Nsight Compute counters of 142 launches on an H100 80GB HBM3
+limits:
+  shared_per_sm: 228 KiB (documented, guide)
+  shared_per_block: 227 KiB (documented, guide)
+  shared_reserved_per_block: 1 KiB (documented, guide)
+  shared_granule: 128 B (documented, occupancy)
+l1:
+  size: 256 KiB (documented, guide)
+  carve_outs: 0, 8, 16, 32, 64, 100, 132, 164, 196, 228 KiB (documented, guide)
+l2:
+  halves: 2 (measured, h100-counters)
+dram:
+  fetch_size: 64 B (measured, h100-counters)

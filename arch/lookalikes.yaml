@@ -1,0 +1,42 @@
+# Real cards that have no file, under the nearest card of their compute capability, or under their
+# generation if it has no card. Variants ("Ti", "SUPER", "Laptop GPU", "-SXM2-32GB") need no entry
+# unless their compute capability differs. Source: https://developer.nvidia.com/cuda-gpus
+format: 1
+nearest:
+  c870: [8800 GTX, 8800 Ultra, D870, S870]
+  8800gt: [8400 GS, 8600 GT, 9400 GT, 9500 GT, 9600 GT, 9800 GT, GTS 250]
+  cc1.2: [GT 220, GT 240]
+  gtx280: [GTX 260, GTX 275, GTX 285, GTX 295]
+  c1060: [M1060, S1070]
+  c2050: [C2070, C2075, M2050, M2070, M2075, M2090]
+  gtx480: [GTX 465, GTX 470, GTX 570, GTX 580, GTX 590]
+  cc2.1: [GTS 450, GTX 460, GTX 550, GTX 560]
+  gtx680: [GTX 650, GTX 660, GTX 670, GTX 690, GTX 760, GTX 770, K10, GRID K520]
+  cc3.2: [Jetson TK1]
+  k20: [GTX 780, GTX TITAN, GTX TITAN Black, GT 710]
+  gtx750ti: [GTX 750, GTX 850M, GTX 950M, GTX 960M, 940M, M10, Quadro K620, Quadro K2200]
+  gtx980: [GTX 950, GTX 960, GTX 970, GTX TITAN X, M4, M40, M60, Quadro M4000, Quadro M6000]
+  cc5.3: [Jetson TX1, Jetson Nano]
+  p100: [Quadro GP100]
+  gtx1080: [GT 1030, GTX 1050, GTX 1060, GTX 1070, MX150, MX250, P4, P40, TITAN X, TITAN X Pascal,
+            TITAN Xp, Quadro P1000, Quadro P2000, Quadro P4000, Quadro P5000, Quadro P6000]
+  cc6.2: [Jetson TX2]
+  v100: [TITAN V, Quadro GV100]
+  cc7.2: [Xavier, Jetson AGX Xavier, Jetson Xavier NX]
+  t4: [GTX 1630, GTX 1650, GTX 1660, MX450, T400, T600, T1000, Quadro T1000, Quadro T2000]
+  rtx2080ti: [RTX 2060, RTX 2070, RTX 2080, TITAN RTX, Quadro RTX 4000, Quadro RTX 5000,
+              Quadro RTX 6000, Quadro RTX 8000]
+  a100: [A30]
+  a100-80gb: [A800, A100 80GB PCIe]
+  rtx3090: [RTX 2050, RTX 3050, RTX 3060, RTX 3070, RTX 3080]
+  a40: [A2, A10, A16, RTX A2000, RTX A4000, RTX A4500, RTX A5000, RTX A6000, A4000, A5000, A6000]
+  cc8.7: [Orin, Jetson AGX Orin, Jetson Orin NX, Jetson Orin Nano]
+  rtx4090: [RTX 4050, RTX 4060, RTX 4070, RTX 4080]
+  l40: [L4, L20, RTX 2000 Ada, RTX 4000 Ada, RTX 5000 Ada, RTX 6000 Ada]
+  h100: [H800]
+  h200: [GH200, H20]
+  b200: [B100, GB200]
+  cc10.3: [B300, GB300]
+  cc11.0: [Thor, Jetson Thor, Jetson AGX Thor]
+  rtx5090: [RTX 5050, RTX 5060, RTX 5070, RTX 5080, RTX PRO 6000, RTX PRO 6000 Blackwell]
+  cc12.1: [GB10, DGX Spark]

@@ -1,0 +1,126 @@
+#include "arch/catalogue.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "arch/built_in.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace warpcost {
+namespace {
+
+std::string error_of_card(std::string_view name) {
+    try {
+        find_card(name);
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+TEST_CASE("a card has its own figures and those of its generation") {
+    const Card t4 = find_card("t4");
+    CHECK(t4.name == "Tesla T4");
+    CHECK(t4.generation == "Turing");
+    CHECK(t4.cc == ComputeCapability{7, 5});
+    CHECK(t4.sms == 40);
+    CHECK(t4.clock.value == 1590e6);
+    CHECK(t4.l2.size.value == 4 << 20);
+    CHECK(t4.l1.carve_outs == std::vector{Bytes(32 << 10), Bytes(64 << 10)});
+    CHECK(t4.rules.global == "sectors");
+    CHECK(t4.stand_in_note.empty());
+}
+
+TEST_CASE("the chip, not the compute capability, decides whether Kepler can cache loads") {
+    CHECK(find_card("k20").l1.global_loads == GlobalCaching::never);
+    CHECK(find_card("k40").l1.global_loads == GlobalCaching::opt_in);
+}
+
+TEST_CASE("every card answers to its id and its name, and gives a source for every value") {
+    const std::vector<Card> cards = all_cards();
+    CHECK(cards.size() >= 27);
+    CHECK(std::ranges::is_sorted(cards, {}, &Card::cc));
+    for (const Card& card : cards) {
+        CAPTURE(card.id);
+        CHECK(find_card(card.id).name == card.name);
+        CHECK(find_card("NVIDIA " + card.name).id == card.id);
+        for (const auto& entry : card.provenance) {
+            const std::string& source = entry.second.source;
+            CAPTURE(entry.first);
+            // A lone word would be a misspelt key of `sources`, and a path a missing annotation.
+            CHECK((contains(source, " ") || source.starts_with("http")));
+        }
+    }
+}
+
+TEST_CASE("cards answer to the names that nvidia-smi prints, in any case") {
+    for (const auto& [name, id] : std::vector<std::pair<std::string, std::string>>{
+             {"NVIDIA H100 80GB HBM3", "h100"},
+             {"tesla t4", "t4"},
+             {"NVIDIA GeForce RTX 2080 Ti", "rtx2080ti"},
+             {"NVIDIA A100-SXM4-40GB", "a100"},
+             {"NVIDIA A100-SXM4-80GB", "a100-80gb"},
+             {"Tesla V100-PCIE-16GB", "v100"},
+             {"Tesla K40c", "k40"},
+             {"4090", "rtx4090"}}) {
+        const Card card = find_card(name);
+        CHECK(card.id == id);
+        CHECK(card.stand_in_note.empty());
+    }
+}
+
+TEST_CASE("a generation is answered by a card, which the note names") {
+    for (const char* name : {"cc7.5", "7.5", "sm_75", "compute_75", "Turing", "cc 7.5"}) {
+        const Card card = find_card(name);
+        CHECK(card.stand_in_note == "the Tesla T4 stands for cc 7.5");
+        CHECK_FALSE(card.stands_in_for_another_card);
+    }
+    CHECK(find_card("sm_90a").id == "h100");
+    CHECK(find_card("1.0").id == "c870");
+    CHECK(find_card("10.0").id == "b200");
+}
+
+TEST_CASE("every generation loads, and one with no card keeps its own rules") {
+    for (const BuiltInFile& file : built_in_files()) {
+        if (!file.id.starts_with("cc")) continue;
+        CHECK("cc" + to_string(find_card(file.id).cc) == file.id);
+    }
+    const Card orin = find_card("8.7");
+    CHECK(orin.l1.size.value == 192 << 10);
+    CHECK(orin.stands_in_for_another_card);
+}
+
+TEST_CASE("there is one card for each generation that has any") {
+    const std::vector<Card> chosen = generation_cards();
+    for (const Card& card : all_cards()) CHECK(std::ranges::count(chosen, card.cc, &Card::cc) == 1);
+}
+
+TEST_CASE("a real card that has no file gets the nearest of its generation, and how to add it") {
+    for (const auto& [name, cc] : std::vector<std::pair<std::string, std::string>>{
+             {"Tesla V100-SXM2-32GB", "7.0"},
+             {"NVIDIA GeForce RTX 3050 Ti Laptop GPU", "8.6"},
+             {"NVIDIA RTX 6000 Ada Generation", "8.9"},
+             {"Quadro RTX 6000", "7.5"},
+             {"GeForce GTX 960M", "5.0"},
+             {"GeForce GTX 960", "5.2"},
+             {"Jetson TX2", "6.2"}}) {
+        const Card card = find_card(name);
+        CHECK(to_string(card.cc) == cc);
+        CHECK(card.stands_in_for_another_card);
+        CHECK(contains(card.stand_in_note, "warpcost calibrate"));
+    }
+}
+
+TEST_CASE("a misspelt card is refused with the nearest name") {
+    CHECK(contains(error_of_card("h1000"), "did you mean `h100`"));
+    CHECK(contains(error_of_card("rtx490"), "did you mean `rtx4090`"));
+    CHECK(contains(error_of_card("turning"), "did you mean `turing`"));
+    CHECK(contains(error_of_card("cc4.0"), "unknown GPU"));
+    CHECK(contains(error_of_card("common"), "unknown GPU"));
+    CHECK(contains(error_of_card(""), "unknown GPU"));
+}
+
+}  // namespace
+}  // namespace warpcost
