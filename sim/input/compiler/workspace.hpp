@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "sim/input/compiler/options.hpp"
+
+namespace warpcost {
+
+/// A private folder in which nvcc runs. nvcc hands its arguments to a shell, so the user's paths
+/// and macros travel in files instead. Messages and line information still name the user's files.
+///
+///     NvccWorkspace nvcc(sort_options(options, path));
+///     const auto result = nvcc.run({"-c", nvcc.add_source(path, read_text(path)), "-o", "a.o"});
+///     const auto object = nvcc.folder() / "a.o";
+class NvccWorkspace {
+public:
+    explicit NvccWorkspace(SortedOptions options);
+
+    /// Stages `text` as the contents of `path`, and returns the name to give to run().
+    std::string add_source(const std::filesystem::path& path, std::string_view text);
+
+    /// Runs nvcc with the user's options, and -std=c++17 unless they name another standard.
+    /// `arguments` must be our own words. Several threads may call this at once.
+    ProcessResult run(const std::vector<std::string>& arguments) const;
+
+    const std::filesystem::path& folder() const { return folder_.path(); }
+
+private:
+    void write_host_options() const;
+
+    SortedOptions options_;
+    std::filesystem::path nvcc_;
+    TemporaryFolder folder_;
+    std::vector<std::filesystem::path> sources_;
+};
+
+}  // namespace warpcost

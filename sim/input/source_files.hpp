@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "sim/launch/launch.hpp"
+
+namespace warpcost {
+
+/// The user's own files that the module's line information names, for Launch::sources. A file
+/// that is not where the module says is looked for in `folder`.
+std::map<int, SourceFile> read_sources(const ptx::Module& module,
+                                       const std::filesystem::path& folder = {});
+
+}  // namespace warpcost
