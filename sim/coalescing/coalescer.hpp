@@ -8,6 +8,9 @@
 
 namespace warpcost {
 
+class CoalescingRule;
+struct RuleRequest;
+
 /// What requests cost before any cache is asked. In shared and constant memory, a transaction is
 /// one pass (a wavefront).
 struct RequestCost {
@@ -17,7 +20,7 @@ struct RequestCost {
     Count ideal_bytes = 0;
     Count useful_bytes = 0;              ///< Each byte that a request asks for, once.
     Count requested_bytes = 0;           ///< Summed over the lanes, as nvprof does.
-    Count sectors = 0;                   ///< Distinct sectors of the whole warp.
+    Count sectors = 0;                   ///< Distinct in the warp, or in each turn of an atomic.
     Count data_wavefronts = 0;           ///< Passes through the banks of L1 or shared memory.
     Count uncoalesced_transactions = 0;  ///< Those of half-warps that broke a strict rule.
     std::array<Count, 3> transactions_by_size{};  ///< Segments of 32, 64 and 128 B, on cc 1.x.
@@ -43,8 +46,8 @@ struct Coalesced {
     std::array<LineUse, most_lines> lines;
 };
 
-/// Applies a card's rules. Moving every address of a global request by a multiple of 256 B, or of
-/// a shared one by a multiple of 256 B, never changes its cost.
+/// Applies a card's rules. Moving every address of a request by a multiple of 256 B
+/// never changes its cost.
 class Coalescer {
 public:
     /// `l1` is the user's choice for plain global loads, if there is one.
@@ -54,6 +57,23 @@ public:
 
     /// Whether a load of this kind looks in, and fills, a first-level cache.
     bool is_cached_in_l1(Space space, CacheHint hint) const;
+
+    /// The rule that decides this access, and what that rule needs to know of it.
+    const CoalescingRule& rule_for(const WarpAccess& access) const;
+    RuleRequest request_for(const WarpAccess& access) const;
+
+private:
+    void coalesce_lines(const WarpAccess& access, Coalesced& out) const;
+    void coalesce_local(const WarpAccess& access, Coalesced& out) const;
+    Count l1_wavefronts(const WarpAccess& access, const RequestCost& cost) const;
+
+    const CoalescingRule* global_rule_;
+    const CoalescingRule* shared_rule_;
+    const CoalescingRule* constant_rule_;
+    const CoalescingRule* texture_rule_;
+    L1Cache l1_;
+    unsigned constant_lanes_;
+    bool caches_plain_loads_;
 };
 
 }  // namespace warpcost

@@ -1,0 +1,113 @@
+#include "sim/coalescing/footprint.hpp"
+
+#include <algorithm>
+
+namespace warpcost {
+namespace {
+
+constexpr std::uint32_t bits_of_word(unsigned width) { return ~0U >> (sector_bytes - width); }
+
+/// Numbers up to 32 distinct values in their order of arrival. The table is sparse enough that
+/// the first probe nearly always decides, and small enough to clear in a few stores.
+class ArrivalOrder {
+public:
+    unsigned number_of(std::uint64_t value) {
+        auto slot = static_cast<unsigned>((value * 0x9E3779B97F4A7C15ULL) >> (64 - slot_bits));
+        for (; slots_[slot] != 0; slot = (slot + 1) % slots_.size()) {
+            if (values_[slots_[slot] - 1U] == value) return slots_[slot] - 1U;
+        }
+        values_[count_] = value;
+        slots_[slot] = static_cast<std::uint8_t>(count_ + 1);
+        return count_++;
+    }
+
+    unsigned count() const { return count_; }
+
+private:
+    static constexpr unsigned slot_bits = 9;
+    std::array<std::uint8_t, 1U << slot_bits> slots_{};
+    PerLane<std::uint64_t> values_;
+    unsigned count_ = 0;
+};
+
+}  // namespace
+
+void collect_lines(const WarpAccess& access, Coalesced& out) {
+    const std::uint32_t word = bits_of_word(access.width);
+    ArrivalOrder order;
+    unsigned words = 0;
+    unsigned sectors = 0;
+    for (const unsigned lane : access.lanes) {
+        const ByteAddress address = access.addresses[lane];
+        const unsigned known = order.count();
+        const unsigned number = order.number_of(line_of(address).value);
+        LineUse& use = out.lines[number];
+        if (number == known) use = {line_of(address), {}, 0};
+
+        const auto sector = address.value / sector_bytes % sectors_per_line;
+        const std::uint32_t bytes = word << (address.value % sector_bytes);
+        const std::uint32_t before = use.bytes[sector];
+        sectors += static_cast<unsigned>(before == 0);
+        words += static_cast<unsigned>((before & bytes) == 0);
+        use.bytes[sector] = before | bytes;
+        use.sectors |= static_cast<SectorMask>(1U << sector);
+    }
+    out.line_count = order.count();
+    out.cost = {.useful_bytes = Count{words} * access.width,
+                .requested_bytes = Count{access.lanes.count()} * access.width,
+                .sectors = sectors};
+}
+
+LineUse line_use_of(const WarpAccess& access, LaneMask lanes) {
+    LineUse use{line_of(access.addresses[lanes.first()]), {}, 0};
+    for (const unsigned lane : lanes) {
+        const std::uint64_t address = access.addresses[lane].value;
+        const auto sector = address / sector_bytes % sectors_per_line;
+        use.bytes[sector] |= bits_of_word(access.width) << (address % sector_bytes);
+        use.sectors |= static_cast<SectorMask>(1U << sector);
+    }
+    return use;
+}
+
+Count distinct_bytes(const WarpAccess& access, LaneMask lanes) {
+    ArrivalOrder words;
+    for (const unsigned lane : lanes) words.number_of(access.addresses[lane].value);
+    return Count{words.count()} * access.width;
+}
+
+Count sectors_of_atomic_turns(const WarpAccess& access) {
+    ArrivalOrder words;
+    ArrivalOrder sector_turns;
+    PerLane<std::uint8_t> turns{};
+    for (const unsigned lane : access.lanes) {
+        const std::uint64_t address = access.addresses[lane].value;
+        const unsigned turn = turns[words.number_of(address)]++;
+        sector_turns.number_of(address / sector_bytes * warp_size + turn);
+    }
+    return words.count() == 1 ? 1 : sector_turns.count();
+}
+
+WarpAccess interleaved_piece(const WarpAccess& access, unsigned piece) {
+    WarpAccess spread = access;
+    spread.width = std::min<std::uint8_t>(access.width, 4);
+    for (std::uint64_t lane = 0; lane < warp_size; ++lane) {
+        const std::uint64_t address = access.addresses[lane].value;
+        spread.addresses[lane] = {((address / 4 + piece) * warp_size + lane) * 4 + address % 4};
+    }
+    return spread;
+}
+
+Count bank_passes(const WarpAccess& access, LaneMask lanes, std::uint64_t row_bytes,
+                  bool take_turns) {
+    unsigned last = 0;
+    const auto note = [&](unsigned, unsigned pass) { last = std::max(last, pass); };
+    // A constant lets the compiler drop the search for a shared row.
+    if (take_turns) {
+        for_each_bank_pass(access, lanes, row_bytes, true, note);
+    } else {
+        for_each_bank_pass(access, lanes, row_bytes, false, note);
+    }
+    return last + 1;
+}
+
+}  // namespace warpcost

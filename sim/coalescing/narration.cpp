@@ -1,0 +1,95 @@
+#include "sim/coalescing/narration.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/wording.hpp"
+#include "sim/coalescing/footprint.hpp"
+
+namespace warpcost {
+namespace {
+
+std::pair<ByteAddress, ByteAddress> lowest_and_highest(const WarpAccess& access, LaneMask lanes) {
+    std::pair span{access.addresses[lanes.first()], access.addresses[lanes.first()]};
+    for (const unsigned lane : lanes) {
+        span = {std::min(span.first, access.addresses[lane]),
+                std::max(span.second, access.addresses[lane])};
+    }
+    return span;
+}
+
+}  // namespace
+
+std::string byte_range(const RuleExplanation& explanation, ByteAddress start, Count size) {
+    const auto first = static_cast<std::int64_t>((start - explanation.origin).value);
+    const auto last = static_cast<std::int64_t>((start - explanation.origin).value + size - 1);
+    return fmt::format("{}{}{}", first, first < 0 ? " to " : "-", last);
+}
+
+std::string bytes_needed(const RuleExplanation& explanation, const WarpAccess& access,
+                         LaneMask lanes) {
+    const auto [lowest, highest] = lowest_and_highest(access, lanes);
+    const Count span = (highest - lowest).value + access.width;
+    const Count used = distinct_bytes(access, lanes);
+    return fmt::format("{} {}bytes {}", lanes.count() == 1 ? "needs" : "need",
+                       used < span ? fmt::format("{} of ", used) : "",
+                       byte_range(explanation, lowest, span));
+}
+
+Transaction sector_transaction(const WarpAccess& access, LaneMask lanes, LineIndex line,
+                               SectorMask sectors) {
+    Transaction transaction{.size = Bytes(Count{sector_count(sectors)} * sector_bytes),
+                            .used = Bytes(distinct_bytes(access, lanes)),
+                            .lanes = lanes};
+    for (Count sector = 0; sector < sectors_per_line; ++sector) {
+        if ((sectors >> sector & 1U) != 0) {
+            transaction.sectors.push_back(line.start() + Bytes(sector * sector_bytes));
+        }
+    }
+    transaction.address = transaction.sectors.front();
+    return transaction;
+}
+
+Transaction pass_transaction(const WarpAccess& access, LaneMask lanes, Count size) {
+    return {.address = lowest_and_highest(access, lanes).first,
+            .size = Bytes(size),
+            .used = Bytes(distinct_bytes(access, lanes)),
+            .lanes = lanes};
+}
+
+std::string busiest_bank(const WarpAccess& access, LaneMask lanes, unsigned banks) {
+    std::vector<std::multiset<std::uint64_t>> words(banks);
+    for (const unsigned lane : lanes) {
+        const std::uint64_t word = access.addresses[lane].value / 4;
+        if (is_atomic(access.operation) || !words[word % banks].contains(word)) {
+            words[word % banks].insert(word);
+        }
+    }
+    const auto busiest =
+        std::ranges::max_element(words, {}, [](auto& bank) { return bank.size(); });
+    if (busiest->size() == 1) return "need at most one word of each bank";
+    return fmt::format("{} {} {} in bank {}", is_atomic(access.operation) ? "make" : "need",
+                       busiest->size(), is_atomic(access.operation) ? "updates" : "different words",
+                       busiest - words.begin());
+}
+
+std::string counted_passes(Count passes) {
+    return fmt::format("{} {}", passes, passes == 1 ? "pass" : "passes");
+}
+
+void remark_on_repeats(RuleExplanation& explanation, std::string_view reason) {
+    std::set<ByteAddress> seen;
+    Count repeats = 0;
+    for (const Transaction& transaction : explanation.transactions) {
+        for (const ByteAddress sector : transaction.sectors)
+            repeats += seen.insert(sector).second ? 0 : 1;
+    }
+    if (repeats == 0) return;
+    explanation.remarks.push_back(
+        fmt::format("{}, so {} of the traffic repeats bytes that already moved.", reason,
+                    wording::volume(Bytes(repeats * sector_bytes))));
+}
+
+}  // namespace warpcost

@@ -1,0 +1,32 @@
+// The phrases and records that the rules build their explanations from.
+#pragma once
+
+#include <string>
+
+#include "sim/coalescing/explanation.hpp"
+
+namespace warpcost {
+
+/// "4-67", counted from the explanation's origin.
+std::string byte_range(const RuleExplanation& explanation, ByteAddress start, Count size);
+
+/// "need bytes 4-67", or "need 16 of bytes 0-99" if the lanes leave gaps.
+std::string bytes_needed(const RuleExplanation& explanation, const WarpAccess& access,
+                         LaneMask lanes);
+
+/// A transaction that carries some sectors of one line.
+Transaction sector_transaction(const WarpAccess& access, LaneMask lanes, LineIndex line,
+                               SectorMask sectors);
+
+/// A pass through shared or constant memory that could carry `size` bytes.
+Transaction pass_transaction(const WarpAccess& access, LaneMask lanes, Count size);
+
+/// "need 4 different words in bank 0": the worst conflict among `lanes`.
+std::string busiest_bank(const WarpAccess& access, LaneMask lanes, unsigned banks);
+
+std::string counted_passes(Count passes);  ///< "1 pass", "2 passes"
+
+/// Says so if some sector travels in more than one of the transactions, and why.
+void remark_on_repeats(RuleExplanation& explanation, std::string_view reason);
+
+}  // namespace warpcost

@@ -1,0 +1,76 @@
+#include "sim/coalescing/rules/banks_16.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/coalescing/footprint.hpp"
+#include "sim/coalescing/narration.hpp"
+
+namespace warpcost {
+namespace {
+
+constexpr unsigned narrow_banks = 16;
+constexpr Count narrow_pass_bytes = Count{narrow_banks} * 4;
+
+/// Visits the lanes that each pass serves, for the first 4 bytes of their words.
+template <class Visit>
+void for_each_narrow_pass(const WarpAccess& access, LaneMask waiting, Visit visit) {
+    const bool can_broadcast = !is_atomic(access.operation);
+    while (waiting.any()) {
+        const std::uint64_t broadcast = access.addresses[waiting.first()].value / 4;
+        std::array<bool, narrow_banks> busy{};
+        LaneMask served;
+        for (const unsigned lane : waiting) {
+            const std::uint64_t word = access.addresses[lane].value / 4;
+            if (busy[word % narrow_banks] && !(can_broadcast && word == broadcast)) continue;
+            busy[word % narrow_banks] = true;
+            served |= LaneMask::only(lane);
+        }
+        visit(served);
+        waiting &= ~served;
+    }
+}
+
+}  // namespace
+
+void Banks16::apply(const RuleRequest& request, Coalesced& out) const {
+    RequestCost& cost = out.cost;
+    const unsigned pieces = four_byte_pieces(request.access.width);
+    for_each_lane_group(request.access.lanes, half_warp, [&](LaneMask half) {
+        for_each_narrow_pass(request.access, half, [&](LaneMask) { cost.transactions += pieces; });
+        cost.ideal_transactions += pieces;
+    });
+    cost.bytes = cost.transactions * narrow_pass_bytes;
+    cost.ideal_bytes = cost.ideal_transactions * narrow_pass_bytes;
+}
+
+void Banks16::explain(const RuleRequest& request, RuleExplanation& out) const {
+    const WarpAccess& access = request.access;
+    const unsigned pieces = four_byte_pieces(access.width);
+    out.unit = "a half-warp's pass through 16 banks";
+    out.banks = BankLayout{narrow_banks, Bytes(4)};
+    out.statement =
+        "Shared memory has 16 banks of 4-byte words, and each half-warp goes alone. In a "
+        "pass, one word is broadcast, and every other bank serves one lane.";
+    if (pieces > 1)
+        out.statement += fmt::format(" These words go as {} accesses of 4 bytes.", pieces);
+    for_each_lane_group(access.lanes, half_warp, [&](LaneMask half) {
+        Count passes = 0;
+        for_each_narrow_pass(access, half, [&](LaneMask lanes) {
+            Transaction pass = pass_transaction(access, lanes, narrow_pass_bytes);
+            pass.used = pass.used / Count{pieces};
+            for (unsigned piece = 0; piece < pieces; ++piece, ++passes) {
+                out.transactions.push_back(pass);
+                pass.address = pass.address + Bytes(4);
+            }
+        });
+        out.steps.push_back(
+            {half, busiest_bank(access, half, narrow_banks), counted_passes(passes)});
+    });
+    if (access.width < 4 && out.cost.transactions > out.cost.ideal_transactions) {
+        out.remarks.emplace_back(
+            "Only one word is broadcast in a pass, so lanes that share any "
+            "other word wait, even for different bytes of it.");
+    }
+}
+
+}  // namespace warpcost
