@@ -17,6 +17,8 @@ include(cmake/Embed.cmake)
 add_subdirectory(base)
 add_subdirectory(arch)
 add_subdirectory(sim)
+add_subdirectory(gpu)
+add_subdirectory(validate)
 add_subdirectory(cli)
 
 if(WARPCOST_TESTS)

@@ -18,3 +18,5 @@ foreach(suite IN LISTS suites)
     $<TARGET_NAME_IF_EXISTS:warpcost_${suite}>)
   add_test(NAME ${suite} COMMAND ${suite}_tests)
 endforeach()
+
+add_subdirectory(gpu/mock)

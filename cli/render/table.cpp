@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/csv.hpp"
 #include "cli/render/page.hpp"
 
 namespace warpcost::cli {
@@ -83,24 +84,9 @@ std::string row_as_text(const Table& table, const Table::Row& row,
     return text;
 }
 
-bool would_run_in_spreadsheet(std::string_view cell) {
-    const bool negative_number =
-        cell.starts_with('-') && cell.find_first_not_of("0123456789.e-", 1) == std::string::npos;
-    return cell.find_first_of("=+-@\t\r") == 0 && !negative_number;
-}
-
-std::string csv_cell(std::string_view cell) {
-    std::string text = would_run_in_spreadsheet(cell) ? "'" : "";
-    for (const char letter : cell) text.append(letter == '"' ? 2 : 1, letter);
-    return cell.find_first_of(",;\"\n\r") == std::string::npos ? text : '"' + text + '"';
-}
-
-std::string row_as_csv(const Table::Row& row, std::size_t columns) {
-    std::string line;
-    for (std::size_t column = 0; column < columns; ++column) {
-        line += csv_cell(cell_of(row, column)) + (column + 1 < columns ? ',' : '\n');
-    }
-    return line;
+std::string row_as_csv(Table::Row row, std::size_t columns) {
+    row.cells.resize(columns);
+    return csv::line_of(row.cells);
 }
 
 std::string row_as_html(const Table& table, const Table::Row& row,

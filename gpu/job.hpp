@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/engine/totals.hpp"
+#include "sim/launch/launch.hpp"
+
+namespace warpcost::gpu {
+
+/// A launch in which every buffer has an end, as it must on a real GPU.
+struct Job {
+    Launch launch;
+    std::vector<BufferExtent> extents;  ///< What to allocate for each buffer.
+};
+
+/// Buffers that were given no size get what an exact simulation on `card` touches.
+Job make_job(Launch launch, const Card& card, const ExecutionLimits& limits, unsigned threads);
+
+}  // namespace warpcost::gpu

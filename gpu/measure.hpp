@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "gpu/device.hpp"
+#include "gpu/isolation.hpp"
+#include "gpu/job.hpp"
+#include "gpu/measurement.hpp"
+
+/// Running launches on the GPU at hand: the first that CUDA_VISIBLE_DEVICES leaves. Each function
+/// works in a child process, so one job's fault or hang does not touch the others.
+namespace warpcost::gpu {
+
+/// Ways to time a cold launch, best first.
+enum class Method {
+    profiler,  ///< CUPTI's counters, as Nsight Compute reads them. Needs permission.
+    trace,     ///< CUPTI's activity records: time alone.
+    events,    ///< CUDA events: time alone, with some microseconds of their own.
+};
+
+std::string_view name_of(Method method);
+
+struct MeasureOptions {
+    Method method = Method::profiler;  ///< The first to try.
+    Seconds timeout{10};               ///< For one launch.
+    std::function<void(std::size_t done)> progress;
+};
+
+/// What a launch left in its buffers, by name. Only those that it changed are there.
+using Answers = std::map<std::string, std::vector<std::byte>>;
+
+/// Throws a MachineError if there is no GPU.
+Device find_device();
+
+std::vector<Outcome<Measurement>> measure(std::span<const Job> jobs, const MeasureOptions& options);
+
+/// Runs each job once.
+std::vector<Outcome<Answers>> compute(std::span<const Job> jobs, const MeasureOptions& options);
+
+}  // namespace warpcost::gpu

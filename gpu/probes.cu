@@ -1,0 +1,280 @@
+// The kernels behind `warpcost calibrate`. Each shows one mechanism; probes.yaml launches them.
+// A kernel that only reads keeps its loads alive with a store that never happens.
+
+namespace {
+
+__device__ unsigned thread_number() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ unsigned thread_count() { return gridDim.x * blockDim.x; }
+
+__device__ float total(float word) { return word; }
+__device__ float total(float4 word) { return word.x + word.y + word.z + word.w; }
+
+template <class T>
+__device__ void keep(T value, T* sink) {
+    if (value == T(-12345)) *sink = value;
+}
+
+// Shuffles the numbers below 2^bits, with no two alike.
+__device__ unsigned scramble(unsigned number, unsigned bits) {
+    const unsigned mask = (1U << bits) - 1;
+    number = (number * 0x9E3779B1U) & mask;
+    number ^= number >> (bits / 2);
+    number = (number * 0x85EBCA6BU) & mask;
+    return number ^ (number >> (bits / 2));
+}
+
+// Keeps runs of 2^run_bits words together, and deals them over 2^bits words.
+__device__ unsigned scattered(unsigned word, unsigned run_bits, unsigned bits) {
+    return scramble(word >> run_bits, bits - run_bits) << run_bits | (word & ((1U << run_bits) - 1));
+}
+
+}  // namespace
+
+// Launches and blocks.
+
+__global__ void empty() {}
+
+template <class T>
+__global__ void read_once(const T* in, float* sink, unsigned step) {
+    keep(total(in[thread_number() * step]), sink);
+}
+
+template <class T>
+__global__ void write_once(T* out, unsigned step) {
+    out[thread_number() * step] = T{};
+}
+
+template <class T>
+__global__ void copy_once(const T* in, T* out) {
+    out[thread_number()] = in[thread_number()];
+}
+
+__global__ void update_once(float* values, unsigned step) { values[thread_number() * step] += 1; }
+
+// Latency. Element i of the table holds i, so each load gives the address of the next.
+
+__global__ void chase(const unsigned* table, unsigned* sink, unsigned lane_step, unsigned step,
+                      int hops, int rounds) {
+    const unsigned* ahead = table + step;
+    unsigned at = thread_number() * lane_step;
+    for (int round = 0; round < rounds; ++round) {
+#pragma unroll 8
+        for (int hop = 0; hop < hops; ++hop) at = ahead[at];
+        at -= hops * step;
+    }
+    keep(at, sink);
+}
+
+__global__ void chase_shared(unsigned* sink, unsigned lane_step, int hops) {
+    __shared__ unsigned next[1024];
+    for (unsigned i = threadIdx.x; i < 1024; i += blockDim.x) next[i] = (i + 32) % 1024;
+    __syncthreads();
+    unsigned at = threadIdx.x * lane_step;
+#pragma unroll 8
+    for (int hop = 0; hop < hops; ++hop) at = next[at];
+    keep(at, sink);
+}
+
+// Each load may see the store before it, as the two pointers may be one.
+__global__ void store_and_reload(float* values, unsigned distance, int turns) {
+    float* stored = values + thread_number();
+    const float* loaded = stored + distance;
+#pragma unroll 1
+    for (int turn = 0; turn < turns; ++turn) {
+        *stored = *loaded + 1;
+    }
+}
+
+// The sum stays in a register, but is stored on every turn.
+__global__ void accumulate_in_memory(const float* in, float* sums, int turns) {
+    for (int turn = 0; turn < turns; ++turn) {
+        sums[thread_number()] += in[turn % 64 * 32 + threadIdx.x % 32];
+    }
+}
+
+// Bandwidth and request rates. Access i of `count` goes to word i * step of 2^bits words.
+
+template <class T, int InFlight>
+__global__ void sweep_read(const T* in, float* sink, unsigned count, unsigned step, unsigned bits) {
+    const unsigned mask = (1U << bits) - 1;
+    float sum = 0;
+#pragma unroll 1
+    for (unsigned i = thread_number(); i < count; i += InFlight * thread_count()) {
+        T words[InFlight];
+        for (int k = 0; k < InFlight; ++k) words[k] = in[(i + k * thread_count()) * step & mask];
+        for (int k = 0; k < InFlight; ++k) sum += total(words[k]);
+    }
+    keep(sum, sink);
+}
+
+template <class T>
+__global__ void sweep_write(T* out, unsigned count, unsigned step, unsigned bits) {
+    const unsigned mask = (1U << bits) - 1;
+#pragma unroll 1
+    for (unsigned i = thread_number(); i < count; i += thread_count()) out[i * step & mask] = T{};
+}
+
+// Each round reads the same words, but no SM reads those that it read in the round before.
+__global__ void resweep(const float4* in, float* sink, unsigned words, int rounds) {
+    float sum = 0;
+    for (int round = 0; round < rounds; ++round) {
+        const unsigned block = (blockIdx.x + round * 37) % gridDim.x;
+        for (unsigned i = block * blockDim.x + threadIdx.x; i < words; i += thread_count()) {
+            sum += total(in[i]);
+        }
+    }
+    keep(sum, sink);
+}
+
+__global__ void random_read(const float* in, float* sink, unsigned run_bits, unsigned bits) {
+    keep(in[scattered(thread_number(), run_bits, bits)], sink);
+}
+
+__global__ void random_write(float* out, unsigned run_bits, unsigned bits) {
+    out[scattered(thread_number(), run_bits, bits)] = 0;
+}
+
+// Every block reads the same words in the same order.
+__global__ void read_together(const float* in, float* sink, unsigned bits, int turns) {
+    float sum = 0;
+#pragma unroll 4
+    for (int turn = 0; turn < turns; ++turn) {
+        sum += in[(turn * blockDim.x + threadIdx.x) & ((1U << bits) - 1)];
+    }
+    keep(sum, sink);
+}
+
+__global__ void read_shared(float* sink, unsigned lane_step, int turns) {
+    __shared__ float words[2048];
+    for (unsigned i = threadIdx.x; i < 2048; i += blockDim.x) words[i] = i;
+    __syncthreads();
+    const volatile float* mine = words + threadIdx.x % 32 * lane_step;
+    float sum = 0;
+    for (int turn = 0; turn < turns; turn += 16) {
+        for (int k = 0; k < 16; ++k) sum += mine[k * 32];
+    }
+    keep(sum, sink);
+}
+
+// Atomics. The table has 2^bits words; each warp starts 32 words after the one before.
+
+template <class T, bool UsesResult>
+__global__ void add_atomically(T* table, T* sink, unsigned lane_step, unsigned bits, int turns) {
+    const unsigned lane = threadIdx.x % 32;
+    T sum = 0;
+#pragma unroll 1
+    for (int turn = 0; turn < turns; ++turn) {
+        const unsigned first = turn * thread_count() + thread_number() - lane;
+        sum += atomicAdd(&table[(first + lane * lane_step) & ((1U << bits) - 1)], T(1));
+    }
+    if (UsesResult) keep(sum, sink);
+}
+
+template <class T>
+__global__ void add_at_random(T* table, unsigned bits) {
+    atomicAdd(&table[scramble(thread_number(), 30) >> (30 - bits)], T(1));
+}
+
+// The compiler sees that all lanes add to one word.
+template <class T>
+__global__ void add_to_total(T* sum, unsigned lanes) {
+    if (threadIdx.x % 32 < lanes) atomicAdd(sum, T(threadIdx.x));
+}
+
+template <class T>
+__global__ void add_in_shared(T* sink, unsigned lane_step, unsigned warp_step, int turns) {
+    __shared__ T table[2048];
+    for (unsigned i = threadIdx.x; i < 2048; i += blockDim.x) table[i] = 0;
+    __syncthreads();
+    T* mine = table + threadIdx.x % 32 * lane_step + threadIdx.x / 32 * warp_step;
+    for (int turn = 0; turn < turns; ++turn) atomicAdd(mine, T(turn));
+    __syncthreads();
+    keep(table[threadIdx.x], sink);
+}
+
+// Barriers and arithmetic.
+
+__global__ void barriers(int turns) {
+#pragma unroll 8
+    for (int turn = 0; turn < turns; ++turn) __syncthreads();
+}
+
+struct MultiplyAdd {
+    template <class T>
+    __device__ T operator()(T x, T y) const {
+        return x * x + y;
+    }
+};
+struct Logic {
+    __device__ unsigned operator()(unsigned x, unsigned y) const { return (x >> 1) ^ (x | y); }
+};
+struct Exponential {
+    __device__ float operator()(float x, float) const { return __expf(x); }
+};
+struct Divide {
+    template <class T>
+    __device__ T operator()(T x, T y) const {
+        return (x + y) / x + y;
+    }
+};
+struct Convert {
+    __device__ float operator()(float x, float y) const { return float(int(x * y)); }
+};
+struct Shuffle {
+    __device__ float operator()(float x, float y) const { return __shfl_xor_sync(~0U, x, 1) + y; }
+};
+
+// `Chains` independent chains of `turns` operations: one shows latency, several show the rate.
+template <class T, class Operation, int Chains>
+__global__ void compute(T* sink, T operand, int turns) {
+    T values[Chains];
+    for (int k = 0; k < Chains; ++k) values[k] = threadIdx.x + k + 1;
+#pragma unroll 1
+    for (int turn = 0; turn < turns; turn += 16) {
+#pragma unroll
+        for (int k = 0; k < 16 * Chains; ++k) {
+            values[k % Chains] = Operation()(values[k % Chains], operand);
+        }
+    }
+    for (int k = 0; k < Chains; ++k) keep(values[k], sink);
+}
+
+template __global__ void read_once(const float*, float*, unsigned);
+template __global__ void write_once(float*, unsigned);
+template __global__ void copy_once(const float*, float*);
+template __global__ void sweep_write(float*, unsigned, unsigned, unsigned);
+template __global__ void read_once(const float4*, float*, unsigned);
+template __global__ void write_once(float4*, unsigned);
+template __global__ void copy_once(const float4*, float4*);
+template __global__ void sweep_write(float4*, unsigned, unsigned, unsigned);
+template __global__ void sweep_read<float, 1>(const float*, float*, unsigned, unsigned, unsigned);
+template __global__ void sweep_read<float, 4>(const float*, float*, unsigned, unsigned, unsigned);
+template __global__ void sweep_read<float, 16>(const float*, float*, unsigned, unsigned, unsigned);
+template __global__ void sweep_read<float4, 1>(const float4*, float*, unsigned, unsigned, unsigned);
+template __global__ void sweep_read<float4, 4>(const float4*, float*, unsigned, unsigned, unsigned);
+template __global__ void add_atomically<int, false>(int*, int*, unsigned, unsigned, int);
+template __global__ void add_atomically<int, true>(int*, int*, unsigned, unsigned, int);
+template __global__ void add_atomically<float, false>(float*, float*, unsigned, unsigned, int);
+template __global__ void add_atomically<float, true>(float*, float*, unsigned, unsigned, int);
+template __global__ void add_atomically<double, false>(double*, double*, unsigned, unsigned, int);
+template __global__ void add_atomically<double, true>(double*, double*, unsigned, unsigned, int);
+template __global__ void add_at_random(int*, unsigned);
+template __global__ void add_to_total(int*, unsigned);
+template __global__ void add_in_shared(int*, unsigned, unsigned, int);
+template __global__ void add_at_random(float*, unsigned);
+template __global__ void add_to_total(float*, unsigned);
+template __global__ void add_in_shared(float*, unsigned, unsigned, int);
+template __global__ void compute<float, MultiplyAdd, 1>(float*, float, int);
+template __global__ void compute<float, MultiplyAdd, 4>(float*, float, int);
+template __global__ void compute<double, MultiplyAdd, 1>(double*, double, int);
+template __global__ void compute<double, MultiplyAdd, 4>(double*, double, int);
+template __global__ void compute<unsigned, MultiplyAdd, 4>(unsigned*, unsigned, int);
+template __global__ void compute<unsigned, Logic, 4>(unsigned*, unsigned, int);
+template __global__ void compute<float, Exponential, 1>(float*, float, int);
+template __global__ void compute<float, Exponential, 4>(float*, float, int);
+template __global__ void compute<float, Divide, 4>(float*, float, int);
+template __global__ void compute<double, Divide, 4>(double*, double, int);
+template __global__ void compute<unsigned, Divide, 4>(unsigned*, unsigned, int);
+template __global__ void compute<float, Convert, 4>(float*, float, int);
+template __global__ void compute<float, Shuffle, 1>(float*, float, int);
+template __global__ void compute<float, Shuffle, 4>(float*, float, int);

@@ -1,0 +1,1 @@
+warpcost_component(validate USES warpcost_gpu Eigen3::Eigen)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/csv.hpp"
+
+namespace warpcost::validate {
+
+/// The numbers of a sheet, written 1,234.5 or 1.234,5. Which of the two is decided once, from the
+/// cells of `columns` that can be read in only one way.
+class SheetNumbers {
+public:
+    SheetNumbers(const csv::Sheet& sheet, const std::vector<std::size_t>& columns);
+
+    /// Nothing for an empty cell, "n/a" or "no data". Throws an InputError for any other text, for
+    /// a negative number, and for one that nothing in the sheet settles.
+    std::optional<double> at(const csv::Row& row, std::size_t column) const;
+
+private:
+    const csv::Sheet& sheet_;
+    std::optional<char> decimal_mark_;
+};
+
+/// Throws an InputError unless the sheet's `format` column, if it has one, says 1 throughout.
+void require_known_format(const csv::Sheet& sheet);
+
+}  // namespace warpcost::validate
