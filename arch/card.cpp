@@ -60,6 +60,7 @@ std::vector<Field> fields_of(Card& card) {
         {"dram.peak", &card.dram.peak},
         {"dram.fetch_size", &card.dram.fetch_size, {32, 128}},
         {"dram.plain_partitions", &card.dram.plain_partitions, {0, 64}},
+        {"host_link", &card.host_link},
     };
     for (const Field& field : fields_of(card.timing)) fields.push_back(field);
     return fields;

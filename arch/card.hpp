@@ -99,6 +99,7 @@ struct Card {
     L1Cache l1;
     L2Cache l2;
     Dram dram;
+    BytesPerSecond host_link;  ///< What a copy from or to pinned host memory reaches.
     Timing timing;
     std::optional<Validation> validation;
     std::map<std::string, Provenance> provenance;  ///< By key, such as "l2.size".

@@ -4,6 +4,7 @@ extends: common
 stand_in: c870
 generation: Tesla
 cc: 1.0
+host_link: 6 GB/s (assumed, about what PCIe 2.0 x16 delivers)
 sources:
   envytools: https://github.com/envytools/envytools/blob/f102b82381f3/docs/hw/memory/g80-vram.rst
 sms_per_cluster: 2 (documented, guide-4.2)

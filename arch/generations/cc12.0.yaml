@@ -4,6 +4,7 @@ extends: cc8.6
 stand_in: rtx5090
 generation: Blackwell
 cc: 12.0
+host_link: 50 GB/s (assumed, about what PCIe 5.0 x16 delivers)
 limits:
   # The tuning guide says 32.
   blocks_per_sm: 24 (documented, guide)

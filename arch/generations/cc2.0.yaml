@@ -5,6 +5,7 @@ aliases: [fermi]
 stand_in: c2050
 generation: Fermi
 cc: 2.0
+host_link: 6 GB/s (assumed, about what PCIe 2.0 x16 delivers)
 sms_per_cluster: 1 (assumed, as in the chip's block diagram)
 limits:
   grid: 65535 x 65535 x 65535 (documented, guide-4.2)

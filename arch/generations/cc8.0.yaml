@@ -5,6 +5,7 @@ aliases: [ampere]
 stand_in: a100
 generation: Ampere
 cc: 8.0
+host_link: 25 GB/s (assumed, about what PCIe 4.0 x16 delivers)
 limits:
   shared_per_sm: 164 KiB (documented, guide)
   shared_per_block: 163 KiB (documented, guide)

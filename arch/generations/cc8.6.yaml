@@ -4,6 +4,7 @@ extends: cc7.0
 stand_in: rtx3090
 generation: Ampere
 cc: 8.6
+host_link: 25 GB/s (assumed, about what PCIe 4.0 x16 delivers)
 limits:
   threads_per_sm: 1536 (documented, guide)
   blocks_per_sm: 16 (documented, occupancy)

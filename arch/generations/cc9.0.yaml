@@ -5,6 +5,7 @@ aliases: [hopper]
 stand_in: h100
 generation: Hopper
 cc: 9.0
+host_link: 50 GB/s (assumed, about what PCIe 5.0 x16 delivers)
 sources:
   h100-counters: Nsight Compute counters of 142 launches on an H100 80GB HBM3
 limits:

@@ -10,6 +10,7 @@ sources:
   gpu-database: https://github.com/reox007/RightNow-GPU-Database/blob/77fae385d42a/data/nvidia/all.json
   mt4g: https://github.com/caps-tum/mt4g/tree/4cc55662a954/sample_results
 sms_per_cluster: 2 (assumed, usual since Pascal)
+host_link: 12 GB/s (assumed, about what PCIe 3.0 x16 delivers)
 limits:
   threads_per_block: 1024 (documented, guide)
   block: 1024 x 1024 x 64 (documented, guide)
