@@ -22,6 +22,7 @@ public:
     }
 
     unsigned count() const { return count_; }
+    std::uint64_t value(unsigned number) const { return values_[number]; }
 
 private:
     static constexpr unsigned slot_bits = 9;
@@ -30,22 +31,68 @@ private:
     unsigned count_ = 0;
 };
 
+/// Whether a full warp is certain to touch 32 different lines, going by 16 bits of each. Every
+/// lane is compared with the next 16 around the warp, which covers all pairs in a few vector steps.
+bool is_fully_scattered(const WarpAccess& access) {
+    if (access.lanes != LaneMask::all()) return false;
+    if (line_of(access.addresses[0]) == line_of(access.addresses[1])) return false;
+    std::array<std::uint16_t, warp_size + half_warp> marks;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        const auto line = static_cast<std::uint32_t>(line_of(access.addresses[lane]).value);
+        marks[lane] = static_cast<std::uint16_t>(line ^ line >> 16);
+    }
+    std::copy_n(marks.begin(), half_warp, marks.begin() + warp_size);
+    std::uint16_t matches = 0;
+    for (unsigned distance = 1; distance <= half_warp; ++distance) {
+        for (unsigned lane = 0; lane < warp_size; ++lane) {
+            matches += static_cast<std::uint16_t>(marks[lane] == marks[lane + distance]);
+        }
+    }
+    return matches == 0;
+}
+
+/// The usual case in a random gather, which no memo of earlier requests can help with.
+void collect_scattered_lines(const WarpAccess& access, Coalesced& out) {
+    const std::uint32_t word = bits_of_word(access.width);
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        const ByteAddress address = access.addresses[lane];
+        const auto sector = address.value / sector_bytes % sectors_per_line;
+        LineUse& use = out.lines[lane];
+        use.line = line_of(address);
+        use.bytes = {};
+        use.bytes[sector] = word << (address.value % sector_bytes);
+        use.sectors = static_cast<SectorMask>(1U << sector);
+    }
+    out.line_count = warp_size;
+    const Count bytes = Count{warp_size} * access.width;
+    out.cost = {.useful_bytes = bytes, .requested_bytes = bytes, .sectors = warp_size};
+}
+
 }  // namespace
 
 void collect_lines(const WarpAccess& access, Coalesced& out) {
-    const std::uint32_t word = bits_of_word(access.width);
+    if (is_fully_scattered(access)) return collect_scattered_lines(access, out);
+
+    // Short separate loops: in a single one, each lane would wait for the stores of the last.
     ArrivalOrder order;
+    PerLane<unsigned> numbers;
+    for (const unsigned lane : access.lanes) {
+        numbers[lane] = order.number_of(line_of(access.addresses[lane]).value);
+    }
+    for (unsigned number = 0; number < order.count(); ++number) {
+        LineUse& use = out.lines[number];
+        use.line = {order.value(number)};
+        use.bytes = {};
+        use.sectors = 0;
+    }
+    const std::uint32_t word = bits_of_word(access.width);
     unsigned words = 0;
     unsigned sectors = 0;
     for (const unsigned lane : access.lanes) {
-        const ByteAddress address = access.addresses[lane];
-        const unsigned known = order.count();
-        const unsigned number = order.number_of(line_of(address).value);
-        LineUse& use = out.lines[number];
-        if (number == known) use = {line_of(address), {}, 0};
-
-        const auto sector = address.value / sector_bytes % sectors_per_line;
-        const std::uint32_t bytes = word << (address.value % sector_bytes);
+        const std::uint64_t address = access.addresses[lane].value;
+        const auto sector = address / sector_bytes % sectors_per_line;
+        const std::uint32_t bytes = word << (address % sector_bytes);
+        LineUse& use = out.lines[numbers[lane]];
         const std::uint32_t before = use.bytes[sector];
         sectors += static_cast<unsigned>(before == 0);
         words += static_cast<unsigned>((before & bytes) == 0);
@@ -99,14 +146,17 @@ WarpAccess interleaved_piece(const WarpAccess& access, unsigned piece) {
 
 Count bank_passes(const WarpAccess& access, LaneMask lanes, std::uint64_t row_bytes,
                   bool take_turns) {
-    unsigned last = 0;
-    const auto note = [&](unsigned, unsigned pass) { last = std::max(last, pass); };
-    // A constant lets the compiler drop the search for a shared row.
     if (take_turns) {
-        for_each_bank_pass(access, lanes, row_bytes, true, note);
-    } else {
-        for_each_bank_pass(access, lanes, row_bytes, false, note);
+        std::array<std::uint8_t, 32> depths{};
+        for (const unsigned lane : lanes)
+            ++depths[access.addresses[lane].value / 4 % depths.size()];
+        std::uint8_t deepest = 0;
+        for (const std::uint8_t depth : depths) deepest = std::max(deepest, depth);
+        return deepest;
     }
+    unsigned last = 0;
+    for_each_bank_pass(access, lanes, row_bytes, false,
+                       [&](unsigned, unsigned pass) { last = std::max(last, pass); });
     return last + 1;
 }
 

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# What run.sh, test.sh and .ci/run share. Progress goes to standard error, so that standard output
+# is warpcost's alone.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=$(realpath -m "${WARPCOST_BUILD_DIR:-$root/build}")
+jobs=${WARPCOST_JOBS:-$(nproc)}
+
+libraries=(libboost-program-options-dev libeigen3-dev libfmt-dev libyaml-cpp-dev
+           nlohmann-json3-dev doctest-dev libzstd-dev liblz4-dev)
+
+# NVIDIA's own packages. They are pinned together: ptxas refuses the PTX of a newer compiler.
+nvcc_wheels=(nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88
+             nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85)
+
+say() { echo "==> $*" >&2; }
+has() { command -v "$1" >/dev/null; }
+
+# Ends the script with warpcost's status for a machine that lacks something.
+lacking() {
+    echo "error: $*" >&2
+    exit 3
+}
+
+# install_packages PACKAGE...: installs those that are missing.
+install_packages() {
+    if ! has dpkg-query || ! has apt-get; then
+        say "This is not Debian or Ubuntu; assuming that you have the equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    if ((EUID != 0)); then
+        has sudo || lacking "as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    say "Installing ${missing[*]}"
+    # One broken source must not stop us: the install says if something is really out of reach.
+    "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2 ||
+        lacking "could not install ${missing[*]}"
+}
+
+# The same places that warpcost itself looks in.
+has_nvcc() {
+    [[ -n ${WARPCOST_NVCC:-} ]] && return
+    has nvcc && return
+    local home
+    for home in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda "$root/.toolchain/nvidia/cu13"; do
+        [[ -n $home && -x $home/bin/nvcc ]] && return
+    done
+    return 1
+}
+
+install_nvcc() {
+    python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip ca-certificates
+    say "No nvcc found; installing NVIDIA's compiler packages into $root/.toolchain"
+    # The compiler appears whole or not at all, so an interrupted download is simply repeated.
+    local staging=$root/.toolchain/staging
+    rm -rf "$staging" "$root/.toolchain/nvidia"
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check \
+        --no-deps --target "$staging" "${nvcc_wheels[@]}" </dev/null >&2 ||
+        lacking "could not download nvcc; install the CUDA Toolkit, or set WARPCOST_NVCC"
+    mv "$staging/nvidia" "$root/.toolchain/nvidia"
+    rm -rf "$staging"
+}
+
+install_dependencies() {
+    local packages=("${libraries[@]}")
+    has g++ || packages+=(g++)
+    has cmake || packages+=(cmake)
+    has ninja || packages+=(ninja-build)
+    install_packages "${packages[@]}"
+    has_nvcc || install_nvcc
+}
+
+# configure [CMAKE_OPTION...]: a folder that is already configured keeps its generator.
+configure() {
+    local options=("$@")
+    if [[ ! -f $build_dir/CMakeCache.txt ]]; then
+        has ninja && options+=(-G Ninja)
+    elif (($# == 0)) && [[ -f $build_dir/build.ninja || -f $build_dir/Makefile ]]; then
+        return
+    fi
+    cmake -S "$root" -B "$build_dir" --log-level=WARNING "${options[@]}" >&2
+}
+
+# build TARGET
+build() { cmake --build "$build_dir" --parallel "$jobs" --target "$1" </dev/null >&2; }
