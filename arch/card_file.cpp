@@ -231,7 +231,7 @@ std::string to_yaml(const Card& card) {
     for (const Field& field : fields) {
         const std::string_view name = last_part(field.key);
         const std::string_view section = field.key.substr(0, field.key.size() - name.size());
-        if (section != open_section)
+        if (!section.empty() && section != open_section)
             out += fmt::format("{}:\n", section.substr(0, section.size() - 1));
         open_section = section;
         std::string text = field.text();

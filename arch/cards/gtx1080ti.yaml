@@ -1,0 +1,12 @@
+format: 1
+extends: cc6.1
+name: GeForce GTX 1080 Ti
+sms: 28 (documented, gpu-database)
+clock: 1582 MHz (documented, gpu-database)
+l2:
+  size: 2816 KiB (documented, gpu-database)
+dram:
+  type: GDDR5X (documented, gpu-database)
+  capacity: 11 GiB (documented, gpu-database)
+  bus_bits: 352 (documented, gpu-database)
+  peak: 484.4 GB/s (documented, gpu-database)

@@ -1,0 +1,12 @@
+format: 1
+extends: cc7.5
+name: GeForce RTX 2070
+sms: 36 (documented, gpu-database)
+clock: 1620 MHz (documented, gpu-database)
+l2:
+  size: 4 MiB (documented, gpu-database)
+dram:
+  type: GDDR6 (documented, gpu-database)
+  capacity: 8 GiB (documented, gpu-database)
+  bus_bits: 256 (documented, gpu-database)
+  peak: 448 GB/s (documented, gpu-database)

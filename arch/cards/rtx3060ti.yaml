@@ -1,0 +1,12 @@
+format: 1
+extends: cc8.6
+name: GeForce RTX 3060 Ti
+sms: 38 (documented, gpu-database)
+clock: 1665 MHz (documented, gpu-database)
+l2:
+  size: 4 MiB (documented, gpu-database)
+dram:
+  type: GDDR6 (documented, gpu-database)
+  capacity: 8 GiB (documented, gpu-database)
+  bus_bits: 256 (documented, gpu-database)
+  peak: 448 GB/s (documented, gpu-database)

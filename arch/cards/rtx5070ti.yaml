@@ -1,0 +1,12 @@
+format: 1
+extends: cc12.0
+name: GeForce RTX 5070 Ti
+sms: 70 (documented, gpu-database)
+clock: 2452 MHz (documented, gpu-database)
+l2:
+  size: 48 MiB (documented, gpu-database)
+dram:
+  type: GDDR7 (documented, gpu-database)
+  capacity: 16 GiB (documented, gpu-database)
+  bus_bits: 256 (documented, gpu-database)
+  peak: 896 GB/s (documented, gpu-database)
