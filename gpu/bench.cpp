@@ -110,19 +110,18 @@ std::vector<Seconds> Bench::profile(const Repeatable& launch, Measurement& measu
     return times;
 }
 
-Seconds Bench::measure_warm(const LoadedJob& job) const {
-    job.restore();
+Seconds measure_warm(const Context& context, const LoadedJob& job, Seconds timeout) {
     driver::Graph graph = nullptr;
-    driver::begin_capture(context_.stream(), driver::CaptureMode::this_thread);
+    driver::begin_capture(context.stream(), driver::CaptureMode::this_thread);
     for (unsigned i = 0; i < launches_per_graph; ++i) job.enqueue();
-    driver::end_capture(context_.stream(), &graph);
+    driver::end_capture(context.stream(), &graph);
     driver::ExecutableGraph executable = nullptr;
     driver::instantiate_graph(&executable, graph, 0);
 
     const auto per_launch = [&] {
-        const Watchdog watchdog(timeout_ * launches_per_graph);
-        const auto replay = [&] { driver::launch_graph(executable, context_.stream()); };
-        return context_.time_with_events(replay) / double{launches_per_graph};
+        const Watchdog watchdog(timeout * launches_per_graph);
+        const auto replay = [&] { driver::launch_graph(executable, context.stream()); };
+        return context.time_with_events(replay) / double{launches_per_graph};
     };
     per_launch();
     const Seconds time = median_time(repeated(warm_samples, per_launch));

@@ -16,9 +16,6 @@ public:
     /// Each launch starts from the initial buffers and an L2 that holds none of them.
     Measurement measure_cold(const LoadedJob& job);
 
-    /// Per launch, in a graph of several that run back to back.
-    Seconds measure_warm(const LoadedJob& job) const;
-
 private:
     std::vector<Seconds> cold_times(const LoadedJob& job, Measurement& measurement);
     std::vector<Seconds> profile(const Repeatable& launch, Measurement& measurement);
@@ -31,6 +28,9 @@ private:
     std::optional<Profiler> timer_;
     std::optional<Profiler> counter_;
 };
+
+/// Per launch, in a graph of several that run back to back.
+Seconds measure_warm(const Context& context, const LoadedJob& job, Seconds timeout);
 
 /// Launches the job once, and waits for it under a Watchdog.
 void run_once(const LoadedJob& job, Seconds timeout);

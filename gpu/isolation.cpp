@@ -13,12 +13,13 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/descriptor.hpp"
 #include "base/error.hpp"
 
 namespace warpcost::gpu {
 namespace {
 
-enum class FrameKind : std::size_t { answer, finished, input_error, machine_error };
+enum class FrameKind : std::size_t { answer, input_error, machine_error };
 
 struct FrameHeader {
     FrameKind kind = FrameKind::answer;
@@ -47,15 +48,12 @@ void send_frame(int pipe, FrameKind kind, const std::string& body) {
 
 /// The child's whole life. It leaves by _exit, as the parent's destructors are not its to run.
 [[noreturn]] void serve_tasks(int pipe, std::size_t first, std::size_t count,
-                              const std::function<void(std::size_t, const Reply&)>& task) {
+                              const std::function<std::string(std::size_t)>& task) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const int number : {SIGALRM, SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
     dup2(STDERR_FILENO, STDOUT_FILENO);  // A kernel's printf must not end up in the report.
     try {
-        for (std::size_t i = first; i < count; ++i) {
-            task(i, [&](const std::string& body) { send_frame(pipe, FrameKind::answer, body); });
-            send_frame(pipe, FrameKind::finished, "");
-        }
+        for (std::size_t i = first; i < count; ++i) send_frame(pipe, FrameKind::answer, task(i));
     } catch (const InputError& error) {
         send_frame(pipe, FrameKind::input_error, error.what());
     } catch (const std::exception& error) {
@@ -75,10 +73,9 @@ public:
         }
         close(ends[id_ == 0 ? 0 : 1]);
         if (id_ == 0) body(ends[1]);
-        pipe_ = ends[0];
+        pipe_.reset(ends[0]);
     }
     ~TaskProcess() {
-        close(pipe_);
         if (id_ == 0) return;
         kill(id_, SIGKILL);
         wait_for_end();
@@ -87,24 +84,17 @@ public:
     TaskProcess& operator=(const TaskProcess&) = delete;
 
     Outcome<std::string> next_outcome() {
-        Outcome<std::string> outcome;
         FrameHeader header;
-        while (transfer_whole(read, pipe_, reinterpret_cast<char*>(&header), sizeof header)) {
-            std::string body(header.size, '\0');
-            if (!transfer_whole(read, pipe_, body.data(), body.size())) break;
-            if (header.kind == FrameKind::answer) {
-                outcome.answer = std::move(body);
-                continue;
-            }
-            if (header.kind == FrameKind::input_error) {
-                outcome.failure = std::make_exception_ptr(InputError(body));
-            } else if (header.kind == FrameKind::machine_error) {
-                outcome.failure = std::make_exception_ptr(MachineError(body));
-            }
-            return outcome;
+        if (!transfer_whole(read, pipe_.get(), reinterpret_cast<char*>(&header), sizeof header)) {
+            return {.failure = cause_of_death()};
         }
-        outcome.failure = cause_of_death();
-        return outcome;
+        std::string body(header.size, '\0');
+        if (!transfer_whole(read, pipe_.get(), body.data(), body.size()))
+            return {.failure = cause_of_death()};
+        if (header.kind == FrameKind::answer) return {.answer = std::move(body)};
+        return {.failure = header.kind == FrameKind::input_error
+                               ? std::make_exception_ptr(InputError(body))
+                               : std::make_exception_ptr(MachineError(body))};
     }
 
 private:
@@ -129,7 +119,7 @@ private:
     }
 
     pid_t id_ = 0;
-    int pipe_ = -1;
+    Descriptor pipe_;
 };
 
 void set_watchdog_timer(Seconds limit) {
@@ -140,7 +130,7 @@ void set_watchdog_timer(Seconds limit) {
 
 }  // namespace
 
-void run_isolated(std::size_t count, const std::function<void(std::size_t, const Reply&)>& task,
+void run_isolated(std::size_t count, const std::function<std::string(std::size_t)>& task,
                   const std::function<void(std::size_t, Outcome<std::string>)>& done) {
     for (std::size_t next = 0; next < count;) {
         TaskProcess child([&](int pipe) { serve_tasks(pipe, next, count, task); });

@@ -11,19 +11,16 @@
 /// So the GPU is only ever used from a child process, which is replaced after each failure.
 namespace warpcost::gpu {
 
-/// What became of one task. It may have answered and then failed.
+/// What became of one task.
 template <class Answer>
 struct Outcome {
     std::optional<Answer> answer;
     std::exception_ptr failure;  ///< An InputError or a MachineError.
 };
 
-/// Sends an answer to the parent. A later one replaces it.
-using Reply = std::function<void(const std::string&)>;
-
 /// Runs tasks 0 to `count` - 1 in order in a child process, and reports each to `done` in this one.
 /// Call it while no other thread of this process is at work.
-void run_isolated(std::size_t count, const std::function<void(std::size_t, const Reply&)>& task,
+void run_isolated(std::size_t count, const std::function<std::string(std::size_t)>& task,
                   const std::function<void(std::size_t, Outcome<std::string>)>& done);
 
 /// Within a task: ends the child, and reports a hang, if this object lives longer than `limit`.

@@ -16,16 +16,18 @@ void visit_fields(auto& visit, Measurement& m) {
 
 void visit_fields(auto& visit, Answers& answers) { visit(answers); }
 
-/// run_isolated, for tasks that answer with a value. A task gets its number, and a way to reply.
-template <class Answer, class Task>
-std::vector<Outcome<Answer>> isolated_answers(std::size_t count, const MeasureOptions& options,
+void visit_fields(auto& visit, Seconds& time) { visit(time); }
+
+/// run_isolated, for a task that turns its number into a value.
+template <class Task, class Answer = std::invoke_result_t<Task, std::size_t>>
+std::vector<Outcome<Answer>> isolated_answers(std::size_t count,
+                                              const std::function<void(std::size_t)>& progress,
                                               Task task) {
-    const auto in_child = [&](std::size_t i, const Reply& reply) {
-        task(i, [&](Answer answer) {
-            PacketWriter writer;
-            visit_fields(writer, answer);
-            reply(writer.bytes());
-        });
+    const auto in_child = [&](std::size_t i) {
+        Answer answer = task(i);
+        PacketWriter writer;
+        visit_fields(writer, answer);
+        return writer.bytes();
     };
     std::vector<Outcome<Answer>> outcomes(count);
     run_isolated(count, in_child, [&](std::size_t i, const Outcome<std::string>& outcome) {
@@ -34,9 +36,26 @@ std::vector<Outcome<Answer>> isolated_answers(std::size_t count, const MeasureOp
             PacketReader reader(*outcome.answer);
             visit_fields(reader, outcomes[i].answer.emplace());
         }
-        if (options.progress) options.progress(i + 1);
+        if (progress) progress(i);
     });
     return outcomes;
+}
+
+/// In a process of their own: once CUPTI has started, it adds 0.6 us to each launch of a graph.
+void add_warm_times(std::span<const Job> jobs, Seconds timeout,
+                    std::span<Outcome<Measurement>> outcomes) {
+    std::optional<Context> context;
+    const auto times = isolated_answers(jobs.size(), {}, [&](std::size_t i) {
+        if (!outcomes[i].answer) return Seconds(0);
+        if (!context) context.emplace();
+        return measure_warm(*context, LoadedJob(*context, jobs[i]), timeout);
+    });
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+        if (std::optional<Measurement>& measurement = outcomes[i].answer) {
+            measurement->warm_time = times[i].answer;
+            outcomes[i].failure = times[i].failure;
+        }
+    }
 }
 
 }  // namespace
@@ -51,8 +70,8 @@ std::string_view name_of(Method method) {
 }
 
 Device find_device() {
-    const auto task = [](std::size_t /*unused*/, auto reply) { reply(query_device()); };
-    const Outcome<Device> outcome = isolated_answers<Device>(1, {}, task).front();
+    const auto outcome =
+        isolated_answers(1, {}, [](std::size_t) { return query_device(); }).front();
     if (!outcome.answer) std::rethrow_exception(outcome.failure);
     return *outcome.answer;
 }
@@ -61,19 +80,17 @@ std::vector<Outcome<Measurement>> measure(std::span<const Job> jobs,
                                           const MeasureOptions& options) {
     std::optional<Context> context;  // Only ever set in a child.
     std::optional<Bench> bench;
-    return isolated_answers<Measurement>(jobs.size(), options, [&](std::size_t i, auto reply) {
+    auto outcomes = isolated_answers(jobs.size(), options.progress, [&](std::size_t i) {
         if (!bench) bench.emplace(context.emplace(), options);
-        const LoadedJob job(*context, jobs[i]);
-        Measurement measurement = bench->measure_cold(job);
-        reply(measurement);  // A kernel may fail only when it runs on its own output.
-        measurement.warm_time = bench->measure_warm(job);
-        reply(measurement);
+        return bench->measure_cold(LoadedJob(*context, jobs[i]));
     });
+    add_warm_times(jobs, options.timeout, outcomes);
+    return outcomes;
 }
 
 std::vector<Outcome<Answers>> compute(std::span<const Job> jobs, const MeasureOptions& options) {
     std::optional<Context> context;
-    return isolated_answers<Answers>(jobs.size(), options, [&](std::size_t i, auto reply) {
+    return isolated_answers(jobs.size(), options.progress, [&](std::size_t i) {
         if (!context) context.emplace();
         const LoadedJob job(*context, jobs[i]);
         const std::vector<Buffer>& buffers = jobs[i].launch.buffers;
@@ -85,7 +102,7 @@ std::vector<Outcome<Answers>> compute(std::span<const Job> jobs, const MeasureOp
             std::vector<std::byte> after = job.download(b);
             if (after != before[b]) answers[buffers[b].name] = std::move(after);
         }
-        reply(std::move(answers));
+        return answers;
     });
 }
 

@@ -22,9 +22,9 @@ enum class Method {
 std::string_view name_of(Method method);
 
 struct MeasureOptions {
-    Method method = Method::profiler;  ///< The first to try.
-    Seconds timeout{10};               ///< For one launch.
-    std::function<void(std::size_t done)> progress;
+    Method method = Method::profiler;               ///< The first to try.
+    Seconds timeout{10};                            ///< For one launch.
+    std::function<void(std::size_t job)> progress;  ///< Called as each is done.
 };
 
 /// What a launch left in its buffers, by name. Only those that it changed are there.
@@ -33,6 +33,7 @@ using Answers = std::map<std::string, std::vector<std::byte>>;
 /// Throws a MachineError if there is no GPU.
 Device find_device();
 
+/// A kernel that fails only on its own output has a failure, and an answer without a warm time.
 std::vector<Outcome<Measurement>> measure(std::span<const Job> jobs, const MeasureOptions& options);
 
 /// Runs each job once.

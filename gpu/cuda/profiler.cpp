@@ -10,13 +10,16 @@ namespace {
 
 constexpr unsigned most_profiler_passes = 64;
 
-cupti::Host create_profiler_host(driver::Context context) {
+std::vector<std::uint8_t> available_counters(driver::Context context) {
     cupti::invoke(cupti::Initialise{});
+    std::vector<std::uint8_t> image(cupti::invoke(cupti::GetAvailability{.context = context}).size);
+    cupti::invoke(
+        cupti::GetAvailability{.context = context, .size = image.size(), .image = image.data()});
+    return image;
+}
+
+cupti::Host create_profiler_host(const std::vector<std::uint8_t>& available) {
     const char* chip = cupti::invoke(cupti::GetChipName{}).chip;
-    std::vector<std::uint8_t> available(
-        cupti::invoke(cupti::GetAvailability{.context = context}).size);
-    cupti::invoke(cupti::GetAvailability{
-        .context = context, .size = available.size(), .image = available.data()});
     return cupti::invoke(cupti::CreateHost{.chip = chip, .availability = available.data()}).host;
 }
 
@@ -30,12 +33,19 @@ struct DisableProfiling {
 }  // namespace
 
 Profiler::Profiler(driver::Context context, const std::vector<const char*>& metrics)
-    : context_(context), host_(create_profiler_host(context)) {
+    : context_(context),
+      available_(available_counters(context)),
+      host_(create_profiler_host(available_)) {
+    // Only adding a metric tells whether the chip has it, but metrics that are added one by one
+    // share few passes: 43 instead of 12 on an H100.
+    const cupti::Host trial = create_profiler_host(available_);
     for (const char* const& name : metrics) {
-        cupti::AddMetrics add{.host = host_, .names = &name, .count = 1};
+        cupti::AddMetrics add{.host = trial, .names = &name, .count = 1};
         if (cupti::attempt_with(add) == cupti::Status::success) metrics_.push_back(name);
     }
     if (metrics_.empty()) fail<MachineError>("CUPTI knows none of this GPU's counters");
+    cupti::invoke(
+        cupti::AddMetrics{.host = host_, .names = metrics_.data(), .count = metrics_.size()});
     config_.resize(cupti::invoke(cupti::GetConfigSize{.host = host_}).size);
     cupti::invoke(cupti::GetConfig{.host = host_, .size = config_.size(), .image = config_.data()});
 }

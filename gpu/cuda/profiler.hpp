@@ -30,6 +30,7 @@ private:
     Sample sample_once(cupti::Target target, const Repeatable& launch) const;
 
     driver::Context context_;
+    std::vector<std::uint8_t> available_;  // The host goes on reading it.
     cupti::Host host_ = nullptr;
     std::vector<const char*> metrics_;
     std::vector<std::uint8_t> config_;
