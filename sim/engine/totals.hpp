@@ -52,6 +52,7 @@ struct BufferExtent {
 struct Totals {
     std::vector<SiteTotals> sites;      ///< In the order of the source.
     std::vector<BufferExtent> extents;  ///< One for each of Launch::buffers; whole only if exact.
+    std::vector<std::size_t> steering_buffers;  ///< Those whose contents decided all this.
     Count ptx_warp_instructions = 0;
     Occupancy occupancy;
     Demand demand;
