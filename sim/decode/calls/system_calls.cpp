@@ -1,0 +1,138 @@
+#include "sim/decode/calls/system_calls.hpp"
+
+#include <span>
+
+#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/print_format.hpp"
+#include "sim/decode/lanes/lanewise.hpp"
+#include "sim/decode/primitives.hpp"
+#include "sim/launch/driver_buffers.hpp"
+
+namespace warpcost::isa {
+namespace {
+
+/// One lane's view of its call.
+struct CallingLane {
+    const Instruction& call;
+    Warp& warp;
+    unsigned lane;
+
+    u64 argument(std::size_t index) const { return lanes_of<u64>(warp[call.inputs[index]])[lane]; }
+
+    u64 read(u64 address, unsigned bytes) const {
+        u64 bits = 0;
+        warp.read(call, lane, {address}, std::as_writable_bytes(std::span(&bits, 1)).first(bytes));
+        return bits;
+    }
+
+    std::string string_at(u64 address) const {
+        constexpr std::size_t longest_string = std::size_t{1} << 20;
+        std::string text;
+        while (text.size() < longest_string) {
+            const auto next = static_cast<char>(read(address + text.size(), 1));
+            if (next == '\0') break;
+            text += next;
+        }
+        return text;
+    }
+};
+
+/// Prints, and returns the number of arguments that the format took.
+u32 print_for_lane(const CallingLane& caller) {
+    if (caller.argument(0) == 0) return ~0U;
+    u64 at = caller.argument(1);
+    u32 taken = 0;
+    const auto next = [&](unsigned bytes) -> u64 {
+        ++taken;
+        if (caller.argument(1) == 0) return 0;
+        at = align_up(at, bytes) + bytes;
+        return caller.read(at - bytes, bytes);
+    };
+    const auto string_at = [&](u64 address) { return caller.string_at(address); };
+    caller.warp.print(format_print(caller.string_at(caller.argument(0)), {next, string_at}));
+    return taken;
+}
+
+void run_vprintf(const Instruction& call, Warp& warp, LaneMask active) {
+    PerLane<u32> results{};
+    if (warp.computes_everything()) {
+        for (const unsigned lane : active) results[lane] = print_for_lane({call, warp, lane});
+    }
+    write_lanes(call, warp, active, 0, results);
+}
+
+void run_assertfail(const Instruction& call, Warp& warp, LaneMask active) {
+    const CallingLane caller{call, warp, active.first()};
+    const Dim3 block = warp.block_index();
+    const Dim3 thread =
+        warp.launch().block.position(warp.index_in_block() * warp_size + caller.lane);
+    warp.fault(
+        call, caller.lane, FaultKind::assertion,
+        fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.",
+                    caller.string_at(caller.argument(1)), static_cast<u32>(caller.argument(2)),
+                    caller.string_at(caller.argument(3)), block.x, block.y, block.z, thread.x,
+                    thread.y, thread.z, caller.string_at(caller.argument(0))));
+}
+
+u64 advance_heap(u64 used, u64 bytes, u64 capacity) {
+    return bytes <= capacity - used ? used + bytes : used;
+}
+
+constexpr u64 heap_granule = 16;
+
+u64 heap_block_size(u64 bytes) {
+    return align_up(std::clamp<u64>(bytes, 1, u64{1} << 62), heap_granule);
+}
+
+/// The heap's first granule counts the bytes handed out. Nothing is handed out twice.
+void emit_malloc(Builder& b, const CallParameters& passed) {
+    constexpr Type type = Type::u64;
+    const Buffer* heap = b.frame().symbols().find_buffer(device_heap_symbol);
+    if (heap == nullptr)
+        unsupported("malloc in a kernel needs a whole program: use `warpcost run`");
+    const Operand capacity = b.constant(heap->size.value - heap_granule, type);
+    const Operand bytes =
+        b.value({lane_by_lane<heap_block_size>()}, type, {passed.arguments[0]->load(b, 0, 8)});
+    const Operand used = b.temporary(type);
+    Instruction& claim =
+        b.emit(Kind::atomic, {used}, {b.constant(heap->address.value, type), bytes, capacity});
+    claim.memory = hidden_access(Space::global, 8);
+    claim.memory.update = advance_heap;
+
+    const Operand left = b.value(op::subtract(type), type, {capacity, used});
+    b.only_if(b.value(op::compare(Relation::less, type), Type::pred, {left, bytes}), [&] {
+        b.fault(FaultKind::limit,
+                "the heap of malloc is used up; warpcost does not reuse what is "
+                "freed, so raise cudaLimitMallocHeapSize");
+    });
+    const Operand first = b.constant(heap->address.value + heap_granule, type);
+    passed.results[0]->store(b, 0, 8, b.value(op::add(type), type, {first, used}));
+}
+
+}  // namespace
+
+void emit_system_call(Builder& b, std::string_view name, const CallParameters& passed) {
+    const auto is = [&](std::string_view wanted, std::size_t arguments, std::size_t results) {
+        return name == wanted && passed.arguments.size() == arguments &&
+               passed.results.size() == results;
+    };
+    const auto argument = [&](std::size_t index, unsigned bytes = 8) {
+        return b.resized(passed.arguments[index]->load(b, 0, bytes), Type::u64);
+    };
+    if (is("vprintf", 2, 1)) {
+        const Operand printed = b.temporary(Type::s32);
+        b.effect({run_vprintf}, {printed}, {argument(0), argument(1)});
+        passed.results[0]->store(b, 0, 4, printed);
+    } else if (is("__assertfail", 5, 0)) {
+        b.effect({run_assertfail}, {}, {argument(0), argument(1), argument(2, 4), argument(3)});
+        b.fault(FaultKind::assertion, "an assertion failed");  // Tells the analyses that it ends.
+    } else if (is("malloc", 1, 1)) {
+        emit_malloc(b, passed);
+    } else if (name.starts_with("cuda") || name.starts_with("__cudaCDP")) {
+        unsupported("{} calls the CUDA runtime from a kernel (dynamic parallelism)", name);
+    } else if (!is("free", 1, 0)) {
+        unsupported("{} is not defined in this module; compile its source in the same file", name);
+    }
+}
+
+}  // namespace warpcost::isa

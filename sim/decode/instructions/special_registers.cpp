@@ -1,0 +1,176 @@
+#include "sim/decode/instructions/special_registers.hpp"
+
+#include "base/text.hpp"
+#include "sim/decode/instructions/family.hpp"
+#include "sim/launch/driver_buffers.hpp"
+
+namespace warpcost::isa {
+namespace {
+
+u32 along(Dim3 extent, u64 axis) { return std::array{extent.x, extent.y, extent.z}[axis]; }
+
+void read_thread_index(const Instruction& instruction, Warp& warp, LaneMask active) {
+    Register& index = warp.thread_index(static_cast<unsigned>(instruction.immediate));
+    if (index.is_stepped()) {
+        write_stepped(instruction, warp, active, index.base<u32>(), index.step<u32>());
+    } else {
+        write_lanes(instruction, warp, active, 0, index.lanes<u32>());
+    }
+}
+
+void read_lane_index(const Instruction& instruction, Warp& warp, LaneMask active) {
+    write_stepped<u32>(instruction, warp, active, 0, 1);
+}
+
+struct LaneOrder {
+    bool below;
+    bool own;
+    bool above;
+};
+
+void read_lane_mask(const Instruction& instruction, Warp& warp, LaneMask active) {
+    const auto order = mode_of<LaneOrder>(instruction);
+    PerLane<u32> masks = lane_bits;
+    for (u32& mask : masks) {
+        mask = (order.below ? mask - 1 : 0) | (order.own ? mask : 0) |
+               (order.above ? 0 - 2 * mask : 0);
+    }
+    write_lanes(instruction, warp, active, 0, masks);
+}
+
+template <auto Read>
+void read_uniform(const Instruction& instruction, Warp& warp, LaneMask active) {
+    write_stepped(instruction, warp, active, Read(warp, instruction.immediate));
+}
+
+u32 block_index_along(const Warp& warp, u64 axis) { return along(warp.block_index(), axis); }
+u32 block_size_along(const Warp& warp, u64 axis) { return along(warp.launch().block, axis); }
+u32 grid_size_along(const Warp& warp, u64 axis) { return along(warp.launch().grid, axis); }
+u32 warp_number(const Warp& warp, u64 /*axis*/) { return warp.index_in_block(); }
+u32 sm_number(const Warp& warp, u64 /*axis*/) { return warp.sm_index(); }
+u32 sm_total(const Warp& warp, u64 /*axis*/) { return warp.sm_count(); }
+
+template <class Word>
+Word ticks_shifted(const Warp& warp, u64 shift) {
+    return static_cast<Word>(warp.ticks() >> shift);
+}
+
+/// S2R is slow, but takes only one issue slot.
+constexpr Reading identity(Handler handler, u64 immediate = 0) {
+    return {.computation = {handler, cost::alu(), Algebra::other, immediate}};
+}
+
+constexpr Reading launch_size(Handler handler) {
+    return {.computation = {handler, cost::none, Algebra::launch_constant}};
+}
+
+constexpr Reading fixed(u64 value, Type type = Type::u32) {
+    return {.type = type, .constant = value};
+}
+
+template <class Word>
+constexpr Reading timer(u64 shift = 0) {
+    return {.type = sizeof(Word) == sizeof(u64) ? Type::u64 : Type::u32,
+            .computation = {read_uniform<ticks_shifted<Word>>, cost::alu(), Algebra::other, shift},
+            .changes = true};
+}
+
+Reading lane_mask(LaneOrder order) {
+    return {.computation = identity(read_lane_mask).computation.with(order)};
+}
+
+struct SpecialRegister {
+    std::string_view name;
+    Reading reading;
+    bool has_axes = false;
+};
+
+const std::vector<SpecialRegister>& special_registers() {
+    constexpr bool axes = true;
+    static const std::vector<SpecialRegister> all{
+        {"%tid", identity(read_thread_index), axes},
+        {"%ntid", launch_size(read_uniform<block_size_along>), axes},
+        {"%ctaid", identity(read_uniform<block_index_along>), axes},
+        {"%nctaid", launch_size(read_uniform<grid_size_along>), axes},
+        {"%laneid", identity(read_lane_index)},
+        {"%warpid", identity(read_uniform<warp_number>)},
+        {"%nwarpid", fixed(64)},
+        {"%smid", identity(read_uniform<sm_number>)},
+        {"%nsmid", identity(read_uniform<sm_total>)},
+        {"%gridid", fixed(1, Type::u64)},
+        {"%lanemask_eq", lane_mask({false, true, false})},
+        {"%lanemask_lt", lane_mask({true, false, false})},
+        {"%lanemask_le", lane_mask({true, true, false})},
+        {"%lanemask_gt", lane_mask({false, false, true})},
+        {"%lanemask_ge", lane_mask({false, true, true})},
+        {"%clock", timer<u32>()},
+        {"%clock_hi", timer<u32>(32)},
+        {"%clock64", timer<u64>()},
+        {"%globaltimer", timer<u64>()},
+        {"%globaltimer_lo", timer<u32>()},
+        {"%globaltimer_hi", timer<u32>(32)},
+        {"%clusterid", identity(read_uniform<block_index_along>), axes},
+        {"%nclusterid", launch_size(read_uniform<grid_size_along>), axes},
+        {"%cluster_ctaid", fixed(0), axes},
+        {"%cluster_nctaid", fixed(1), axes},
+        {"%cluster_ctarank", fixed(0)},
+        {"%cluster_nctarank", fixed(1)},
+        {"%is_explicit_cluster", fixed(0, Type::pred)},
+    };
+    return all;
+}
+
+/// Those that the launch settles.
+std::optional<u64> launch_register(const Builder& b, std::string_view name) {
+    if (name == "%dynamic_smem_size") return b.launch().dynamic_shared.value;
+    if (name == "%total_smem_size") return b.listing().shared_bytes().value;
+    if (!name.starts_with("%envreg")) return std::nullopt;
+    const Buffer* workspace = b.frame().symbols().find_buffer(grid_workspace_symbol);
+    const u64 address = workspace == nullptr ? 0 : workspace->address.value;
+    if (name == "%envreg1") return address >> 32;
+    return name == "%envreg2" ? address : 0;
+}
+
+}  // namespace
+
+void Reading::emit(Emitter& out, Operand to) const {
+    if (constant) {
+        out.copy(to, out.constant(*constant, type));
+    } else if (changes) {
+        out.effect(computation, {to}, {});
+    } else {
+        out.compute(computation, {to}, {});
+    }
+}
+
+void require_lone_block(const Builder& b) {
+    if (b.launch().kernel().cluster.volume() > 1) {
+        unsupported("clusters of more than one block are not modelled");
+    }
+}
+
+Reading find_special_register(const Builder& b, std::string_view name) {
+    if (const auto value = launch_register(b, name)) return fixed(*value);
+    const std::string_view stem = name.substr(0, name.find('.'));
+    const std::string_view suffix = name.substr(stem.size());
+    const auto found = std::ranges::find(special_registers(), stem, &SpecialRegister::name);
+    if (found == special_registers().end()) unsupported("{} is not declared", name);
+    if (contains(stem, "cluster")) require_lone_block(b);
+
+    Reading reading = found->reading;
+    if (found->has_axes && (suffix == ".x" || suffix == ".y" || suffix == ".z")) {
+        reading.computation.immediate = suffix[1] - 'x';
+    } else if (found->has_axes || !suffix.empty()) {
+        unsupported("{} is not a special register of one word", name);
+    }
+    return reading;
+}
+
+std::string special_register_manual() {
+    std::string text;
+    for (const SpecialRegister& entry : special_registers())
+        text += fmt::format("`{}`\n", entry.name);
+    return text + "`%dynamic_smem_size`\n`%total_smem_size`\n`%envreg0` to `%envreg31`\n";
+}
+
+}  // namespace warpcost::isa

@@ -1,0 +1,218 @@
+#include "sim/decode/instructions/family.hpp"
+
+// The lanes that take part are those of the member mask that execute the instruction together.
+
+namespace warpcost::isa {
+namespace {
+
+/// Calls `visit` with each group of active lanes that have the same member mask, the last input.
+template <class Visit>
+void for_each_team(const Instruction& instruction, Warp& warp, LaneMask active, Visit visit) {
+    Register& members = warp[instruction.inputs.back()];
+    if (members.is_uniform()) return visit(active, active & LaneMask{members.base<u32>()});
+    const PerLane<u32> masks = lanes_of<u32>(members);
+    for (LaneMask left = active; left.any();) {
+        const u32 mask = masks[left.first()];
+        LaneMask team;
+        for (const unsigned lane : left) team.bits |= masks[lane] == mask ? lane_bits[lane] : 0;
+        visit(team, active & LaneMask{mask});
+        left &= ~team;
+    }
+}
+
+/// Writes one word for each team, made by `reduce` from its members.
+template <class Reduce>
+void write_team_results(const Instruction& instruction, Warp& warp, LaneMask active,
+                        Reduce reduce) {
+    PerLane<u32> results{};
+    bool is_whole = false;
+    for_each_team(instruction, warp, active, [&](LaneMask team, LaneMask members) {
+        const u32 result = reduce(members);
+        is_whole = team == active;
+        for (const unsigned lane : is_whole ? LaneMask::only(0) : team) results[lane] = result;
+    });
+    if (is_whole) {
+        write_stepped(instruction, warp, active, results[0]);
+    } else {
+        write_lanes(instruction, warp, active, 0, results);
+    }
+}
+
+Operand member_mask(Builder& b, std::size_t index) {
+    return b.accept("sync") ? b.source(index, Type::b32) : b.constant(LaneMask::all().bits);
+}
+
+enum class Shuffle : u8 { up, down, butterfly, index };
+
+template <Shuffle Mode>
+void run_shuffle(const Instruction& instruction, Warp& warp, LaneMask active) {
+    const PerLane<u32>& values = warp[instruction.inputs[0]].lanes<u32>();
+    const PerLane<u32>& distances = warp[instruction.inputs[1]].lanes<u32>();
+    const PerLane<u32>& bounds = warp[instruction.inputs[2]].lanes<u32>();
+    PerLane<s32> sources;
+    u32 in_range = 0;
+    for (s32 lane = 0; lane < s32{warp_size}; ++lane) {
+        const auto distance = static_cast<s32>(distances[lane] % warp_size);
+        const auto segment = static_cast<s32>((bounds[lane] >> 8) % warp_size);
+        const s32 bound =
+            (lane & segment) | (static_cast<s32>(bounds[lane] % warp_size) & ~segment);
+        s32 source = (lane & segment) | (distance & ~segment);
+        if (Mode == Shuffle::up) source = lane - distance;
+        if (Mode == Shuffle::down) source = lane + distance;
+        if (Mode == Shuffle::butterfly) source = lane ^ distance;
+        const bool exists = Mode == Shuffle::up ? source >= bound : source <= bound;
+        sources[lane] = exists ? source : lane;
+        in_range |= lane_bits[lane] & (exists ? ~0U : 0);
+    }
+    PerLane<u32> results;
+    for (unsigned lane = 0; lane < warp_size; ++lane) results[lane] = values[sources[lane]];
+    write_lanes(instruction, warp, active, 0, results);
+    if (instruction.outputs.size() > 1) warp[instruction.outputs[1]].set_mask({in_range}, active);
+}
+
+Operands result_and_predicate(Builder& b, Type type) {
+    const auto [result, predicate] = b.target_and_predicate(type);
+    return predicate ? Operands{result, *predicate} : Operands{result};
+}
+
+void decode_shfl(Builder& b) {
+    const Type type = b.take_type();
+    const std::array handlers{
+        vectorised<run_shuffle<Shuffle::up>>(), vectorised<run_shuffle<Shuffle::down>>(),
+        vectorised<run_shuffle<Shuffle::butterfly>>(), vectorised<run_shuffle<Shuffle::index>>()};
+    if (b.accept("sync")) b.operand(4);
+    b.compute({handlers[b.require_one({"up", "down", "bfly", "idx"})], cost::shuffle()},
+              result_and_predicate(b, type),
+              {b.source(1, type), b.source(2, type), b.source(3, type)});
+}
+
+enum class Vote : u8 { all, any, uniform, ballot };
+
+void run_ballot(const Instruction& instruction, Warp& warp, LaneMask active) {
+    const LaneMask yes = warp[instruction.inputs[0]].mask();
+    write_team_results(instruction, warp, active,
+                       [&](LaneMask members) { return (yes & members).bits; });
+}
+
+void run_vote(const Instruction& instruction, Warp& warp, LaneMask active) {
+    const LaneMask yes = warp[instruction.inputs[0]].mask();
+    const auto vote = mode_of<Vote>(instruction);
+    LaneMask passed;
+    for_each_team(instruction, warp, active, [&](LaneMask team, LaneMask members) {
+        const bool all = (yes & members) == members;
+        const bool any = (yes & members).any();
+        if (vote == Vote::any ? any : all || (vote == Vote::uniform && !any)) passed |= team;
+    });
+    warp[instruction.outputs[0]].set_mask(passed, active);
+}
+
+void decode_vote(Builder& b) {
+    b.take_type();
+    const auto vote = b.require_one<Vote>({"all", "any", "uni", "ballot"});
+    const bool is_ballot = vote == Vote::ballot;
+    b.compute(Computation{is_ballot ? run_ballot : run_vote, cost::alu()}.with(vote),
+              {b.target(0, is_ballot ? Type::b32 : Type::pred)},
+              {b.source(1, Type::pred), member_mask(b, 2)});
+}
+
+enum class Match : u8 { any, all };
+
+template <class Word>
+void run_match(const Instruction& instruction, Warp& warp, LaneMask active) {
+    const PerLane<Word>& values = warp[instruction.inputs[0]].lanes<Word>();
+    const bool needs_all = mode_of<Match>(instruction) == Match::all;
+    PerLane<u32> results{};
+    LaneMask agreed;
+    for_each_team(instruction, warp, active, [&](LaneMask team, LaneMask members) {
+        for (const unsigned lane : team) {
+            u32 same = 0;
+            for (unsigned other = 0; other < warp_size; ++other) {
+                same |= lane_bits[other] & (values[other] == values[lane] ? members.bits : 0);
+            }
+            if (same == members.bits) agreed |= LaneMask::only(lane);
+            results[lane] = needs_all && same != members.bits ? 0 : same;
+        }
+    });
+    write_lanes(instruction, warp, active, 0, results);
+    if (instruction.outputs.size() > 1) warp[instruction.outputs[1]].set_mask(agreed, active);
+}
+
+void decode_match(Builder& b) {
+    const Type type = b.take_type();
+    const Handler handler =
+        for_word(type, []<class T>(T) -> Handler { return vectorised<run_match<T>>(); });
+    b.compute(Computation{handler, cost::shuffle(2)}.with(b.require_one<Match>({"any", "all"})),
+              result_and_predicate(b, Type::b32), {b.source(1, type), member_mask(b, 2)});
+}
+
+struct Reduction {
+    enum class Kind : u8 { add, min, max, all, any, differ };
+
+    Kind kind;
+    bool with_sign;
+
+    u32 combine(u32 a, u32 b) const {
+        const bool a_is_less = extend(a, 32, with_sign) < extend(b, 32, with_sign);
+        switch (kind) {
+            case Kind::add: return a + b;
+            case Kind::min: return a_is_less ? a : b;
+            case Kind::max: return a_is_less ? b : a;
+            case Kind::all: return a & b;
+            case Kind::any: return a | b;
+            default: return a ^ b;
+        }
+    }
+};
+
+void run_redux(const Instruction& instruction, Warp& warp, LaneMask active) {
+    const PerLane<u32>& values = lanes_of<u32>(warp[instruction.inputs[0]]);
+    const auto reduction = mode_of<Reduction>(instruction);
+    write_team_results(instruction, warp, active, [&](LaneMask members) -> u32 {
+        if (members.none()) return 0;
+        u32 result = values[members.first()];
+        for (const unsigned lane : ++members) result = reduction.combine(result, values[lane]);
+        return result;
+    });
+}
+
+void decode_redux(Builder& b) {
+    const Type type = b.take_type();
+    const Reduction reduction{
+        b.require_one<Reduction::Kind>({"add", "min", "max", "and", "or", "xor"}), is_signed(type)};
+    b.compute(Computation{run_redux, cost::shuffle() + cost::alu()}.with(reduction),
+              {b.target(0, type)}, {b.source(1, type), member_mask(b, 2)});
+}
+
+void run_activemask(const Instruction& instruction, Warp& warp, LaneMask active) {
+    write_stepped(instruction, warp, active, active.bits);
+}
+
+void decode_activemask(Builder& b) { b.apply({run_activemask, cost::alu()}, b.take_type(), {}); }
+
+void run_elect(const Instruction& instruction, Warp& warp, LaneMask active) {
+    LaneMask leaders;
+    write_team_results(instruction, warp, active, [&](LaneMask members) {
+        if (members.any()) leaders |= LaneMask::only(members.first());
+        return members.first();
+    });
+    if (instruction.outputs.size() > 1) warp[instruction.outputs[1]].set_mask(leaders, active);
+}
+
+void decode_elect(Builder& b) {
+    b.compute({run_elect, cost::alu()}, result_and_predicate(b, Type::b32), {member_mask(b, 1)});
+}
+
+constexpr auto warp_rows = std::to_array<Row>({
+    {"shfl", "b32", decode_shfl, ".up .down .bfly .idx"},
+    {"vote", "pred b32", decode_vote, ".all .any .uni .ballot"},
+    {"match", "b32 b64", decode_match, ".any .all"},
+    {"redux", "b32 u32 s32", decode_redux, ".add .min .max .and .or .xor"},
+    {"activemask", "b32", decode_activemask},
+    {"elect", "", decode_elect},
+});
+
+}  // namespace
+
+Family warp_instructions() { return {"Across the lanes of a warp", warp_rows}; }
+
+}  // namespace warpcost::isa

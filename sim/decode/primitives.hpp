@@ -1,0 +1,43 @@
+#pragma once
+
+#include "sim/decode/computation.hpp"
+
+namespace warpcost::isa {
+
+enum class Logic : u8 { all, any, differ };  ///< and, or, xor.
+
+/// Of integers. With its operands swapped, `less` also serves for gt and le.
+enum class Relation : u8 { equal, not_equal, less, not_less };
+
+/// The simple instructions that others expand into. Each is defined with its own family.
+namespace op {
+
+/// Between classes, it cuts short or extends with zeros.
+Computation copy(RegisterClass to, RegisterClass from);
+Computation convert(Type to, Type from);  ///< As cvt, rounding to nearest.
+Computation pack(Type whole);             ///< Of a low and a high half.
+Computation upper_half(Type whole);
+
+Computation add(Type type);
+Computation subtract(Type type);
+Computation multiply(Type type);  ///< The low half.
+Computation multiply_high(Type type);
+Computation multiply_add(Type type);
+Computation minimum(Type type);
+
+Computation logic(Logic logic, Type type);
+Computation invert(Type type);
+Computation shift_left(Type type);
+Computation shift_right(Type type);
+Computation extract_bits(Type type);  ///< As bfe.
+Computation insert_bits(Type type);   ///< As bfi.
+
+Computation compare(Relation relation, Type type);
+Computation select(Type type);
+
+Computation saturate(Type type);      ///< .sat of f32 or f64.
+Computation flush_subnormal();        ///< .ftz of f32.
+Computation flush_halves(Type type);  ///< .ftz of both halves of a word.
+
+}  // namespace op
+}  // namespace warpcost::isa

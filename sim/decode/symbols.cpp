@@ -1,0 +1,115 @@
+#include "sim/decode/symbols.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "sim/decode/primitives.hpp"
+
+namespace warpcost::isa {
+namespace {
+
+/// `tile` for _ZZ9transposePfE4tile. The compiler pools a function's local arrays in one "depot".
+std::string source_name_of(const ptx::Variable& variable) {
+    std::string name = variable.name.substr(0, variable.name.find('@'));
+    if (name.starts_with("__local_depot")) return "local";
+    if (!name.starts_with("_Z")) return name;
+    const std::unique_ptr<char, decltype(&std::free)> readable(
+        abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
+    if (!readable) return name;
+    const std::string_view full = readable.get();
+    return std::string(full.substr(full.rfind(':') + 1));
+}
+
+}  // namespace
+
+u64 window_of(Space space) {
+    switch (space) {
+        case Space::shared: return shared_window;
+        case Space::local: return local_window;
+        case Space::parameter: return parameter_window;
+        default: return 0;
+    }
+}
+
+Operand address_of(Emitter& out, const Symbol& symbol, u64 offset, Type type) {
+    if (type == Type::pred) unsupported("an address is no predicate");
+    const Operand fixed =
+        out.listing().constant(symbol.address + offset, class_of(type), symbol.variable);
+    if (!symbol.base) return fixed;
+    return out.value(op::add(type).free(), type, {out.resized(*symbol.base, type), fixed});
+}
+
+Symbols::Symbols(const Launch& launch, const CallGraph& calls, Listing& listing)
+    : launch_(launch), listing_(listing) {
+    for (const ptx::Variable& variable : launch.module->variables) {
+        module_variables_.emplace(variable.name, &variable);
+    }
+    const ptx::Function& kernel = launch.kernel();
+    const std::vector<Bytes> offsets = ptx::parameter_offsets(kernel);
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        located_[&kernel.parameters[i]] = {Space::parameter, offsets[i].value};
+    }
+    place_shared(calls);
+}
+
+void Symbols::place_shared(const CallGraph& calls) {
+    std::vector<const ptx::Variable*> dynamic;
+    Bytes dynamic_alignment(16);
+    const auto place_used = [&](const std::vector<ptx::Variable>& variables) {
+        for (const ptx::Variable& variable : variables) {
+            if (variable.space != ptx::StateSpace::shared || !calls.mentions(variable.name))
+                continue;
+            if (variable.size == Bytes(0)) {
+                dynamic.push_back(&variable);
+                dynamic_alignment = std::max(dynamic_alignment, variable.alignment);
+            } else {
+                place(variable, Space::shared, variable.size, variable.alignment);
+            }
+        }
+    };
+    place_used(launch_.module->variables);
+    for (const ptx::Function* function : calls.reachable()) place_used(function->variables);
+
+    if (dynamic.empty() && launch_.dynamic_shared == Bytes(0)) return;
+    const ptx::Variable unnamed{.name = "dynamic shared memory"};
+    const Symbol start = place(dynamic.empty() ? unnamed : *dynamic.front(), Space::shared,
+                               launch_.dynamic_shared, dynamic_alignment);
+    located_.erase(&unnamed);
+    for (const ptx::Variable* variable : dynamic) located_[variable] = start;
+}
+
+Symbol Symbols::place(const ptx::Variable& variable, Space space, Bytes size, Bytes alignment) {
+    const std::size_t index = listing_.place(source_name_of(variable), space, size, alignment);
+    return located_[&variable] = {space, listing_.variable(index).offset.value, index};
+}
+
+const Buffer* Symbols::find_buffer(std::string_view symbol) const {
+    const auto found = std::ranges::find(launch_.buffers, symbol, &Buffer::symbol);
+    return found == launch_.buffers.end() ? nullptr : &*found;
+}
+
+Symbol Symbols::locate(const ptx::Variable& variable) {
+    if (const auto known = located_.find(&variable); known != located_.end()) return known->second;
+    if (variable.space == ptx::StateSpace::local || variable.space == ptx::StateSpace::param) {
+        return place(variable, Space::local, variable.size, variable.alignment);
+    }
+    const Buffer* buffer = find_buffer(variable.name);
+    if (buffer == nullptr) unsupported("{} is not defined in this module", variable.name);
+    const bool is_constant = variable.space == ptx::StateSpace::constant;
+    return located_[&variable] = {is_constant ? Space::constant : Space::global,
+                                  buffer->address.value};
+}
+
+std::optional<Symbol> Symbols::find(std::string_view name) {
+    if (const auto found = module_variables_.find(name); found != module_variables_.end()) {
+        return locate(*found->second);
+    }
+    if (name.starts_with('%')) return std::nullopt;
+    const auto address = ptx::function_address(*launch_.module, name);
+    return address ? std::optional(Symbol{.address = *address}) : std::nullopt;
+}
+
+}  // namespace warpcost::isa
