@@ -9,7 +9,7 @@
 namespace warpcost::isa {
 
 // clang-format off
-enum class Type : u8 {
+enum class Type : std::uint8_t {
     pred,
     b1, b8, b16, b32, b64, b128,
     u2, u4, u8, u16, u32, u64, u16x2,
