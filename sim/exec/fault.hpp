@@ -25,7 +25,7 @@ private:
 
 /// What stops a kernel that would never end. Each can be raised.
 struct ExecutionLimits {
-    Count warp_steps = Count{1} << 28;  ///< Instructions evaluated by one warp.
+    Count warp_steps = Count{1} << 29;  ///< Instructions evaluated by the warps of one block.
     Bytes memory{Count{4} << 30};       ///< Held for what the kernel stores, and for its registers.
 };
 

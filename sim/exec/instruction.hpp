@@ -110,6 +110,7 @@ struct Instruction {
 
     Algebra algebra = Algebra::other;
     bool starts_ptx_instruction = true;  ///< False for the later parts of an expansion.
+    bool forbids_unrolling = false;  ///< Its loop has `.pragma "nounroll"`.
     MemoryOperand memory;
     MachineCost cost;
     ptx::SourceLine where;
@@ -128,6 +129,23 @@ struct Constant {
     RegisterClass kind = RegisterClass::narrow;
     std::optional<std::size_t> variable;  ///< The PlacedVariable that it points into.
 };
+
+/// Spelled out, so that threads can share it.
+inline Register register_holding(const Constant& constant) {
+    Register held{};
+    held.set_stepped(constant.kind == RegisterClass::wide ? constant.bits : constant.bits & 0xFFFFFFFFU);
+    if (constant.kind == RegisterClass::wide) {
+        held.lanes<std::uint64_t>();
+    } else {
+        held.lanes<std::uint32_t>();
+    }
+    return held;
+}
+
+constexpr std::uint64_t sign_extended(std::uint64_t bits, unsigned bytes) {
+    const unsigned spare = 64 - 8 * bytes;
+    return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare);
+}
 
 enum class FaultKind : std::uint8_t {
     unsupported,

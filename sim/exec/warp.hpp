@@ -30,7 +30,7 @@ public:
     LaneMask live() const { return live_; }  ///< The lanes that exist and have not exited.
     unsigned index_in_block() const { return index_; }
     Dim3 block_index() const;
-    const Launch& launch() const;
+    const Launch& launch() const { return *launch_; }
     unsigned sm_index() const;
     unsigned sm_count() const;
 
@@ -62,11 +62,21 @@ public:
                             std::string_view message) const;
 
 protected:
+    std::string describe_fault(const Instruction& at, unsigned lane, std::string_view message) const;
+
+    /// Faults unless the bytes lie in the space. Returns their buffer, if they are in one.
+    std::uint32_t check_bounds(const Instruction& by, unsigned lane, Space space, std::uint64_t address, std::uint64_t bytes) const;
+
+    /// Where checked bytes of shared, local or parameter memory are kept.
+    std::byte* private_bytes(Space space, unsigned lane, std::uint64_t address) const;
+    std::byte* buffer_bytes_to_write(const Instruction& by, unsigned lane, std::uint32_t buffer, std::uint64_t address) const;
+
+    const Launch* launch_ = nullptr;
     Block* block_ = nullptr;
     std::array<Register*, 2> banks_{};
     LaneMask live_;
     unsigned index_ = 0;
-    std::uint64_t steps_ = 0;
+    mutable std::uint64_t clock_reads_ = 0;
 };
 
 }  // namespace warpcost

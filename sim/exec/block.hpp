@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "sim/exec/running_warp.hpp"
+
+namespace warpcost {
+
+/// A set of a block's warps; a block has at most as many as a warp has lanes.
+using WarpMask = LaneMask;
+
+/// The place of one resident block: its warps, its memory and its barriers. It runs many blocks of
+/// the grid in turn.
+class Block {
+public:
+    static constexpr unsigned barrier_count = 16;
+
+    Block(Grid& grid, unsigned sm);
+    Block(const Block&) = delete;
+    Block& operator=(const Block&) = delete;
+
+    void start(Count number);
+
+    Grid& grid() const { return grid_; }
+    Count number() const { return number_; }
+    Dim3 position() const { return position_; }
+    unsigned sm() const { return sm_; }
+    RunningWarp& warp(unsigned index) { return warps_[index]; }
+    std::byte* shared() { return shared_.data(); }
+    std::byte* local(unsigned warp, unsigned lane) {
+        return local_.data() + (Count{warp} * warp_size + lane) * grid_.program.local_bytes.value;
+    }
+
+    bool is_finished() const { return unfinished_.none(); }
+    WarpMask runnable() const { return unfinished_ & ~waiting_; }
+
+    /// The warps that barriers have let go since the last call.
+    WarpMask take_released() { return std::exchange(released_, {}); }
+
+    /// `threads` is how many the barrier expects, or 0 for all that have not exited.
+    void arrive(unsigned warp, unsigned barrier, unsigned threads, bool waits);
+    void finish(unsigned warp);
+
+    Warp::Votes& open_votes(unsigned barrier) { return barriers_[barrier % barrier_count].votes; }
+    Warp::Votes last_votes(unsigned barrier) const { return barriers_[barrier % barrier_count].last_votes; }
+
+    Count steps = 0;  ///< Evaluated by all its warps since the start.
+
+private:
+    struct Barrier {
+        unsigned arrived = 0;   ///< Warps.
+        unsigned expected = 0;  ///< Warps, or 0 for all.
+        WarpMask waiting;
+        Warp::Votes votes;
+        Warp::Votes last_votes;
+    };
+
+    void open_if_complete(Barrier& barrier);
+    void check_progress();
+
+    Grid& grid_;
+    unsigned sm_;
+    Count number_ = 0;
+    Dim3 position_;
+    WarpMask unfinished_;
+    WarpMask waiting_;
+    WarpMask released_;
+    bool used_barriers_ = false;
+    std::vector<RunningWarp> warps_;
+    std::unique_ptr<Register[]> registers_;  // NOLINT(*-avoid-c-arrays): a vector would clear them.
+    std::vector<std::byte> shared_;
+    std::vector<std::byte> local_;
+    std::array<Barrier, barrier_count> barriers_;
+};
+
+}  // namespace warpcost

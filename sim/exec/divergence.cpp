@@ -1,0 +1,99 @@
+// Which lanes of a warp run next.
+
+#include <algorithm>
+
+#include "sim/exec/block.hpp"
+
+namespace warpcost {
+
+RunningWarp::RunningWarp(Grid& grid, Block& block, unsigned index, Register* registers) : grid_(&grid) {
+    launch_ = &grid.launch;
+    block_ = &block;
+    banks_ = {registers, grid.constants()};
+    index_ = index;
+    existing_ = LaneMask::lowest(grid.launch.block.volume() - Count{index} * warp_size);
+}
+
+void RunningWarp::set_aside(std::uint32_t pc, LaneMask lanes, Group::State state) {
+    if (lanes.none()) return;
+    if (pc == nowhere) {
+        live_ &= ~lanes;
+        return;
+    }
+    groups_[group_count_++] = {pc, lanes, state};
+}
+
+bool RunningWarp::split(const Step& jump, LaneMask taken) {
+    set_aside(jump.taken, taken, Group::State::ready);
+    set_aside(jump.otherwise, running_ & ~taken, Group::State::ready);
+    return pick_group();
+}
+
+bool RunningWarp::pick_group() {
+    std::uint32_t lowest = nowhere;
+    for (unsigned k = 0; k < group_count_; ++k) {
+        if (groups_[k].state == Group::State::ready) lowest = std::min(lowest, groups_[k].pc);
+    }
+    running_ = {};
+    next_group_pc_ = nowhere;
+    if (lowest == nowhere) return false;
+    pc_ = lowest;
+    for (unsigned k = group_count_; k-- > 0;) {
+        Group& group = groups_[k];
+        if (group.state != Group::State::ready) continue;
+        if (group.pc == lowest) {
+            running_ |= group.lanes;
+            group = groups_[--group_count_];
+        } else {
+            next_group_pc_ = std::min(next_group_pc_, group.pc);
+        }
+    }
+    return true;
+}
+
+bool RunningWarp::wake(Group::State state) {
+    for (unsigned k = 0; k < group_count_; ++k) {
+        if (groups_[k].state == state) groups_[k].state = Group::State::ready;
+    }
+    return pick_group();
+}
+
+Stop RunningWarp::stop() {
+    if (group_count_ == 0) {
+        block_->finish(index_);
+        return Stop::finished;
+    }
+    if (wake(Group::State::yielding)) return Stop::spinning;
+    block_->arrive(index_, barrier_, barrier_threads_, true);
+    return Stop::barrier;
+}
+
+void RunningWarp::leave_barrier() { wake(Group::State::at_barrier); }
+
+bool RunningWarp::run_other(const Step& step, LaneMask active) {
+    const auto input = [&](std::size_t k) { return (*this)[step.inputs[k]].lanes<std::uint32_t>()[active.first()]; };
+    switch (step.kind) {
+        case Kind::effect: step.handler(step, *this, active); break;
+        case Kind::barrier_arrive: block_->arrive(index_, input(0), input(1), false); break;
+        case Kind::barrier:
+            barrier_ = input(0);
+            barrier_threads_ = input(1);
+            set_aside(pc_ + 1, active, Group::State::at_barrier);
+            set_aside(pc_ + 1, running_ & ~active, Group::State::ready);
+            return pick_group();
+        case Kind::fault: {
+            const StaticFault& cause = grid_->program.faults[step.immediate];
+            fault(step, active.first(), cause.kind, cause.message);
+        }
+        default: break;
+    }
+    ++pc_;
+    return true;
+}
+
+void RunningWarp::fault_endless(const Step& jump) const {
+    fault(jump, running_.first(), FaultKind::limit,
+          fmt::format("this loop seems endless: one block has run {} instructions; if it does end, raise the limit with --max-steps", grid_->options.limits.warp_steps));
+}
+
+}  // namespace warpcost

@@ -1,0 +1,133 @@
+#include "sim/exec/execute.hpp"
+
+#include <algorithm>
+#include <list>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "base/vectorised.hpp"
+#include "sim/exec/interpreter.hpp"
+
+namespace warpcost {
+namespace {
+
+struct InstructionCounter : Unobserved {
+    alignas(64) Count instructions = 0;
+
+    void on_count(const Step& step) { instructions += step.ptx_instructions; }
+    bool on_jump(const Step& step, LaneMask /*taken*/) {
+        on_count(step);
+        return false;
+    }
+};
+
+/// Runs the block until it ends, or until all its warps have only polled for a round.
+void run_while_it_progresses(Block& block, InstructionCounter& counter) {
+    for (bool progressed = true; progressed && !block.is_finished();) {
+        progressed = false;
+        for (const unsigned warp : block.runnable()) progressed |= block.warp(warp).run(counter) != Stop::spinning;
+    }
+}
+
+/// One block at a time, and more beside it while those that have started are waiting for them.
+class BlockRunner {
+public:
+    explicit BlockRunner(Grid& grid) : grid_(grid), most_resident_(std::min(most_waiting, grid.most_resident_blocks(1))) {}
+
+    void run(Count first, Count end) {
+        static const auto run_block = vectorised<run_while_it_progresses>();
+        std::size_t newcomers = 1;
+        for (Count next = first; next < end || !resident_.empty();) {
+            for (; newcomers > 0 && next < end && resident_.size() < most_resident_; --newcomers) {
+                if (idle_.empty()) idle_.emplace_back(grid_, static_cast<unsigned>(resident_.size() % grid_.options.sm_count));
+                resident_.splice(resident_.end(), idle_, idle_.begin());
+                resident_.back().start(next++);
+            }
+            const std::size_t before = resident_.size();
+            for (auto block = resident_.begin(); block != resident_.end();) {
+                run_block(*block, counter_);
+                const auto done = block++;
+                if (done->is_finished()) idle_.splice(idle_.begin(), resident_, done);
+            }
+            newcomers = resident_.size() == before ? before : std::size_t{resident_.empty()};
+        }
+    }
+
+    Count instructions() const { return counter_.instructions; }
+
+private:
+    static constexpr Count most_waiting = 8192;  // More than any card holds at once.
+
+    Grid& grid_;
+    Count most_resident_;
+    std::list<Block> resident_;
+    std::list<Block> idle_;
+    InstructionCounter counter_;
+};
+
+/// Whether the results cannot depend on the order of the blocks, unless the kernel has a race.
+bool has_independent_blocks(const Launch& launch, const Program& program) {
+    const auto is_host = [](const Buffer& buffer) { return std::holds_alternative<HostMemory>(buffer.contents); };
+    const auto orders_blocks = [](const Step& step) {
+        const bool in_block = step.memory.space == Space::shared || step.memory.space == Space::local;
+        return step.kind == Kind::effect || ((step.kind == Kind::atomic || step.memory.is_volatile) && !in_block);
+    };
+    return !program.blocks_interact && std::ranges::all_of(launch.buffers, is_host) && std::ranges::none_of(program.steps, orders_blocks);
+}
+
+class Tracer : public Unobserved {
+public:
+    Tracer(Block& block, const std::function<bool(const TracedAccess&)>& visit) : block_(block), visit_(visit) {}
+
+    void run() {
+        while (wanted_ && !block_.is_finished()) {
+            for (const unsigned index : block_.runnable()) {
+                warp_ = index;
+                while (wanted_ && block_.warp(index).run(*this) == Stop::paused) {
+                }
+            }
+        }
+    }
+
+    void on_request(const Step& step, const Request& request) {
+        wanted_ = wanted_ && visit_(block_.grid().describe(step, request.as_access(step), request.target, block_.number(), warp_));
+    }
+    bool on_jump(const Step& /*step*/, LaneMask /*taken*/) const { return !wanted_; }
+
+private:
+    Block& block_;
+    const std::function<bool(const TracedAccess&)>& visit_;
+    unsigned warp_ = 0;
+    bool wanted_ = true;
+};
+
+}  // namespace
+
+Execution execute(const Launch& launch, const ExecutionOptions& options) {
+    const Program program = compile_program(launch, Evaluation::everything);
+    Grid grid(launch, program, options);
+    const Count blocks = launch.grid.volume();
+    Crew crew(has_independent_blocks(launch, program) ? options.threads : 1);
+    constexpr Count shares_per_thread = 16;
+    const Count shares = crew.size() == 1 ? 1 : std::min(blocks, crew.size() * shares_per_thread);
+    const Count share = (blocks + shares - 1) / std::max<Count>(shares, 1);
+    std::vector<std::optional<BlockRunner>> runners(crew.size());
+    crew.run(shares, [&](std::size_t index, unsigned worker) {
+        if (!runners[worker]) runners[worker].emplace(grid);
+        runners[worker]->run(index * share, std::min(blocks, (index + 1) * share));
+    });
+    Execution execution{blocks * grid.warps_per_block(), grid.memory.buffers_that(Memory::was_read), grid.memory.buffers_that(Memory::was_written)};
+    for (const auto& runner : runners) execution.ptx_warp_instructions += runner ? runner->instructions() : 0;
+    return execution;
+}
+
+void trace_block(const Launch& launch, Count block, const ExecutionLimits& limits, const std::function<bool(const TracedAccess&)>& visit) {
+    const Program program = compile_program(launch, Evaluation::steering);
+    Grid grid(launch, program, {.limits = limits});
+    grid.most_resident_blocks(1);
+    Block traced(grid, 0);
+    traced.start(block);
+    Tracer(traced, visit).run();
+}
+
+}  // namespace warpcost

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/exec/execute.hpp"
+#include "sim/exec/memory.hpp"
+#include "sim/program/program.hpp"
+
+namespace warpcost {
+
+/// What all the blocks of one run of a launch share.
+class Grid {
+public:
+    Grid(const Launch& of, const Program& compiled, ExecutionOptions chosen);
+
+    const Launch& launch;
+    const Program& program;
+    const ExecutionOptions options;
+    Memory memory;
+    std::vector<std::byte> parameters;
+
+    /// The addresses of shared, local or parameter memory.
+    Region private_region(Space space) const {
+        if (space == Space::parameter) return {0, parameters.size()};
+        return {0, (space == Space::shared ? program.shared_bytes : program.local_bytes).value};
+    }
+
+    unsigned warps_per_block() const { return thread_indices_.size(); }
+    Register* constants() { return constants_.data(); }
+    Register& thread_index(unsigned warp, unsigned axis) { return thread_indices_[warp][axis]; }
+
+    /// Whether any step that is evaluated may need this space.
+    bool evaluates(Space space) const;
+
+    /// How many blocks the limit on memory allows at once. Throws if that is fewer than `needed`.
+    Count most_resident_blocks(Count needed) const;
+
+    /// The variable at a shared or local address, numbered as a target, or `nowhere`.
+    std::uint32_t variable_at(Space space, std::uint64_t address, std::uint32_t likely) const {
+        return likely != nowhere && likely >= launch.buffers.size() ? likely : search_variables(space, address);
+    }
+    std::string name_of_target(std::uint32_t target) const;
+    TracedAccess describe(const Step& step, const WarpAccess& access, std::uint32_t target, Count block, unsigned warp) const;
+
+private:
+    std::uint32_t search_variables(Space space, std::uint64_t address) const;
+
+    std::vector<Register> constants_;
+    std::vector<std::array<Register, 3>> thread_indices_;
+};
+
+}  // namespace warpcost

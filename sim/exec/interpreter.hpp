@@ -1,0 +1,165 @@
+#pragma once
+
+// The interpreter's loop. It is a template so that each observer's code is compiled into it.
+
+#include "sim/exec/block.hpp"
+
+namespace warpcost {
+
+/// An observer that does nothing; others hide the members that they need. Those that return a flag
+/// can pause the warp, which then resumes after that step.
+struct Unobserved {
+    /// An access, or its part in one space. `on_idle_access` is for one with no active lane.
+    static void on_request(const Step& /*step*/, const Request& /*request*/) {}
+    static void on_idle_access(const Step& /*step*/) {}
+    static bool on_wait(const Step& /*step*/) { return false; }
+    static void on_count(const Step& /*step*/) {}
+    static bool on_jump(const Step& /*step*/, LaneMask /*taken*/) { return false; }
+    static void on_other(const Step& /*step*/) {}
+};
+
+inline LaneMask RunningWarp::guarded_lanes(const Step& step) {
+    if (!step.guard) return running_;
+    const LaneMask holds = (*this)[*step.guard].mask();
+    return running_ & (step.guard_negated ? ~holds : holds);
+}
+
+/// Succeeds if all lanes are aligned and within one buffer or space, as they nearly always are.
+inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Request& request) {
+    Register& source = (*this)[step.inputs[0]];
+    const bool is_wide = step.inputs[0].kind == RegisterClass::wide;
+    const unsigned lead = lanes.first();
+    request.lanes = lanes;
+    request.spans_buffers = false;
+    request.is_stepped = source.is_stepped();
+    if (is_wide && request.is_stepped) {
+        request.step = source.step<std::uint64_t>();
+        request.base = source.base<std::uint64_t>() + step.immediate;
+    } else if (request.is_stepped) {
+        request.step = sign_extended(source.step<std::uint32_t>(), 4);
+        const auto first = static_cast<std::uint32_t>(source.base<std::uint32_t>() + step.immediate + lead * request.step);
+        request.base = first - lead * request.step;
+    } else if (is_wide) {
+        const auto& values = source.lanes<std::uint64_t>();
+        for (unsigned lane = 0; lane < warp_size; ++lane) request.addresses[lane] = values[lane] + step.immediate;
+    } else {
+        const auto& values = source.lanes<std::uint32_t>();
+        const auto offset = static_cast<std::uint32_t>(step.immediate);
+        for (unsigned lane = 0; lane < warp_size; ++lane) request.addresses[lane] = values[lane] + offset;
+    }
+
+    std::uint64_t first = request.address(lead);
+    request.space = step.memory.space;
+    if (request.space == Space::generic) {
+        const Window window = window_of(first);
+        if (window.space == Space::parameter) return false;
+        request.space = window.space;
+        first -= window.start;
+        request.base -= window.start;
+        if (!request.is_stepped) {
+            for (std::uint64_t& address : request.addresses) address -= window.start;
+        }
+    }
+
+    const std::uint64_t width = step.memory.width();
+    Region region;
+    if (!is_in_buffers(request.space)) {
+        region = grid_->private_region(request.space);
+        request.target = grid_->variable_at(request.space, first, step.likely_target);
+    } else {
+        const Memory& memory = grid_->memory;
+        const bool as_expected = step.likely_target < launch_->buffers.size() && memory.region(step.likely_target).holds(first, width);
+        request.target = as_expected ? step.likely_target : memory.find(first, width).value_or(nowhere);
+        if (request.target == nowhere) return false;
+        region = memory.region(request.target);
+    }
+    if (!region.holds(first, width)) return false;
+
+    if (request.is_stepped) {
+        constexpr std::uint64_t longest_step = Count{1} << 48;  // So that no lane wraps around.
+        return ((first | request.step) & (width - 1)) == 0 && request.step + longest_step < 2 * longest_step &&
+               region.holds(request.address(lanes.last()), width);
+    }
+    // Idle lanes copy the first, so that the rest of the model can take all 32 as they are.
+    for (const unsigned lane : ~lanes) request.addresses[lane] = first;
+    std::uint64_t outside = 0;
+    std::uint64_t low_bits = 0;
+    for (const std::uint64_t address : request.addresses) {
+        const std::uint64_t offset = address - region.begin;
+        outside |= offset | (region.size - width - offset);
+        low_bits |= address;
+    }
+    return static_cast<std::int64_t>(outside) >= 0 && (low_bits & (width - 1)) == 0;
+}
+
+template <class Observer>
+void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) {
+    Request request;
+    for (LaneMask left = active; left.any(); left &= ~request.lanes) {
+        if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
+        if (!step.memory.is_hidden && request.space != Space::parameter) observer.on_request(step, request);
+        if (step.evaluated) transfer(step, request, request.lanes == active && may_overwrite(step, active));
+    }
+}
+
+inline bool RunningWarp::follow(const Step& jump, LaneMask taken) {
+    if (jump.taken <= pc_ && taken.any()) {
+        if (block_->steps > grid_->options.limits.warp_steps) fault_endless(jump);
+        // Lanes that poll in vain step aside: the lanes or warps that they wait for need a turn.
+        constexpr unsigned patience = 32;
+        if (jump.may_spin) spins_ = taken == running_ ? spins_ + 1 : 0;
+        if (spins_ == patience) {
+            spins_ = 0;
+            set_aside(jump.taken, taken, Group::State::yielding);
+            return pick_group();
+        }
+    } else if (jump.may_spin) {
+        spins_ = 0;
+    }
+    const std::uint32_t next = taken.any() ? jump.taken : jump.otherwise;
+    if ((taken.any() && taken != running_) || next >= next_group_pc_) return split(jump, taken);
+    pc_ = next;
+    return true;
+}
+
+template <class Observer>
+Stop RunningWarp::run(Observer& observer) {
+    const Step* const steps = grid_->program.steps.data();
+    for (;;) {
+        const Step* step = &steps[pc_];
+        const Step* const first = step;
+        for (; step->action == Action::compute; ++step) {
+            if (const LaneMask active = guarded_lanes(*step); active.any()) step->handler(*step, *this, active);
+        }
+        block_->steps += step - first + 1;
+        pc_ = step - steps;
+        const LaneMask active = guarded_lanes(*step);
+        switch (step->action) {
+            case Action::access:
+                if (active.none()) observer.on_idle_access(*step);
+                access(*step, active, observer);
+                break;
+            case Action::jump: {
+                const bool pauses = observer.on_jump(*step, active);
+                if (!follow(*step, active)) return stop();
+                if (pauses) return Stop::paused;
+                continue;
+            }
+            case Action::wait:
+                if (!observer.on_wait(*step)) break;
+                ++pc_;
+                return Stop::paused;
+            case Action::count:
+                if (active.any()) observer.on_count(*step);
+                break;
+            default:
+                if (active.none()) break;
+                observer.on_other(*step);
+                if (!run_other(*step, active)) return stop();
+                continue;
+        }
+        ++pc_;
+    }
+}
+
+}  // namespace warpcost

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "sim/exec/grid.hpp"
+#include "sim/exec/request.hpp"
+#include "sim/exec/warp.hpp"
+
+namespace warpcost {
+
+/// Why a warp has stopped running.
+enum class Stop {
+    paused,    ///< Its observer asked for that.
+    spinning,  ///< It seems to be waiting for another warp or block.
+    barrier,
+    finished,
+};
+
+/// A warp that can be run, stopped and resumed. Lanes that part at a branch form groups, and the
+/// group at the lowest step runs; groups that reach the same step become one again.
+class RunningWarp : public Warp {
+public:
+    RunningWarp(Grid& grid, Block& block, unsigned index, Register* registers);
+
+    void restart() {
+        live_ = running_ = existing_;
+        pc_ = group_count_ = spins_ = 0;
+        next_group_pc_ = nowhere;
+        clock_reads_ = 0;
+    }
+
+    /// Defined in interpreter.hpp, with what an observer is.
+    template <class Observer>
+    Stop run(Observer& observer);
+
+    void leave_barrier();
+
+    /// The step that the warp is at, or has just passed.
+    const Step& current_step() const { return grid_->program.steps[pc_]; }
+
+private:
+    struct Group {
+        enum class State : std::uint8_t { ready, at_barrier, yielding };
+
+        std::uint32_t pc = 0;
+        LaneMask lanes;
+        State state = State::ready;
+    };
+
+    LaneMask guarded_lanes(const Step& step);
+    template <class Observer>
+    void access(const Step& step, LaneMask active, Observer& observer);
+    bool follow(const Step& jump, LaneMask taken);
+    bool resolve_quickly(const Step& step, LaneMask lanes, Request& request);
+
+    // In divergence.cpp. Those that return a flag say whether there are still lanes to run.
+    void set_aside(std::uint32_t pc, LaneMask lanes, Group::State state);
+    bool split(const Step& jump, LaneMask taken);
+    bool pick_group();
+    bool wake(Group::State state);
+    bool run_other(const Step& step, LaneMask active);
+    Stop stop();
+    [[noreturn]] void fault_endless(const Step& jump) const;
+
+    // In addressing.cpp and transfer.cpp.
+    void resolve_lane_by_lane(const Step& step, LaneMask lanes, Request& request);
+    void transfer(const Step& step, const Request& request, bool overwrites);
+    void load(const Step& step, const Request& request, bool overwrites);
+    void store(const Step& step, const Request& request);
+    std::int64_t lane_pitch(Space space) const {
+        return space == Space::local ? static_cast<std::int64_t>(grid_->program.local_bytes.value) : 0;
+    }
+    std::uint32_t buffer_of(const Request& request, unsigned lane) const;
+
+    Grid* grid_;
+    std::uint32_t pc_ = 0;
+    LaneMask existing_;
+    LaneMask running_;
+    std::uint32_t next_group_pc_ = nowhere;  ///< The lowest among the ready groups.
+    std::uint8_t group_count_ = 0;
+    std::uint8_t spins_ = 0;
+    std::uint32_t barrier_ = 0;
+    std::uint32_t barrier_threads_ = 0;
+    std::array<Group, warp_size> groups_;
+};
+
+}  // namespace warpcost

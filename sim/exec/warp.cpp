@@ -1,0 +1,42 @@
+#include "sim/exec/warp.hpp"
+
+#include "sim/exec/block.hpp"
+
+namespace warpcost {
+
+Dim3 Warp::block_index() const { return block_->position(); }
+unsigned Warp::sm_index() const { return block_->sm(); }
+unsigned Warp::sm_count() const { return block_->grid().options.sm_count; }
+Register& Warp::thread_index(unsigned axis) const { return block_->grid().thread_index(index_, axis); }
+bool Warp::computes_everything() const { return block_->grid().program.computes_everything; }
+
+std::uint64_t Warp::ticks() const {
+    constexpr std::uint64_t ticks_per_step = 16;
+    return (block_->steps + ++clock_reads_) * ticks_per_step;
+}
+
+void Warp::add_votes(unsigned barrier, unsigned yes, unsigned voters) {
+    Votes& votes = block_->open_votes(barrier);
+    votes.yes += yes;
+    votes.voters += voters;
+}
+
+Warp::Votes Warp::votes(unsigned barrier) const { return block_->last_votes(barrier); }
+
+void Warp::print(std::string_view text) {
+    if (const auto& sink = block_->grid().options.print) sink(text);
+}
+
+std::string Warp::describe_fault(const Instruction& at, unsigned lane, std::string_view message) const {
+    const Location location = locate(*launch_, at.where);
+    const Dim3 block = block_index();
+    const Dim3 thread = launch_->block.position(Count{index_} * warp_size + lane);
+    return fmt::format("{}:{}: {} (block {},{},{}, thread {},{},{})", location.file, location.line, message,
+                       block.x, block.y, block.z, thread.x, thread.y, thread.z);
+}
+
+void Warp::fault(const Instruction& at, unsigned lane, FaultKind kind, std::string_view message) const {
+    throw KernelFault(kind, describe_fault(at, lane, message));
+}
+
+}  // namespace warpcost

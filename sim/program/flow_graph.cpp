@@ -1,0 +1,139 @@
+#include "sim/program/flow_graph.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpcost {
+namespace {
+
+bool is_control(Kind kind) { return kind == Kind::branch || kind == Kind::exit; }
+
+Action action_for(Kind kind) {
+    switch (kind) {
+        case Kind::compute: return Action::compute;
+        case Kind::load:
+        case Kind::store:
+        case Kind::atomic: return Action::access;
+        default: return Action::other;
+    }
+}
+
+/// For each instruction that starts a basic block, its number. A plain exit is `nowhere`, so that
+/// lanes which return leave at once instead of waiting for the others.
+std::vector<std::uint32_t> number_block_starts(const std::vector<Instruction>& code) {
+    std::vector<bool> starts(code.size() + 1);
+    starts[0] = true;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        if (code[at].kind == Kind::branch) starts.at(code[at].immediate) = true;
+        if (is_control(code[at].kind) || code[at].kind == Kind::barrier) starts[at + 1] = true;
+    }
+    std::vector<std::uint32_t> numbers(code.size() + 1, nowhere);
+    std::uint32_t next = 0;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        const bool only_exits = at > 0 && code[at].kind == Kind::exit && !code[at].guard;
+        if (starts[at] && !only_exits) numbers[at] = next++;
+    }
+    return numbers;
+}
+
+}  // namespace
+
+Step make_step(Action action) {
+    Step step;
+    step.action = action;
+    step.kind = Kind::branch;
+    return step;
+}
+
+std::vector<std::uint32_t> BasicBlock::successors() const {
+    std::vector<std::uint32_t> found;
+    if (jump.taken != nowhere) found.push_back(jump.taken);
+    if (jump.otherwise != nowhere && jump.otherwise != jump.taken) found.push_back(jump.otherwise);
+    return found;
+}
+
+std::vector<std::vector<std::uint32_t>> FlowGraph::predecessors() const {
+    std::vector<std::vector<std::uint32_t>> found(blocks.size());
+    for (std::uint32_t block = 0; block < blocks.size(); ++block) {
+        for (const std::uint32_t next : blocks[block].successors()) found[next].push_back(block);
+    }
+    return found;
+}
+
+void FlowGraph::reorder(const std::vector<std::uint32_t>& order) {
+    std::vector<std::uint32_t> numbers(blocks.size(), nowhere);
+    for (std::uint32_t at = 0; at < order.size(); ++at) numbers[order[at]] = at;
+    std::vector<BasicBlock> kept;
+    kept.reserve(order.size());
+    for (const std::uint32_t old : order) {
+        Step& jump = kept.emplace_back(std::move(blocks[old])).jump;
+        if (jump.taken != nowhere) jump.taken = numbers[jump.taken];
+        if (jump.otherwise != nowhere) jump.otherwise = numbers[jump.otherwise];
+    }
+    blocks = std::move(kept);
+}
+
+std::vector<std::uint32_t> FlowGraph::forward_order() const {
+    std::vector<std::uint32_t> finished;
+    std::vector<bool> seen(blocks.size());
+    std::vector<std::uint32_t> path{0};
+    seen[0] = true;
+    while (!path.empty()) {
+        const auto next = blocks[path.back()].successors();
+        const auto fresh = std::ranges::find_if(next, [&](std::uint32_t block) { return !seen[block]; });
+        if (fresh == next.end()) {
+            finished.push_back(path.back());
+            path.pop_back();
+        } else {
+            seen[*fresh] = true;
+            path.push_back(*fresh);
+        }
+    }
+    std::ranges::reverse(finished);
+    return finished;
+}
+
+FlowGraph build_flow_graph(DecodedKernel& kernel) {
+    std::vector<Instruction>& code = kernel.instructions;
+    const std::vector<std::uint32_t> numbers = number_block_starts(code);
+    FlowGraph graph{.register_count = kernel.register_count, .constants = std::move(kernel.constants)};
+    for (std::size_t at = 0; at < code.size();) {
+        if (numbers[at] == nowhere) {
+            ++at;
+            continue;
+        }
+        BasicBlock& block = graph.blocks.emplace_back(BasicBlock{.jump = make_step(Action::jump)});
+        Step& jump = block.jump;
+        for (bool open = true; open; ++at) {
+            Instruction& instruction = code[at];
+            const Kind kind = instruction.kind;
+            open = !is_control(kind) && kind != Kind::barrier && at + 1 < code.size() &&
+                   numbers[at + 1] == nowhere;
+            jump.where = instruction.where;
+            jump.taken = jump.otherwise = numbers[at + 1];
+            // The exit that ends a warp is counted once, with the warp.
+            if (kind != Kind::exit || instruction.guard) jump.ptx_instructions += instruction.starts_ptx_instruction ? 1 : 0;
+            if (!is_control(kind)) {
+                block.body.push_back(Step{std::move(instruction), action_for(kind)});
+                continue;
+            }
+            jump.taken = kind == Kind::exit ? nowhere : numbers[instruction.immediate];
+            if (!instruction.guard) jump.otherwise = jump.taken;
+            if (jump.taken != jump.otherwise) jump.guard = instruction.guard;
+            jump.guard_negated = instruction.guard_negated;
+        }
+    }
+    if (graph.blocks.empty()) graph.blocks.push_back({.jump = make_step(Action::jump)});
+    graph.reorder(graph.forward_order());
+    return graph;
+}
+
+Definitions find_definitions(FlowGraph& graph) {
+    Definitions definitions(graph.register_count);
+    graph.for_each_step([&](Step& step) {
+        for (const Operand output : step.outputs) definitions[output.index].push_back(&step);
+    });
+    return definitions;
+}
+
+}  // namespace warpcost

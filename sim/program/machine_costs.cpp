@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <numeric>
+
+#include "sim/program/passes.hpp"
+
+namespace warpcost {
+namespace {
+
+void make_free(Step& step) { step.cost = {.depth = 0}; }
+
+void charge(Step& step, Pipe pipe, float instructions) {
+    step.cost.instructions[static_cast<std::size_t>(pipe)] += instructions;
+}
+
+/// Looks at each step together with the steps that use its result.
+class Fuser {
+public:
+    explicit Fuser(FlowGraph& graph) : definitions_(find_definitions(graph)), users_(graph.register_count) {
+        graph.for_each_step([&](Step& step) {
+            for_each_read(step, [&](Operand input) { users_[input.index].push_back(&step); });
+        });
+    }
+
+    void fuse(Step& step) {
+        switch (step.algebra) {
+            case Algebra::add:
+                if (is_address_offset(step) || takes(step, Algebra::multiply)) make_free(step);
+                break;
+            case Algebra::shift_left:
+                if (step.inputs[1].is_constant && only_feeds(step, Algebra::add)) make_free(step);
+                break;
+            case Algebra::resize:
+                if (only_feeds(step, Algebra::add)) make_free(step);
+                break;
+            case Algebra::logic:
+                if (takes(step, Algebra::compare) || takes(step, Algebra::logic)) make_free(step);
+                break;
+            case Algebra::float_multiply:
+                if (only_feeds(step, Algebra::float_add)) make_free(step);
+                break;
+            case Algebra::float_sign: make_free(step); break;
+            default: break;
+        }
+    }
+
+private:
+    template <class Test>
+    bool all_users(const Step& step, Test test) const {
+        return step.outputs.size() == 1 && std::ranges::all_of(users_[step.outputs[0].index], test);
+    }
+
+    bool only_feeds(const Step& step, Algebra algebra) const {
+        return all_users(step, [&](const Step* user) { return user->algebra == algebra; });
+    }
+
+    bool is_address_offset(const Step& step) const {
+        return step.inputs[1].is_constant && all_users(step, [&](const Step* user) {
+                   return user->action == Action::access && user->inputs[0] == step.outputs[0];
+               });
+    }
+
+    /// Whether an input comes from a step of that algebra, which can then do this one's work too.
+    bool takes(const Step& step, Algebra algebra) const {
+        return std::ranges::any_of(step.inputs, [&](Operand input) {
+            if (input.is_constant || definitions_[input.index].size() != 1) return false;
+            const Step& source = *definitions_[input.index][0];
+            return source.algebra == algebra && source.cost.depth > 0 && users_[input.index].size() == 1;
+        });
+    }
+
+    Definitions definitions_;
+    std::vector<std::vector<const Step*>> users_;
+};
+
+}  // namespace
+
+bool reads_fixed_parameter(const Step& step) {
+    return step.kind == Kind::load && step.memory.space == Space::parameter && step.inputs[0].is_constant;
+}
+
+float machine_instructions(const Step& step) {
+    std::array<float, pipe_count> counts = step.cost.instructions;
+    const bool requests = step.action == Action::access && !step.memory.is_hidden && !reads_fixed_parameter(step);
+    return std::accumulate(counts.begin(), counts.end(), requests ? 1.0F : 0.0F);
+}
+
+void fuse_machine_costs(FlowGraph& graph) {
+    Fuser fuser(graph);
+    graph.for_each_step([&](Step& step) {
+        if (step.action == Action::compute) fuser.fuse(step);
+        if (step.action == Action::other && machine_instructions(step) == 0) charge(step, Pipe::control, 1);
+        // Many instructions can name a parameter as an operand; about half are loaded first.
+        if (reads_fixed_parameter(step)) charge(step, Pipe::control, 0.5F);
+        if (step.action == Action::jump && step.guard) charge(step, Pipe::control, 1);
+    });
+}
+
+}  // namespace warpcost

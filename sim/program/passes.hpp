@@ -1,0 +1,54 @@
+#pragma once
+
+#include "sim/program/flow_graph.hpp"
+#include "sim/program/origins.hpp"
+
+// The passes of compile_program, in their order. The first five do to PTX what the assembler would
+// do, as far as that changes a cost. The rest prepare it for the interpreter.
+
+namespace warpcost {
+
+/// Drops what nothing uses. An atomic whose result is unused loses its output.
+void remove_unused(FlowGraph& graph);
+
+/// Takes away the cost of instructions that the machine does as part of another.
+void fuse_machine_costs(FlowGraph& graph);
+
+/// Turns short branches into guards, and joins the blocks that then follow each other.
+void predicate_short_branches(FlowGraph& graph);
+
+/// Joins neighbouring shared-memory words into one wide access where that is provably aligned.
+void widen_shared_accesses(FlowGraph& graph);
+
+/// Orders the blocks so that lanes meet again where they would on the GPU, and finds the loops.
+void lay_out(FlowGraph& graph);
+
+/// Moves independent loads together, inserts the waits for them, and gives steps their delays.
+/// `registers` bounds how many loads can be in flight.
+void schedule(FlowGraph& graph, const Origins& origins, unsigned registers);
+
+/// Leaves only what steers an address, a guard or a branch to be evaluated.
+void keep_steering(FlowGraph& graph, const Origins& origins);
+
+/// Whether global memory that the kernel writes may steer it, whatever is evaluated.
+bool writes_steer(FlowGraph& graph, const Origins& origins);
+
+/// Computes once what is the same for every thread of the launch.
+void fold_launch_constants(FlowGraph& graph, const Launch& launch);
+
+/// Marks the loops that may spin, and those whose turns can be skipped.
+void classify_loops(FlowGraph& graph, Program& program);
+
+/// Renumbers registers, those of the counted loops too, so that a warp needs few.
+void allocate_registers(FlowGraph& graph, std::vector<CountedLoop>& loops);
+
+/// For each basic block, the registers whose values it may need from before it.
+std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph);
+
+/// With the instruction of a memory access itself.
+float machine_instructions(const Step& step);
+
+/// Whether a step reads a kernel parameter at a fixed place, which costs no request.
+bool reads_fixed_parameter(const Step& step);
+
+}  // namespace warpcost

@@ -1,0 +1,88 @@
+#include "sim/program/program.hpp"
+
+#include "sim/decode/decode.hpp"
+#include "sim/program/passes.hpp"
+
+namespace warpcost {
+namespace {
+
+/// What the assembler aims at when nothing asks for more.
+constexpr unsigned usual_registers = 32;
+
+/// Sums up each basic block while all its instructions are still there.
+std::vector<Stretch> number_stretches(FlowGraph& graph) {
+    std::vector<Stretch> stretches;
+    Stretch whole_block;
+    graph.for_each_step([&](Step& step) {
+        whole_block.machine_instructions += machine_instructions(step);
+        for (std::size_t pipe = 0; pipe < pipe_count; ++pipe) whole_block.by_pipe[pipe] += step.cost.instructions[pipe];
+        if (step.action != Action::jump && step.action != Action::count) return;
+        step.id = stretches.size();
+        stretches.push_back(step.action == Action::jump ? std::exchange(whole_block, {}) : Stretch{});
+        stretches.back().ptx_instructions = step.ptx_instructions;
+    });
+    return stretches;
+}
+
+void describe_accesses(FlowGraph& graph, const Origins& origins) {
+    graph.for_each_step([&](Step& step) {
+        if (step.action != Action::access) return;
+        step.likely_target = origins.sole_target(step);
+        if (step.kind == Kind::store) step.operation = Operation::store;
+        if (step.kind == Kind::atomic) step.operation = step.outputs.empty() ? Operation::reduction : Operation::atomic;
+    });
+}
+
+void flatten_into(Program& program, FlowGraph& graph) {
+    std::vector<std::uint32_t> starts;
+    std::uint32_t length = 0;
+    for (const BasicBlock& block : graph.blocks) {
+        starts.push_back(length);
+        length += block.body.size() + 1;
+    }
+    program.steps.reserve(length);
+    graph.for_each_step([&](Step& step) {
+        if (step.taken != nowhere) step.taken = starts[step.taken];
+        if (step.otherwise != nowhere) step.otherwise = starts[step.otherwise];
+        if (step.action == Action::access) {
+            step.id = program.accesses.size();
+            program.accesses.push_back(program.steps.size());
+        }
+        program.steps.push_back(std::move(step));
+    });
+    program.register_count = graph.register_count;
+    program.constants = std::move(graph.constants);
+}
+
+}  // namespace
+
+Program compile_program(const Launch& launch, Evaluation evaluation) {
+    DecodedKernel kernel = decode(launch);
+    Program program{.variables = std::move(kernel.variables),
+                    .faults = std::move(kernel.faults),
+                    .shared_bytes = kernel.shared_bytes,
+                    .local_bytes = kernel.local_bytes,
+                    .computes_everything = evaluation == Evaluation::everything};
+    FlowGraph graph = build_flow_graph(kernel);
+    remove_unused(graph);
+    fuse_machine_costs(graph);
+    predicate_short_branches(graph);
+    widen_shared_accesses(graph);
+    lay_out(graph);
+
+    const Origins origins(graph, launch);
+    describe_accesses(graph, origins);
+    program.stretches = number_stretches(graph);
+    program.blocks_interact = writes_steer(graph, origins);
+    if (!program.computes_everything) {
+        schedule(graph, origins, launch.registers.value_or(usual_registers));
+        keep_steering(graph, origins);
+    }
+    fold_launch_constants(graph, launch);
+    classify_loops(graph, program);
+    allocate_registers(graph, program.counted_loops);
+    flatten_into(program, graph);
+    return program;
+}
+
+}  // namespace warpcost

@@ -1,0 +1,159 @@
+// Thousands of warps are resident at once, so the fewer registers each has, the more of them stay
+// in the processor's caches. A register that lives within one basic block comes from a pool of its
+// own: lanes that wait elsewhere have nothing in it, so it can be written whole.
+
+#include <algorithm>
+#include <numeric>
+#include <queue>
+
+#include "sim/program/passes.hpp"
+
+namespace warpcost {
+namespace {
+
+/// How a register is used, by basic block.
+struct Usage {
+    Operand operand;
+    std::vector<std::uint32_t> read_first_in;
+    std::vector<std::uint32_t> written_whole_in;
+
+    // The latest write, while the blocks are being read.
+    std::uint32_t written_in = nowhere;
+    std::optional<Operand> guard;
+    bool guard_negated = false;
+    std::uint32_t guard_version = 0;
+    std::uint32_t version = 0;
+};
+
+std::vector<Usage> find_usage(const FlowGraph& graph) {
+    std::vector<Usage> usage(graph.register_count);
+    const auto version_of = [&](const Step& step) { return step.guard && !step.guard->is_constant ? usage[step.guard->index].version : 0; };
+    for (std::uint32_t index = 0; index < graph.blocks.size(); ++index) {
+        const auto is_whole_here = [&](const Usage& use) { return !use.written_whole_in.empty() && use.written_whole_in.back() == index; };
+        const auto visit = [&](const Step& step) {
+            for_each_read(step, [&](Operand input) {
+                Usage& use = usage[input.index];
+                use.operand = input;
+                const bool same_lanes = use.written_in == index && use.guard == step.guard &&
+                                        use.guard_negated == step.guard_negated && use.guard_version == version_of(step);
+                if (!is_whole_here(use) && !same_lanes) use.read_first_in.push_back(index);
+            });
+            const std::uint32_t guard_version = version_of(step);
+            for (const Operand output : step.outputs) {
+                Usage& use = usage[output.index];
+                if (!step.guard && !is_whole_here(use)) use.written_whole_in.push_back(index);
+                use.operand = output;
+                use.written_in = index;
+                use.guard = step.guard;
+                use.guard_negated = step.guard_negated;
+                use.guard_version = guard_version;
+                ++use.version;
+            }
+        };
+        std::ranges::for_each(graph.blocks[index].body, visit);
+        visit(graph.blocks[index].jump);
+    }
+    return usage;
+}
+
+struct Lifetime {
+    std::uint32_t first = nowhere;
+    std::uint32_t last = 0;
+    RegisterClass kind = RegisterClass::narrow;
+    bool crosses_blocks = false;
+    unsigned writes = 0;
+
+    void cover(std::uint32_t position) {
+        first = std::min(first, position);
+        last = std::max(last, position);
+    }
+};
+
+std::vector<Lifetime> find_lifetimes(const FlowGraph& graph) {
+    std::vector<Lifetime> lives(graph.register_count);
+    const auto live_on_entry = find_live_on_entry(graph);
+    std::uint32_t position = 0;
+    const auto touch = [&](Operand operand) {
+        lives[operand.index].cover(position);
+        lives[operand.index].kind = operand.kind;
+    };
+    const auto visit = [&](const Step& step) {
+        for_each_read(step, touch);
+        std::ranges::for_each(step.outputs, touch);
+        for (const Operand output : step.outputs) ++lives[output.index].writes;
+        ++position;
+    };
+    for (std::size_t index = 0; index < graph.blocks.size(); ++index) {
+        const BasicBlock& block = graph.blocks[index];
+        for (const Operand live : live_on_entry[index]) {
+            touch(live);
+            lives[live.index].crosses_blocks = true;
+        }
+        std::ranges::for_each(block.body, visit);
+        for (const std::uint32_t next : block.successors()) std::ranges::for_each(live_on_entry[next], touch);
+        visit(block.jump);
+    }
+    return lives;
+}
+
+/// Gives registers whose lives do not overlap the same number. Returns how many numbers it used.
+std::uint32_t assign_numbers(const std::vector<Lifetime>& lives, std::vector<std::uint32_t>& numbers) {
+    std::vector<std::uint32_t> order(lives.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](std::uint32_t index) { return lives[index].first == nowhere; });
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return lives[index].first; });
+
+    using Held = std::pair<std::uint32_t, std::uint32_t>;  // Until when, and which number.
+    std::array<std::priority_queue<Held, std::vector<Held>, std::greater<>>, 6> pools;
+    std::uint32_t used = 0;
+    for (const std::uint32_t index : order) {
+        const Lifetime& life = lives[index];
+        auto& pool = pools[2 * static_cast<std::size_t>(life.kind) + (life.crosses_blocks ? 1 : 0)];
+        if (!pool.empty() && pool.top().first < life.first) {
+            numbers[index] = pool.top().second;
+            pool.pop();
+        } else {
+            numbers[index] = used++;
+        }
+        pool.emplace(life.last, numbers[index]);
+    }
+    return used;
+}
+
+}  // namespace
+
+std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph) {
+    const auto predecessors = graph.predecessors();
+    std::vector<std::vector<Operand>> live(graph.blocks.size());
+    for (Usage& use : find_usage(graph)) {
+        std::vector<std::uint32_t>& pending = use.read_first_in;
+        while (!pending.empty()) {
+            const std::uint32_t block = pending.back();
+            pending.pop_back();
+            if (!live[block].empty() && live[block].back() == use.operand) continue;
+            live[block].push_back(use.operand);
+            for (const std::uint32_t before : predecessors[block]) {
+                if (!std::ranges::binary_search(use.written_whole_in, before)) pending.push_back(before);
+            }
+        }
+    }
+    return live;
+}
+
+void allocate_registers(FlowGraph& graph, std::vector<CountedLoop>& loops) {
+    const std::vector<Lifetime> lives = find_lifetimes(graph);
+    std::vector<std::uint32_t> numbers(lives.size());
+    graph.register_count = assign_numbers(lives, numbers);
+    const auto renumber = [&](Operand& operand) { operand.index = numbers[operand.index]; };
+    graph.for_each_step([&](Step& step) {
+        step.owns_outputs = std::ranges::all_of(step.outputs, [&](Operand output) {
+            const Lifetime& life = lives[output.index];
+            return !life.crosses_blocks && (!step.guard || life.writes == 1);
+        });
+        for_each_read(step, renumber);
+        std::ranges::for_each(step.outputs, renumber);
+    });
+    for (CountedLoop& loop : loops) std::ranges::for_each(loop.counters, renumber);
+}
+
+}  // namespace warpcost
