@@ -4,13 +4,63 @@
 
 namespace warpcost {
 
-/// The rates and delays from which time is predicted.
+/// The rates and delays from which time is predicted. Costs in L2 are in cycles of one SM, as if
+/// each SM had its own equal share of it, so that they carry over to other chips of a generation.
 struct Timing {
-    Cycles l1_latency;
+    Seconds launch_cost;       ///< An empty kernel, from cold.
+    Seconds warm_launch_cost;  ///< The same in a stream of launches.
+    Cycles block_interval;     ///< Between the starts of two blocks anywhere on the card.
+    Cycles block_turnaround;   ///< From a block's last instruction to its successor's first.
+
     Cycles l2_latency;
+    Cycles far_l2_latency;  ///< From the other half, where there are two.
     Cycles dram_latency;
-    double dram_efficiency = 0;  ///< The share of the peak that dense reads reach.
-    Seconds launch_cost;         ///< An empty kernel, from cold.
+    double latency_spread = 0;       ///< How unequal trips are, against the simulated spread.
+    double instruction_latency = 0;  ///< Against the latencies that kernels are scheduled with.
+    double lockstep = 0;             ///< The share of a phase's busy time that nothing overlaps.
+
+    // Warp instructions per cycle of one SM.
+    double issue_rate = 0;
+    double alu_rate = 0;
+    double fma_rate = 0;
+    double half_rate = 0;
+    double fp64_rate = 0;
+    double special_rate = 0;
+    double tensor_rate = 0;  ///< In half-precision 16x8x16 products.
+
+    Cycles memory_instruction;  ///< The least that a load, store or shuffle takes.
+    Cycles l1_wavefront;
+    Cycles shared_wavefront;
+    Cycles shared_atomic_wavefront;
+    Cycles l1_fill_request;  ///< What a miss takes from L1's data stage.
+    Cycles texture_request;
+    Cycles constant_pass;
+    Cycles port_request;  ///< On an SM's own link to L2.
+    Cycles port_read_sector;
+    Cycles port_write_sector;
+
+    Cycles l2_read_request;
+    Cycles l2_write_request;
+    Cycles l2_atomic_request;
+    Cycles l2_read_sector;
+    Cycles l2_write_sector;
+    Cycles l2_atomic_sector;
+    Cycles l2_fabric_sector;
+    Cycles hot_atomic_sector;  ///< Atomics on one line follow each other.
+    Cycles hot_atomic_turn;    ///< So do the lanes on one word.
+
+    double dram_efficiency = 0;        ///< The share of the peak that dense reads reach.
+    double dram_write_efficiency = 0;  ///< Of writes, against reads.
+    // What DRAM could have moved, in bytes, during a transfer, a move to another 256 B, or the
+    // extra work of a sector that is written in part.
+    double dram_line_cost = 0;
+    double dram_open_cost = 0;
+    double dram_partial_cost = 0;
+
+    // The mean wait in a unit that is busy half of the time.
+    Cycles dram_queue;
+    Cycles l2_queue;
+    double sm_queue = 0;  ///< In services of that unit.
 };
 
 }  // namespace warpcost

@@ -3,30 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "sim/caches/traffic.hpp"
 #include "sim/coalescing/coalescer.hpp"
 #include "sim/engine/occupancy.hpp"
 #include "sim/exec/execute.hpp"
 #include "sim/timing/demand.hpp"
 
 namespace warpcost {
-
-/// What became of requests in the caches. Write-backs are charged to the site that dirtied them.
-struct CacheTraffic {
-    Count tag_wavefronts = 0;
-    Count l1_hit_sectors = 0;
-    Count l2_read_requests = 0;
-    Count l2_read_sectors = 0;
-    Count l2_read_hit_sectors = 0;
-    Count l2_write_requests = 0;
-    Count l2_write_sectors = 0;
-    Count l2_atomic_requests = 0;
-    Count l2_atomic_sectors = 0;
-    Count l2_fabric_sectors = 0;
-    Count dram_read_bytes = 0;
-    Count dram_write_bytes = 0;
-
-    void add(const CacheTraffic& other);
-};
 
 /// All the instructions with one line, buffer, space, operation and width.
 struct SiteTotals {

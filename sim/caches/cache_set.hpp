@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+#include "base/address.hpp"
+
+namespace warpcost {
+
+constexpr std::uint64_t scramble(std::uint64_t value) {
+    value *= 0x9E3779B97F4A7C15ULL;
+    return (value ^ (value >> 32)) * 0xD6E8FEB86659FD93ULL;
+}
+
+/// A line's set, and what tells it from the others there.
+struct CachePlace {
+    std::uint32_t set = 0;
+    std::uint32_t tag = 0;
+};
+
+/// Stands in for the GPU's undocumented address hash. Each aligned span of as many lines as there
+/// are sets is laid over them at a pseudo-random, even rotation: dense data fills all sets evenly,
+/// no stride piles up in a few, and the two lines of 256 B stay in neighbouring sets.
+class SetMap {
+public:
+    explicit SetMap(std::uint32_t sets) : sets_(sets), inverse_(sets > 1 ? ~0ULL / sets + 1 : 0) {}
+
+    CachePlace place(LineIndex line) const {
+        const auto low = static_cast<std::uint32_t>(line.value);
+        const auto span = sets_ > 1 ? static_cast<std::uint32_t>((static_cast<__uint128_t>(inverse_) * low) >> 64) : low;
+        const std::uint64_t hash = scramble((line.value - low) | span);
+        const auto rotation = static_cast<std::uint32_t>(((hash >> 32) * sets_) >> 32) & ~1U;
+        const std::uint32_t set = low - span * sets_ + rotation;
+        return {set >= sets_ ? set - sets_ : set, static_cast<std::uint32_t>(hash >> 8) | 1U};
+    }
+
+private:
+    std::uint32_t sets_;
+    std::uint64_t inverse_;
+};
+
+/// The tags of one set, and the order in which they were last used. All zeros is an empty set.
+class TagSet {
+public:
+    static constexpr unsigned ways = 16;
+
+    /// The way that holds `tag`, or `ways`.
+    unsigned find(std::uint32_t tag) const {
+#if defined(__SSE2__)
+        const __m128i wanted = _mm_set1_epi32(static_cast<int>(tag));
+        const auto equal = [&](std::size_t first) {
+            return _mm_cmpeq_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&tags_[first])), wanted);
+        };
+        const unsigned found = _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(equal(0), equal(4)), _mm_packs_epi32(equal(8), equal(12))));
+#else
+        unsigned found = 0;
+        for (unsigned way = 0; way < ways; ++way) found |= unsigned{tags_[way] == tag} << way;
+#endif
+        return std::countr_zero(found | 1U << ways);
+    }
+
+    void touch(unsigned way) {
+        const std::uint64_t order = stored_order_ ^ first_order;
+        const std::uint64_t differences = order ^ (way * every_nibble);
+        const unsigned position = std::countr_zero((differences - every_nibble) & ~differences & (every_nibble << 3)) - 3;
+        const std::uint64_t newer = (std::uint64_t{1} << position) - 1;
+        stored_order_ = ((order & ~(newer << 4 | 0xF)) | (order & newer) << 4 | way) ^ first_order;
+    }
+
+    /// The way that was used `age` places before the latest.
+    unsigned by_age(unsigned age) const { return ((stored_order_ ^ first_order) >> (4 * age)) & 0xF; }
+    unsigned oldest() const { return by_age(ways - 1); }
+    std::uint32_t tag(unsigned way) const { return tags_[way]; }
+
+    /// Puts `tag` in the oldest way, and returns that.
+    unsigned replace_oldest(std::uint32_t tag) {
+        const unsigned way = oldest();
+        tags_[way] = tag;
+        stored_order_ = std::rotl(stored_order_ ^ first_order, 4) ^ first_order;
+        return way;
+    }
+
+private:
+    static constexpr std::uint64_t every_nibble = 0x1111111111111111ULL;
+    static constexpr std::uint64_t first_order = 0xFEDCBA9876543210ULL;
+
+    std::array<std::uint32_t, ways> tags_;
+    std::uint64_t stored_order_;  ///< A way in each nibble, the latest lowest; xor `first_order`.
+};
+
+/// The sets that `size` makes: even, so that pairs of lines stay together, and at least one.
+constexpr std::uint32_t sets_in(Bytes size) {
+    const auto sets = static_cast<std::uint32_t>(size.value / line_bytes / TagSet::ways);
+    return sets < 2 ? 1 : sets & ~1U;
+}
+
+}  // namespace warpcost

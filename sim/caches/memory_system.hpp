@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "sim/caches/l2.hpp"
+
+namespace warpcost {
+
+/// Trips to memory by how far their farthest line had to go, weighted.
+struct TripCounts {
+    Count all = 0;
+    Count to_far_half = 0;
+    Count to_dram = 0;
+};
+
+/// The work on whichever line atomics queue at most, summed over short spans of time.
+struct HotLine {
+    Count requests = 0;
+    Count sectors = 0;
+    Count turns = 0;  ///< Lanes that follow each other on one word.
+};
+
+/// Everything beyond the SMs. It is given their requests an epoch at a time, and nothing that it
+/// finds goes back to them.
+class MemorySystem {
+public:
+    /// `l2` is null on a card that has none.
+    MemorySystem(const Card& card, std::shared_ptr<L2> l2);
+
+    /// `outboxes` are by SM, and are emptied.
+    void apply(std::span<Outbox> outboxes, std::size_t site_count);
+    void finish();
+
+    const TrafficLog& log() const { return log_; }
+    const TripCounts& trips() const { return trips_; }
+    const HotLine& hot_line() const { return hot_line_; }
+
+    /// On cards that deal addresses to partitions in turn: what the busiest one moved, by span.
+    Bytes busiest_partition() const { return busiest_partition_; }
+
+private:
+    struct Sender {
+        std::uint16_t sm = 0;
+        std::uint16_t group = 0;  ///< Of SMs whose reads can merge.
+        unsigned half = 0;
+    };
+
+    struct RecentRead {
+        LineIndex line;
+        std::uint16_t group = 0;
+        std::uint16_t sm = 0;
+        std::uint16_t cycle = 0;
+        SectorMask sectors = 0;
+        L2::Reach reach = L2::Reach::near_half;
+    };
+
+    void through_l2(const Outbox& outbox, Sender sender);
+    L2::Reach read(const LineRequest& request, CachePlace place, Sender sender);
+    void straight_to_dram(const Outbox& outbox);
+    void queue_atomic(const LineRequest& request);
+    void close_atomic_queues();
+
+    const Card& card_;
+    std::shared_ptr<L2> l2_;
+    TrafficLog log_;
+    TripCounts trips_;
+    std::vector<RecentRead> recent_reads_;
+    std::vector<HotLine> atomic_queues_;
+    HotLine hot_line_;
+    unsigned epochs_ = 0;
+    std::vector<Count> partition_bytes_;
+    Bytes busiest_partition_;
+};
+
+}  // namespace warpcost

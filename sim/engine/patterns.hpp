@@ -1,0 +1,114 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/caches/traffic.hpp"
+#include "sim/coalescing/coalescer.hpp"
+#include "sim/exec/request.hpp"
+
+namespace warpcost {
+
+/// A coalesced request. Its lines count from `origin`.
+struct Pattern {
+    const RequestCost* cost = nullptr;
+    std::span<const LineUse> lines;
+    LineIndex origin;
+    std::uint64_t serial = 0;  ///< Patterns with the same one have the same cost.
+
+    LineIndex line(const LineUse& use) const { return {origin.value + use.line.value}; }
+};
+
+/// Remembers what the card's rules made of recent requests. Most requests repeat an earlier one,
+/// moved by a multiple of 256 B, which changes no cost.
+class PatternCache {
+public:
+    PatternCache(const Coalescer& coalescer, std::size_t access_count);
+
+    /// The result is valid until the next call.
+    Pattern find(const Step& step, const Request& request) {
+        const unsigned lead = request.lanes.first();
+        // Local addresses are interleaved between lanes, and so cannot be moved.
+        const std::uint64_t origin = request.space == Space::local ? 0 : request.address(lead) & ~(period - 1);
+        Key key{request.lanes.bits | std::uint64_t{step.memory.width()} << 32 | std::uint64_t(request.space) << 40 |
+                std::uint64_t(step.operation) << 44 | std::uint64_t(step.memory.hint) << 48};
+        Offsets offsets;
+        if (request.is_stepped) {
+            key.shape |= stepped_flag;
+            key.base = request.base - origin;
+            key.step = request.step;
+        } else if (!is_worth_remembering(step) || !summarise(request, origin, offsets, key)) {
+            return compute(request.as_access(step));
+        }
+        Entry& entry = entries_[((key.shape + key.base * 0xD6E8FEB86659FD93ULL + (key.step << 12)) * 0x9E3779B97F4A7C15ULL) >> (64 - entry_bits)];
+        if (entry.key == key && (request.is_stepped || same_offsets(*entry.offsets, offsets))) {
+            misses_[step.id] = 0;
+        } else {
+            remember(entry, key, step, request, origin);
+        }
+        return {&entry.cost, entry.lines, line_of({origin}), entry.serial};
+    }
+
+    /// The plain way, with nothing remembered.
+    Pattern compute(const WarpAccess& access);
+
+private:
+    static constexpr std::uint64_t period = 256;
+    static constexpr unsigned entry_bits = 10;
+    static constexpr std::uint64_t stepped_flag = std::uint64_t{1} << 63;
+    using Offsets = PerLane<std::uint32_t>;
+
+    struct Key {
+        std::uint64_t shape = 0;
+        std::uint64_t base = 0;  ///< A hash of the offsets, if the request is not stepped.
+        std::uint64_t step = 0;
+
+        bool operator==(const Key&) const = default;
+    };
+
+    struct Entry {
+        Key key;
+        std::uint64_t serial = 0;
+        std::vector<LineUse> lines;
+        std::unique_ptr<Offsets> offsets;
+        RequestCost cost;
+    };
+
+    /// An access that keeps missing, as a gather does, tries only now and then.
+    bool is_worth_remembering(const Step& step) {
+        constexpr std::uint32_t hopeless = 256;
+        const std::uint32_t misses = misses_[step.id]++;
+        return misses < hopeless || misses % hopeless < 4;
+    }
+
+    /// False if the lanes are too far apart for 32-bit offsets.
+    static bool summarise(const Request& request, std::uint64_t origin, Offsets& offsets, Key& key) {
+        constexpr std::uint64_t half_range = std::uint64_t{1} << 31;
+        std::uint64_t spread = 0;
+        for (unsigned lane = 0; lane < warp_size; ++lane) {
+            const std::uint64_t offset = request.addresses[lane] - origin;
+            spread |= offset + half_range;
+            offsets[lane] = static_cast<std::uint32_t>(offset);
+        }
+        std::uint32_t hash = 0;
+        for (unsigned lane = 0; lane < warp_size; ++lane) hash += offsets[lane] * (0x9E3779B1U * (2 * lane + 1));
+        key.base = hash;
+        return spread < 2 * half_range;
+    }
+
+    static bool same_offsets(const Offsets& a, const Offsets& b) {
+        std::uint32_t differences = 0;
+        for (unsigned lane = 0; lane < warp_size; ++lane) differences |= a[lane] ^ b[lane];
+        return differences == 0;
+    }
+
+    void remember(Entry& entry, Key key, const Step& step, const Request& request, std::uint64_t origin);
+
+    const Coalescer& coalescer_;
+    std::vector<Entry> entries_;
+    std::vector<std::uint32_t> misses_;  ///< In a row, by access.
+    std::uint64_t serials_ = 0;
+    Coalesced latest_;
+};
+
+}  // namespace warpcost

@@ -1,0 +1,133 @@
+#include "sim/engine/sm.hpp"
+
+#include <algorithm>
+
+#include "base/vectorised.hpp"
+#include "sim/engine/turn.hpp"
+
+namespace warpcost {
+
+Sm::Sm(const SmSetup& setup, unsigned index) : setup_(setup), index_(index), pipe_(setup.card, setup.occupancy.carve_out, index) {
+    const Program& program = setup.grid.program;
+    for (const std::uint32_t access : program.accesses) {
+        scoreboards_per_warp_ = std::max(scoreboards_per_warp_, program.steps[access].scoreboard + 1U);
+    }
+    queue_.fill(not_queued);
+}
+
+void Sm::start(Ticket ticket, double clock) {
+    const unsigned warps = setup_.occupancy.warps_per_block;
+    const auto place = static_cast<unsigned>(std::ranges::find(blocks_, false, &BlockSlot::in_use) - blocks_.begin());
+    if (place == blocks_.size()) {
+        BlockSlot& added = blocks_.emplace_back(setup_, index_);
+        for (unsigned index = 0; index < warps; ++index) warps_.push_back({&added.block.warp(index), &added});
+        scoreboards_.resize(warps_.size() * scoreboards_per_warp_);
+    }
+    BlockSlot& slot = blocks_[place];
+    slot.block.start(ticket.block);
+    slot.weight = ticket.weight;
+    slot.in_use = true;
+    slot.end = slot.phase_start = {};
+    slot.lockstep_cycles = slot.work = 0;
+    for (unsigned index = 0; index < warps; ++index) {
+        WarpSlot& warp = warps_[place * warps + index];
+        warp.now = {clock + index};
+        warp.weight = ticket.weight;
+        warp.copy_groups.clear();
+        queue_[place * warps + index] = 0;
+    }
+    std::fill_n(scoreboards_.begin() + std::ptrdiff_t{place} * warps * scoreboards_per_warp_, warps * scoreboards_per_warp_, Moment{});
+    ++resident_;
+}
+
+std::optional<Count> Sm::oldest_block() const {
+    std::optional<Count> oldest;
+    for (const BlockSlot& slot : blocks_) {
+        if (slot.in_use) oldest = std::min(oldest.value_or(slot.block.number()), slot.block.number());
+    }
+    return oldest;
+}
+
+Sm::QueueKey Sm::key_of(unsigned slot) const {
+    constexpr double latest = (not_queued / most_warps) - 1;
+    return static_cast<QueueKey>(std::clamp(warps_[slot].now.clock - epoch_start_, 0.0, latest)) * most_warps + slot;
+}
+
+Count Sm::advance(double from, double until, Workbench& bench, Outbox& outbox) {
+    static const auto run = vectorised<run_warps>();
+    pipe_.send_to(outbox);
+    epoch_start_ = from;
+    return run(*this, until, bench);
+}
+
+Count Sm::run_warps(Sm& sm, double until, Workbench& bench) {
+    const auto least = [&] {
+        QueueKey key = not_queued;
+        for (const QueueKey other : sm.queue_) key = std::min(key, other);
+        return key;
+    };
+    for (unsigned slot = 0; slot < sm.warps_.size(); ++slot) {
+        if (sm.queue_[slot] != not_queued) sm.queue_[slot] = sm.key_of(slot);
+    }
+    const auto end = static_cast<QueueKey>(until - sm.epoch_start_) * most_warps;
+    Count steps = 0;
+    for (QueueKey next = least(); next < end;) {
+        const unsigned slot = next % most_warps;
+        WarpSlot& warp = sm.warps_[slot];
+        BlockSlot& owner = *warp.owner;
+        sm.queue_[slot] = not_queued;
+        next = least();
+        const QueueKey next_clock = std::min(next, end) / most_warps;
+        Turn turn(sm, slot, sm.epoch_start_ + next_clock, bench);
+        steps -= owner.block.steps;
+        const Stop stop = warp.warp->run(turn);
+        steps += owner.block.steps;
+        if (stop == Stop::paused || stop == Stop::spinning) {
+            sm.queue_[slot] = sm.key_of(slot);
+            next = std::min(next, sm.queue_[slot]);
+        }
+        if (stop == Stop::finished) owner.end.extend_to(warp.now.chain);
+        if (const WarpMask released = owner.block.take_released(); released.any()) {
+            sm.release(released, slot);
+            next = least();
+        }
+        if (owner.block.is_finished()) sm.finish(owner);
+    }
+    return steps;
+}
+
+void Sm::release(WarpMask released, unsigned opener) {
+    constexpr double barrier_latency = 24;
+    const unsigned first = opener - warps_[opener].warp->index_in_block();
+    Moment opening = warps_[opener].now;
+    for (const unsigned index : released) opening.wait_for(warps_[first + index].now);
+    opening.advance(barrier_latency);
+    close_phase(*warps_[opener].owner, opening.chain, warps_[opener].skipper.weight());
+    for (const unsigned index : released) {
+        warps_[first + index].now = opening;
+        queue_[first + index] = key_of(first + index);
+    }
+}
+
+/// Warps that start a phase together wait for memory together, and then all want the same units.
+void Sm::close_phase(BlockSlot& block, const Chain& end, Count weight) {
+    const double busy = std::max(std::exchange(block.phase_issue, 0), std::exchange(block.phase_pipe, 0));
+    const double idle = std::min(1.0, end.trips - block.phase_start.trips) * nominal_trip;
+    block.lockstep_cycles += static_cast<double>(weight) * std::max(0.0, idle + busy - (end.length - block.phase_start.length));
+    block.phase_start = end;
+}
+
+void Sm::finish(BlockSlot& block) {
+    close_phase(block, block.end, 1);
+    const auto weight = static_cast<double>(block.weight);
+    sums_.chains.add(block.end, weight);
+    sums_.lockstep_cycles += weight * block.lockstep_cycles;
+    sums_.work += weight * block.work;
+    sums_.longest_chain = std::max(sums_.longest_chain, block.end.length);
+    sums_.heaviest_work = std::max(sums_.heaviest_work, block.work);
+    ++sums_.finished;
+    block.in_use = false;
+    --resident_;
+}
+
+}  // namespace warpcost
