@@ -54,11 +54,13 @@ std::vector<Field> fields_of(Card& card) {
         {"l1.lanes_per_pass", &card.l1.lanes_per_pass, {1, 32}},
         {"l2.size", &card.l2.size, {0, 1 << 30}},
         {"l2.halves", &card.l2.halves, {1, 2}},
+        {"l2.merging_sms", &card.l2.merging_sms, {1, 64}},
         {"dram.type", &card.dram.type},
         {"dram.capacity", &card.dram.capacity},
         {"dram.bus_bits", &card.dram.bus_bits, {1, 1 << 20}},
         {"dram.peak", &card.dram.peak},
         {"dram.fetch_size", &card.dram.fetch_size, {32, 128}},
+        {"dram.completes_partial_sectors", &card.dram.completes_partial_sectors},
         {"dram.plain_partitions", &card.dram.plain_partitions, {0, 64}},
         {"host_link", &card.host_link},
     };

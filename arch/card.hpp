@@ -59,6 +59,7 @@ struct L1Cache {
 struct L2Cache {
     Bytes size;  ///< Zero on cards that have none.
     unsigned halves = 1;
+    unsigned merging_sms = 1;  ///< Neighbouring SMs whose simultaneous reads of a line become one.
 };
 
 struct Dram {
@@ -66,7 +67,8 @@ struct Dram {
     Bytes capacity;
     unsigned bus_bits = 0;
     BytesPerSecond peak;
-    Bytes fetch_size;  ///< The least that a load brings in.
+    Bytes fetch_size;                        ///< The least that a load brings in.
+    bool completes_partial_sectors = false;  ///< Reads a partly written sector first, as ECC must.
     /// Partitions that addresses are dealt to in turn; 0 if they are hashed.
     unsigned plain_partitions = 0;
 };

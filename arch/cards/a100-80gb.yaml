@@ -13,7 +13,6 @@ dram:
   peak: 2039 GB/s (documented, gpu-database)
   fetch_size: 64 B (assumed, as on other cards with HBM)
 timing:
-  l1_latency: 36 cycles (measured, gpu-benches)
   l2_latency: 211 cycles (measured, gpu-benches)
   dram_latency: 572 cycles (measured, gpu-benches)
   dram_efficiency: 0.868 (measured, gpu-benches)

@@ -14,7 +14,6 @@ dram:
   peak: 1555 GB/s (documented, gpu-database)
   fetch_size: 64 B (assumed, as on other cards with HBM)
 timing:
-  l1_latency: 36 cycles (measured, gpu-benches)
   l2_latency: 213 cycles (measured, gpu-benches)
   dram_latency: 575 cycles (measured, gpu-benches)
   dram_efficiency: 0.958 (measured, gpu-benches)

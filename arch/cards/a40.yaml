@@ -11,7 +11,6 @@ dram:
   bus_bits: 384 (documented, gpu-database)
   peak: 695.8 GB/s (documented, gpu-database)
 timing:
-  l1_latency: 33 cycles (measured, gpu-benches)
   l2_latency: 250 cycles (measured, gpu-benches)
   dram_latency: 557 cycles (measured, gpu-benches)
   dram_efficiency: 0.976 (measured, gpu-benches)

@@ -14,7 +14,6 @@ dram:
   bus_bits: 5120 (documented, mt4g)
   peak: 3352 GB/s (documented, mt4g)
 timing:
-  l1_latency: 38 cycles (measured, mt4g)
   l2_latency: 219 cycles (measured, mt4g)
   dram_latency: 834 cycles (measured, mt4g)
   dram_efficiency: 0.903 (measured, bandwidth)

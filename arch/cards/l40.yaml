@@ -11,7 +11,6 @@ dram:
   bus_bits: 384 (documented, gpu-database)
   peak: 864 GB/s (documented, gpu-database)
 timing:
-  l1_latency: 36 cycles (measured, gpu-benches)
   l2_latency: 277 cycles (measured, gpu-benches)
   dram_latency: 632 cycles (measured, gpu-benches)
   dram_efficiency: 0.977 (measured, gpu-benches)

@@ -14,6 +14,5 @@ dram:
   bus_bits: 4096 (documented, gpu-database)
   peak: 732.2 GB/s (documented, gpu-database)
 timing:
-  l1_latency: 82 cycles (measured, latency)
   l2_latency: 234 cycles (measured, latency)
   dram_efficiency: 0.739 (measured, bandwidth)

@@ -12,7 +12,6 @@ dram:
   peak: 897 GB/s (documented, gpu-database)
   fetch_size: 64 B (assumed, as on other cards with HBM)
 timing:
-  l1_latency: 30 cycles (measured, gpu-benches)
   l2_latency: 215 cycles (measured, gpu-benches)
   dram_latency: 437 cycles (measured, gpu-benches)
   dram_efficiency: 0.965 (measured, gpu-benches)
