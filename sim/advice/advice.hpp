@@ -26,17 +26,18 @@ enum class Pattern {
     hot_atomics,
     local_array,
     few_loads_in_flight,
+    small_blocks,
     small_launch
 };
 
 /// For JSON, in the order of Pattern.
-inline constexpr std::array<std::string_view, 16> pattern_names{
+inline constexpr std::array<std::string_view, 17> pattern_names{
     "misaligned",       "out_of_order",     "strided",
     "array_of_structs", "axes_swapped",     "narrow_block",
     "transposed",       "chunk_per_thread", "scattered",
     "partial_stores",   "bank_conflicts",   "divergent_constant",
     "hot_atomics",      "local_array",      "few_loads_in_flight",
-    "small_launch"};
+    "small_blocks",     "small_launch"};
 
 constexpr std::string_view name_of(Pattern pattern) {
     return pattern_names.at(static_cast<std::size_t>(pattern));

@@ -1,0 +1,111 @@
+#include "sim/advice/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/advice/inquiry.hpp"
+#include "sim/advice/patterns/patterns.hpp"
+
+namespace warpcost {
+namespace {
+
+/// A smaller gain is within the error of the time model.
+constexpr double least_worthwhile_speedup = 1.1;
+
+/// Each proposal costs a simulation, and a reader acts on only the first few.
+constexpr std::size_t most_proposals = 4;
+constexpr double trial_effort = 0.25;
+
+/// Simulates changes on a small sample. The unchanged launch is simulated on the same sample, so
+/// that the error of sampling cancels in the ratio of their times.
+class Trials {
+public:
+    Trials(const Inquiry& inquiry, const SimulationOptions& options)
+        : inquiry_(inquiry),
+          options_{.warm = options.warm,
+                   .threads = options.threads,
+                   .effort = std::min(options.effort, 1.0) * trial_effort,
+                   .limits = options.limits} {}
+
+    void check(Proposal& proposal) {
+        Demand before = inquiry_.totals.demand;
+        Demand after = before;
+        bool same_dram_traffic = false;
+        if (proposal.rewrite) {
+            SimulationOptions options = options_;
+            options.rewrite = proposal.rewrite;
+            const Totals mended = simulate(inquiry_.launch, inquiry_.card, options);
+            const Totals& unchanged = baseline(mended.exact);
+            before = unchanged.demand;
+            after = mended.demand;
+            same_dram_traffic = dram_traffic(unchanged) <= 1.1 * dram_traffic(mended);
+        }
+        if (proposal.adjust) proposal.adjust(after);
+
+        Advice& advice = proposal.advice;
+        const double speedup =
+            estimate_time(before, inquiry_.card).time / estimate_time(after, inquiry_.card).time;
+        advice.speedup = speedup;
+        advice.time_after = inquiry_.estimate.time / speedup;
+        advice.worthwhile = speedup >= least_worthwhile_speedup;
+        if (!advice.worthwhile)
+            advice.verdict = "little to gain: " + reason(advice, same_dram_traffic);
+    }
+
+private:
+    const Totals& baseline(bool exact) {
+        if (exact && inquiry_.totals.exact) return inquiry_.totals;
+        if (!baseline_) baseline_ = simulate(inquiry_.launch, inquiry_.card, options_);
+        return *baseline_;
+    }
+
+    static double dram_traffic(const Totals& totals) {
+        Count bytes = 0;
+        for (const SiteTotals& site : totals.sites)
+            bytes += site.traffic.dram_read_bytes + site.traffic.dram_write_bytes;
+        return static_cast<double>(bytes);
+    }
+
+    std::string reason(const Advice& advice, bool same_dram_traffic) const {
+        const Limiter limiter = inquiry_.estimate.limits.front().limiter;
+        if (limiter == Limiter::launch)
+            return "so small a launch takes about as long as an empty one";
+        const bool is_global =
+            !advice.sites.empty() && inquiry_.site(advice.sites.front()).space == Space::global;
+        if (is_global && same_dram_traffic && inquiry_.card.l2.size.value > 0) {
+            return "the caches absorb the waste, and DRAM moves the same bytes either way";
+        }
+        return fmt::format("the kernel is limited by {} either way", description_of(limiter));
+    }
+
+    const Inquiry& inquiry_;
+    SimulationOptions options_;
+    std::optional<Totals> baseline_;
+};
+
+}  // namespace
+
+std::vector<Advice> advise(const Totals& totals, const Launch& launch, const Card& card,
+                           const SimulationOptions& options) {
+    Inquiry inquiry(totals, launch, card, options.limits);
+    for (const auto find :
+         {find_hot_atomics, find_thread_patterns, find_layout_patterns, find_lane_patterns,
+          find_bank_conflicts, find_misplaced_arrays, find_launch_patterns}) {
+        find(inquiry);
+    }
+
+    Trials trials(inquiry, options);
+    std::vector<Advice> advice;
+    for (Proposal& proposal : inquiry.proposals()) {
+        if (advice.size() == most_proposals) break;
+        if (!launch.sizes_guessed) trials.check(proposal);
+        if (proposal.advice.speedup.value_or(1) >= proposal.least_speedup)
+            advice.push_back(std::move(proposal.advice));
+    }
+    std::ranges::stable_sort(advice, std::greater{},
+                             [](const Advice& each) { return each.speedup.value_or(1); });
+    return advice;
+}
+
+}  // namespace warpcost

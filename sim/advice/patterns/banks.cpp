@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/text.hpp"
+#include "sim/advice/patterns/patterns.hpp"
+#include "sim/advice/phrases.hpp"
+#include "sim/advice/rewrites.hpp"
+
+namespace warpcost {
+namespace {
+
+constexpr Stride most_padding_words = 8;
+
+struct Padding {
+    Stride row = 0;
+    Stride bytes = 0;
+    Rewrite rewrite;
+    double burden = 0;
+};
+
+/// The lengths that the array's rows may have: steps of its own, and else one round of the banks.
+std::vector<Stride> row_lengths(Inquiry& inquiry, const SiteNumbers& users, Stride lane_stride) {
+    std::vector<Stride> rows{std::abs(lane_stride)};
+    for (const InstructionShape* shape : inquiry.shapes_of(users))
+        rows.push_back(std::abs(shape->thread_step[1]));
+    std::erase_if(rows, [](Stride row) { return row < sector_bytes; });
+    rows.insert(rows.end(), {line_bytes, line_bytes / 2});
+    return rows;
+}
+
+/// The least padding among those that do best for all the array's users.
+Padding best_padding(Inquiry& inquiry, std::size_t number) {
+    const SiteTotals& site = inquiry.site(number);
+    const SiteNumbers users = inquiry.sites_sharing_buffers({number});
+    Stride word = 4;  // Padding must keep the widest access aligned.
+    for (const std::size_t user : users) word = std::max<Stride>(word, inquiry.site(user).width);
+
+    Padding best{.burden = inquiry.burden(users)};
+    for (const Stride row :
+         row_lengths(inquiry, users, lane_stride_of(site.costliest.access).stride)) {
+        for (Stride words = 1; words <= most_padding_words && row % word == 0; words *= 2) {
+            Padding padding{row, words * word};
+            padding.rewrite.add(inquiry.shapes_of(users),
+                                pad_rows(site.costliest.buffer_start, row, padding.bytes));
+            padding.burden = inquiry.burden(users, padding.rewrite);
+            if (padding.burden < 0.8 * best.burden) best = padding;
+        }
+    }
+    return best;
+}
+
+/// The array's extents as its declaration has them, such as {"32", "TILE"}; none if it is not
+/// found.
+std::vector<std::string> declared_extents(const Launch& launch, const SiteTotals& site) {
+    for (Location at = site.location; at.line > 0; --at.line) {
+        const std::string text = source_text(launch, at);
+        const std::size_t name = text.find(" " + site.buffer + "[");
+        if (name == std::string::npos || !contains(text, "__shared__")) continue;
+        std::vector<std::string> extents;
+        for (std::size_t open = text.find('[', name); open < text.size() && text[open] == '[';) {
+            const std::size_t close = std::min(text.find(']', open), text.size());
+            extents.push_back(text.substr(open + 1, close - open - 1));
+            open = close + 1;
+        }
+        return extents;
+    }
+    return {};
+}
+
+std::string padding_in_words(const Launch& launch, const SiteTotals& site, const Padding& padding) {
+    const Stride row = padding.row / site.width;
+    const Stride extra = padding.bytes / site.width;
+    std::vector<std::string> extents = declared_extents(launch, site);
+    const bool has_rows =
+        padding.row == std::abs(lane_stride_of(site.costliest.access).stride) || extents.size() > 1;
+    if (!has_rows) {
+        return fmt::format("leave a gap after every {} elements: index {} by `i + {}i / {}`", row,
+                           phrase::buffer(site), extra == 1 ? "" : fmt::format("{} * (", extra),
+                           extra == 1 ? std::to_string(row) : fmt::format("{})", row));
+    }
+    if (extents.size() < 2)
+        return fmt::format("pad the rows of {} from {} to {} elements", phrase::buffer(site), row,
+                           row + extra);
+    // A name is the author's; anything else reads best as the number that it comes to.
+    const bool is_name = !extents.back().empty() && !is_digit(extents.back().front());
+    extents.back() =
+        is_name ? fmt::format("{} + {}", extents.back(), extra) : std::to_string(row + extra);
+    return fmt::format("pad {} to [{}]", phrase::buffer(site), join(extents, "]["));
+}
+
+}  // namespace
+
+void find_bank_conflicts(Inquiry& inquiry) {
+    for (SiteNumbers open = inquiry.unexplained(Space::shared); !open.empty();) {
+        const std::size_t number = open.front();
+        const SiteTotals& site = inquiry.site(number);
+        const auto others = std::ranges::stable_partition(
+            open, [&](std::size_t each) { return inquiry.site(each).buffer == site.buffer; });
+        const SiteNumbers sites(open.begin(), others.begin());
+        open.erase(open.begin(), others.begin());
+
+        // Random indices conflict too, and no layout helps them.
+        const LaneStride lanes = lane_stride_of(site.costliest.access);
+        if (!lanes.is_regular()) continue;
+        const Padding padding = best_padding(inquiry, number);
+        if (padding.bytes == 0) continue;
+        inquiry.propose(
+            {{.pattern = Pattern::bank_conflicts,
+              .sites = sites,
+              .finding = fmt::format("{} has bank conflicts: {}", phrase::access(site),
+                                     phrase::cost(inquiry, site)),
+              .why = fmt::format(
+                  "neighbouring lanes are {} apart, so different words fall in one bank, "
+                  "which serves them one at a time",
+                  phrase::distance(lanes.stride)),
+              .fix = padding_in_words(inquiry.launch, site, padding)},
+             padding.rewrite});
+    }
+}
+
+}  // namespace warpcost
