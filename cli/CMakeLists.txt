@@ -1,5 +1,7 @@
 warpcost_component(cli FOLDERS commands render USES warpcost_sim Boost::program_options)
 target_compile_definitions(warpcost_cli PRIVATE WARPCOST_VERSION="${PROJECT_VERSION}")
+warpcost_embed(warpcost_cli warpcost::cli::style_sheets BASE render/assets
+  FILES render/assets/page.css render/assets/picture.css)
 
 add_executable(warpcost main.cpp)
 warpcost_configure(warpcost)

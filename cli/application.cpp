@@ -14,7 +14,9 @@ namespace {
 
 /// In the order of --help. The first is the default.
 std::vector<Command> all_commands() {
-    std::vector<Command> commands{};
+    std::vector<Command> commands{
+        predict_command(), explain_command(), compare_command(), sweep_command(), gpus_command(),
+    };
     for (Command& command : commands) {
         command.options.back().options.push_back({"help", "", "show this help", 'h'});
     }

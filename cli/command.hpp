@@ -31,6 +31,12 @@ struct Command {
     bool passes_arguments_on = false;  ///< Whether what follows `--` goes to Arguments::trailing.
 };
 
+Command predict_command();
+Command explain_command();
+Command compare_command();
+Command sweep_command();
+Command gpus_command();
+
 /// The status that a failure calls for, and what to tell the user of it.
 int status_of(const std::exception& failure);
 std::string message_of(const std::exception& failure);

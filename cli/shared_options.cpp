@@ -1,12 +1,12 @@
 #include "cli/shared_options.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/numbers.hpp"
+#include "base/parallel.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -157,8 +157,7 @@ SimulationOptions simulation_options_of(const Arguments& arguments) {
     SimulationOptions options;
     options.exact = arguments.has("exact");
     options.warm = arguments.has("warm");
-    options.threads = arguments.count("threads", 1, most_threads)
-                          .value_or(std::max(1U, std::thread::hardware_concurrency()));
+    options.threads = arguments.count("threads", 1, most_threads).value_or(available_threads());
     if (const auto steps = arguments.count("max-steps", 1)) options.limits.warp_steps = *steps;
     if (const auto size = arguments.value("max-memory")) {
         options.limits.memory = parse_bytes(*size, "--max-memory");

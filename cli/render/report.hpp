@@ -1,18 +1,28 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <vector>
 
 #include "cli/output.hpp"
 #include "sim/report/result.hpp"
 
 namespace warpcost::cli {
 
-/// What text and pages show besides the usual.
+/// What text, pages and pictures show. The other formats hold the same whatever it is.
 struct Shown {
+    enum class Layout { results, warps, comparison, sweep };
+
+    Layout layout = Layout::results;
     bool profiler = false;  ///< The profilers' own figures, with their arithmetic.
+    std::string swept;      ///< What a sweep varies.
+    /// The command that explains a site of a result, if there is one.
+    std::function<std::vector<std::string>(const Result&, const Site&)> explain_command;
 };
 
-/// Each result in full, one after another, in the output's format.
+/// What the results need to hold for this output.
+Extras extras_for(const Arguments& arguments, const Output& output);
+
 std::string render_report(const Report& report, const Output& output, const Shown& shown = {});
 
 /// The text of one result.

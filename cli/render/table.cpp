@@ -69,6 +69,9 @@ std::string row_as_text(const Table& table, const Table::Row& row,
     }
     std::vector<std::string_view> rests(cells.begin(), cells.end());
     std::string text;
+    if (!row.heading.empty()) {
+        text = "  " + ink(Tone::strong, shortened(row.heading, page_columns - 2)) + '\n';
+    }
     while (!std::ranges::all_of(rests, &std::string_view::empty)) {
         std::string line;
         for (std::size_t column = 0; column < widths.size(); ++column) {
@@ -122,6 +125,27 @@ std::string to_html(const Table& table) {
                        row_as_html(table, title_row(table), widths, "th") + "</thead><tbody>\n";
     for (const Table::Row& row : table.rows) html += row_as_html(table, row, widths, "td");
     return html + "</tbody></table></div>\n";
+}
+
+Table elided(Table table) {
+    constexpr std::size_t most_rows = 8;
+    constexpr std::size_t kept = 4;
+    if (table.rows.size() <= most_rows) return table;
+    const std::size_t left_out = table.rows.size() - kept;
+    table.rows.resize(kept);
+    table.rows.push_back({{fmt::format("... {} more", left_out)}, Tone::faint});
+    return table;
+}
+
+Table transposed(const Table& table) {
+    Table turned{.columns = {{"", Table::Align::left}}};
+    for (const Table::Row& row : table.rows) turned.columns.push_back({row.cells.front()});
+    for (std::size_t column = 1; column < table.columns.size(); ++column) {
+        if (natural_width(table, column) == 0) continue;
+        Table::Row& line = turned.rows.emplace_back(Table::Row{{table.columns[column].title}});
+        for (const Table::Row& row : table.rows) line.cells.emplace_back(cell_of(row, column));
+    }
+    return turned;
 }
 
 }  // namespace warpcost::cli

@@ -19,6 +19,7 @@ struct Table {
     struct Row {
         std::vector<std::string> cells;  ///< Missing ones are empty.
         Tone tone = Tone::plain;
+        std::string heading;  ///< A line of its own above the row, in text only.
     };
 
     std::vector<Column> columns;
@@ -32,5 +33,11 @@ std::string to_text(const Table& table, const Ink& ink, std::size_t indent = 2);
 std::string to_csv(const Table& table);
 
 std::string to_html(const Table& table);
+
+/// Only the first rows of a long table, which show its pattern.
+Table elided(Table table);
+
+/// Rows become columns, under the titles that the first column held.
+Table transposed(const Table& table);
 
 }  // namespace warpcost::cli

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "base/text.hpp"
+
 namespace warpcost::cli {
 namespace {
 
@@ -79,6 +81,11 @@ std::string wrapped(std::string_view lead, std::string_view text) {
         start = end + 1;
     }
     return lines + '\n';
+}
+
+std::string paragraphs(std::vector<std::string> texts) {
+    std::erase(texts, "");
+    return join(texts, "\n");
 }
 
 std::string bar_of(double share, std::size_t columns) {

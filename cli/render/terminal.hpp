@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace warpcost::cli {
 
@@ -31,6 +32,9 @@ std::string shortened(std::string_view text, std::size_t columns);
 
 /// `lead` and then `text`, broken into lines that hang under the text's start.
 std::string wrapped(std::string_view lead, std::string_view text);
+
+/// Those that are not empty, with a blank line between them.
+std::string paragraphs(std::vector<std::string> texts);
 
 /// "####......" for a share of 0.4.
 std::string bar_of(double share, std::size_t columns = 10);

@@ -3,14 +3,11 @@
 #include <map>
 #include <string>
 
-#include "sim/engine/totals.hpp"
+#include "sim/report/result.hpp"
 
 namespace warpcost {
 
-/// A launch's totals under the names that reports and measurements share.
-std::map<std::string, Count> counters_of(const Totals& totals);
-
-/// The bytes of global memory that the requests ask for, each once in a request.
-Bytes useful_global_bytes(const Totals& totals);
+/// The sums of a result's sites, under the names that reports and measurements share.
+std::map<std::string, Count> counters_of(const Result& result, Count ptx_warp_instructions);
 
 }  // namespace warpcost

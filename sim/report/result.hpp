@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "arch/card.hpp"
+#include "sim/advice/advice.hpp"
 #include "sim/engine/simulate.hpp"
 #include "sim/launch/launch.hpp"
+#include "sim/report/warp.hpp"
 
 namespace warpcost {
 
@@ -27,11 +29,26 @@ struct Site {
     CacheTraffic traffic;
     std::optional<double> l1_hit_rate;  ///< Of loads that look in L1.
     std::optional<double> l2_hit_rate;  ///< Of loads that reach L2.
+    std::optional<ExplainedWarp> warp;  ///< Its costliest request, if Extras::warps.
 
     /// How many times its ideal transactions or bytes it needs, whichever is more.
     double excess() const;
     double per_request(Count total) const;
+    std::string name() const;  ///< "load in"
+    bool is_same_access(const Site& other) const;
+    Bytes l2_bytes() const;
+
+    /// Adds the other's requests, cost and traffic.
+    void add(const Site& other);
 };
+
+/// Whether its requests move sectors, as opposed to taking passes through banks.
+constexpr bool reaches_caches(Space space) {
+    return space != Space::shared && space != Space::constant;
+}
+
+/// None if there are no lookups.
+std::optional<double> hit_rate(Count hits, Count lookups);
 
 struct CardSummary {
     std::string id;
@@ -40,7 +57,8 @@ struct CardSummary {
     ComputeCapability cc;
     BytesPerSecond peak;
     bool has_l2 = false;
-    std::string transaction;  ///< What one is on this card: "one 32 B sector".
+    std::string transaction;      ///< What one is on this card: "one 32 B sector".
+    bool counts_sectors = false;  ///< Whether a transaction is a sector.
 };
 
 struct LaunchSummary {
@@ -65,6 +83,7 @@ struct PredictedTime {
     BytesPerSecond bandwidth;              ///< Useful global bytes over the time.
     std::vector<NamedLimit> limits;        ///< Never empty. The first is the limiter.
     std::optional<double> expected_error;  ///< As a fraction; none if the card is not validated.
+    std::string accuracy;                  ///< The same in words.
 };
 
 /// A figure under a profiler's own name.
@@ -73,6 +92,11 @@ struct ProfilerMetric {
     std::string name;
     double value = 0;
     std::string arithmetic;
+};
+
+struct SourceLineText {
+    Location location;
+    std::string text;
 };
 
 /// One launch on one card.
@@ -90,11 +114,25 @@ struct Result {
     std::optional<PredictedTime> timing;    ///< None while sizes are guessed.
     std::map<std::string, Count> counters;  ///< Under the names of docs/reports.md.
     std::vector<Site> sites;                ///< In the order of the source.
+    std::vector<Advice> advice;             ///< The largest gain first.
     std::vector<ProfilerMetric> profiler;
-    std::vector<std::string> warnings;
+    std::vector<SourceLineText> listing;  ///< The source around the sites, if Extras::warps.
+    std::vector<std::string> warnings;    ///< Why a figure may not be what the user is after.
+    std::vector<std::string> notes;       ///< What helps in reading the figures.
 
     /// Zero if there is none of that name.
     Count counter(const std::string& name) const;
+
+    /// The sum of the sites of one space, and of one operation or all.
+    Site total(Space space, std::optional<Operation> operation = {}) const;
+
+    /// The sum of all sites that reach the caches, with their hit rates.
+    Site cached_total() const;
+
+    /// The site that wastes most; if none wastes anything, the busiest. Null if there are none.
+    const Site* costliest_site() const;
+
+    Bytes dram_bytes() const;
 };
 
 /// A launch that gave no result.
@@ -113,7 +151,7 @@ struct Report {
 /// The parts of a result that cost extra to compute.
 struct Extras {
     bool advice = true;
-    bool warps = false;  ///< The picture of each site's costliest warp.
+    bool warps = false;  ///< Each site's costliest warp, and the source around it.
 };
 
 /// Simulates the launch and sums it up. Throws as `simulate` does.
@@ -124,6 +162,6 @@ Result predict(const Launch& launch, const Card& card, const SimulationOptions& 
 Result summarise(const Totals& totals, const Launch& launch, const Card& card,
                  const SimulationOptions& options, const Extras& extras = {});
 
-CardSummary summary_of(const Card& card);
+CardSummary summary_of(const Card& card, std::optional<bool> l1 = {});
 
 }  // namespace warpcost

@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/conclusion.hpp"
+#include "cli/shared_options.hpp"
+
+namespace warpcost::cli {
+namespace {
+
+/// The options of this command line that describe the launch, as they would be typed again.
+std::vector<std::string> launch_words(const Arguments& arguments) {
+    static constexpr std::array<std::string_view, 4> said_anew{"formula", "case", "kernel", "gpu"};
+    std::vector<Option> known;
+    for (const OptionGroup& group : {input_options(), compiler_options(), card_options()}) {
+        known.insert(known.end(), group.options.begin(), group.options.end());
+    }
+    std::vector<std::string> words;
+    for (const Arguments::Given& given : arguments.given) {
+        const auto option = std::ranges::find(known, given.name, &Option::name);
+        if (option == known.end() || std::ranges::count(said_anew, given.name) > 0) continue;
+        const std::string flag =
+            option->letter == 0 ? "--" + given.name : std::string{'-', option->letter};
+        words.push_back(flag + ' ' + shell_word(given.value));
+    }
+    return words;
+}
+
+std::vector<std::string> explain_command_for(const Arguments& arguments, const Input& input,
+                                             bool among_others, const Result& result,
+                                             const Site& site) {
+    std::vector<std::string> words{"warpcost explain"};
+    words.push_back(input.kind == Input::Kind::formula
+                        ? "-e " + shell_word(input.value)
+                        : shell_word(fmt::format("{}:{}", input.value, site.location.line)));
+    if (!site.is_same_access(*result.costliest_site()))
+        words.push_back("--buffer " + shell_word(site.buffer));
+    if (input.value.ends_with(".yaml") || input.value.ends_with(".yml")) {
+        if (among_others || arguments.has("case"))
+            words.push_back("--case " + shell_word(result.case_name));
+    } else if (input.kind != Input::Kind::formula && (among_others || input.kernel)) {
+        words.push_back("--kernel " + shell_word(result.kernel));
+    }
+    std::ranges::move(launch_words(arguments), std::back_inserter(words));
+    if (const auto gpu = arguments.value("gpu")) {
+        const bool is_only_card =
+            arguments.values("gpu").size() == 1 && !contains(*gpu, ",") && gpu != "all";
+        words.push_back("--gpu " + shell_word(is_only_card ? *gpu : result.card.id));
+    }
+    return words;
+}
+
+int run_predict(const Arguments& arguments) {
+    const Output output = output_of(arguments);
+    const UserLimits limits(arguments);
+    const std::vector<Card> cards = cards_of(arguments);
+    const SimulationOptions options = simulation_options_of(arguments);
+    const std::vector<Input> inputs = inputs_of(arguments);
+    const std::vector<PlannedLaunch> launches = plan_inputs(inputs);
+
+    Shown shown{.profiler = arguments.has("profiler")};
+    const Input& first = inputs.front();
+    if (first.kind != Input::Kind::text && first.value == inputs.back().value) {
+        shown.explain_command = [&](const Result& result, const Site& site) {
+            return explain_command_for(arguments, first, launches.size() > 1, result, site);
+        };
+    }
+    return conclude(
+        run_launches(launches, cards, options, predicting(extras_for(arguments, output))), limits,
+        output, shown);
+}
+
+}  // namespace
+
+Command predict_command() {
+    return {.name = "predict",
+            .summary = "each line's cost, the time, the limiter and advice (the default command)",
+            .operands = "INPUT...",
+            .description =
+                "Predicts what each memory access of a kernel costs on a card, how long the launch "
+                "takes, and what to change.\n\n"
+                "INPUT is a .cu, .cuh or .ptx file, a case file, - for standard input, or -e "
+                "FORMULA. A formula is C statements over arrays, indexed by i (the global thread "
+                "number), lane, threadIdx.x and its kin, and names set with --arg. Whatever you "
+                "leave out of the launch is assumed, and the report says what.",
+            .examples = {"warpcost transpose.cu --kernel naive --size 4096,4096 --block 32,8 --arg "
+                         "n=4096 --gpu t4",
+                         "warpcost predict -e 'out[i] = in[2*i+1]' --gpu 8800gt --profiler",
+                         "warpcost predict cases.yaml -o report.html",
+                         "warpcost predict cases.yaml --source student.cu --max-excess 1.25"},
+            .options = prediction_options(),
+            .run = run_predict};
+}
+
+}  // namespace warpcost::cli

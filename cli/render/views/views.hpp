@@ -1,0 +1,51 @@
+#pragma once
+
+// Each layout in each form that depends on it. HTML is a page's body; SVG is one element.
+
+#include <string>
+
+#include "cli/render/report.hpp"
+
+namespace warpcost::cli {
+
+std::string results_text(const Report& report, const Ink& ink, const Shown& shown);
+std::string results_html(const Report& report, const Shown& shown);
+
+std::string warps_text(const Report& report, const Ink& ink, const Shown& shown);
+std::string warps_html(const Report& report, const Shown& shown);
+std::string warps_svg(const Report& report, const Shown& shown);
+
+std::string comparison_text(const Report& report, const Ink& ink, const Shown& shown);
+std::string comparison_html(const Report& report, const Shown& shown);
+std::string comparison_svg(const Report& report, const Shown& shown);
+
+std::string sweep_text(const Report& report, const Ink& ink, const Shown& shown);
+std::string sweep_html(const Report& report, const Shown& shown);
+std::string sweep_svg(const Report& report, const Shown& shown);
+
+// Parts that several layouts use.
+
+std::string assumptions_text(const Result& result, const Ink& ink);
+std::string profiler_text(const Result& result, const Ink& ink);
+std::string advice_text(const Result& result, const Ink& ink, const Shown& shown);
+std::string advice_html(const Result& result);
+
+/// `file:line: warning: ...` for each finding, as editors read it.
+std::string diagnostics_text(const Report& report);
+
+/// The warnings and notes of all the results, each once.
+std::string caveats_text(std::span<const Result> results, const Ink& ink);
+std::string caveats_html(std::span<const Result> results);
+
+std::string verdicts_text(const Report& report, const Ink& ink);
+std::string verdicts_html(const Report& report);
+
+/// Lanes landing on sectors or banks.
+std::string warp_diagram_text(const ExplainedWarp& warp, const Ink& ink);
+std::string warp_diagram_svg(const ExplainedWarp& warp, std::string_view title);
+std::string warp_html(const Result& result, const Site& site);
+
+/// Bytes from the SMs to DRAM.
+std::string traffic_svg(const Result& result);
+
+}  // namespace warpcost::cli

@@ -1,0 +1,74 @@
+#include "sim/report/caveats.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/wording.hpp"
+
+namespace warpcost {
+namespace {
+
+Bytes footprint_of(const Totals& totals, const Launch& launch) {
+    Bytes footprint;
+    for (std::size_t index = 0; index < launch.buffers.size(); ++index) {
+        if (!launch.buffers[index].open_ended) {
+            footprint += launch.buffers[index].size;
+        } else if (index < totals.extents.size()) {
+            const BufferExtent& extent = totals.extents[index];
+            footprint += Bytes(std::max<std::int64_t>(extent.end - extent.first, 0));
+        }
+    }
+    return footprint;
+}
+
+void warn_beyond_card(Result& result, const Totals& totals, const Launch& launch,
+                      const Card& card) {
+    const Dim3 most = card.limits.grid;
+    if (launch.grid.x > most.x || launch.grid.y > most.y || launch.grid.z > most.z) {
+        result.warnings.push_back(
+            fmt::format("a grid of {} is beyond the {}'s limit of {}x{}x{}: a real one would "
+                        "refuse the launch",
+                        wording::shape(launch.grid), card.name, most.x, most.y, most.z));
+    }
+    if (const Bytes footprint = footprint_of(totals, launch); footprint > card.dram.capacity) {
+        result.warnings.push_back(fmt::format(
+            "the buffers' footprint of {} is beyond the {}'s memory of {}",
+            wording::volume(footprint), card.name, wording::volume(card.dram.capacity)));
+    }
+    if (launch.l1 == true && card.l1.global_loads == GlobalCaching::never) {
+        result.warnings.push_back(fmt::format(
+            "--l1 on has no effect: the {} cannot cache plain global loads in L1", card.name));
+    }
+}
+
+void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
+    constexpr double launch_share_that_hides_the_rest = 0.5;
+    const auto fixed = std::ranges::find(estimate.limits, Limiter::launch, &Limit::limiter);
+    if (fixed != estimate.limits.end() &&
+        fixed->time / estimate.time >= launch_share_that_hides_the_rest) {
+        result.notes.push_back(fmt::format(
+            "a launch this short mostly measures the launch itself ({} of {}); use a larger one "
+            "to see what the accesses cost",
+            wording::duration(fixed->time), wording::duration(estimate.time)));
+    } else if (is_compute(estimate.limits.front().limiter)) {
+        result.notes.emplace_back(
+            "compute rules this kernel, not memory: better accesses will gain little");
+    }
+}
+
+}  // namespace
+
+void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estimate,
+                 const Launch& launch, const Card& card) {
+    result.warnings = launch.warnings;
+    result.warnings.insert(result.warnings.end(), totals.warnings.begin(), totals.warnings.end());
+    warn_beyond_card(result, totals, launch, card);
+    if (!card.stand_in_note.empty()) {
+        (card.stands_in_for_another_card ? result.warnings : result.notes)
+            .push_back(card.stand_in_note);
+    }
+    if (result.timing) note_what_rules_time(result, estimate);
+}
+
+}  // namespace warpcost

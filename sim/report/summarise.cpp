@@ -1,0 +1,132 @@
+// From a simulation's totals to a Result.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/wording.hpp"
+#include "sim/report/caveats.hpp"
+#include "sim/report/counters.hpp"
+#include "sim/report/profiler.hpp"
+#include "sim/report/result.hpp"
+
+namespace warpcost {
+namespace {
+
+Site site_from(const SiteTotals& totals, const Launch& launch, const Coalescer& coalescer) {
+    Site site{.location = totals.location,
+              .text = source_text(launch, totals.location),
+              .buffer = totals.buffer,
+              .space = totals.space,
+              .operation = totals.operation,
+              .width = totals.width,
+              .requests = totals.requests,
+              .cost = totals.cost,
+              .traffic = totals.traffic};
+    if (reaches_caches(site.space) && site.operation == Operation::load &&
+        (site.traffic.l1_hit_sectors > 0 ||
+         coalescer.is_cached_in_l1(site.space, totals.costliest.access.hint))) {
+        site.l1_hit_rate = hit_rate(site.traffic.l1_hit_sectors, site.cost.bytes / sector_bytes);
+    }
+    site.l2_hit_rate = hit_rate(site.traffic.l2_read_hit_sectors, site.traffic.l2_read_sectors);
+    return site;
+}
+
+LaunchSummary launch_summary(const Totals& totals, const Launch& launch, const Card& card,
+                             bool warm) {
+    const double resident_threads = static_cast<double>(totals.occupancy.blocks_per_sm) *
+                                    totals.occupancy.warps_per_block * warp_size;
+    return {.grid = launch.grid,
+            .block = launch.block,
+            .dynamic_shared = launch.dynamic_shared,
+            .registers = launch.registers,
+            .scalars = launch.scalars,
+            .warm = warm,
+            .occupancy = resident_threads / card.limits.threads_per_sm};
+}
+
+PredictedTime timing_from(const TimeEstimate& estimate, Bytes useful, const Card& card) {
+    PredictedTime timing{.time = estimate.time, .bandwidth = useful / estimate.time};
+    for (const Limit& limit : estimate.limits) {
+        timing.limits.push_back({std::string(name_of(limit.limiter)),
+                                 std::string(description_of(limit.limiter)), limit.time});
+    }
+    timing.accuracy = "time not validated on this card";
+    if (card.validation && !card.stands_in_for_another_card) {
+        timing.expected_error = card.validation->mean_time_error;
+        timing.accuracy = fmt::format("expected error {:.0f}%", 100 * *timing.expected_error);
+    }
+    return timing;
+}
+
+std::vector<SourceLineText> listing_around(const std::vector<Site>& sites, const Launch& launch) {
+    constexpr int context = 5;
+    std::set<Location> wanted;
+    for (const Site& site : sites) {
+        const int line = site.location.line;
+        wanted.insert(site.location);
+        for (int near = std::max(1, line - context); near <= line + context; ++near) {
+            if (!source_text(launch, {site.location.file, near}).empty()) {
+                wanted.insert({site.location.file, near});
+            }
+        }
+    }
+    std::vector<SourceLineText> listing;
+    listing.reserve(wanted.size());
+    for (const Location& location : wanted) {
+        listing.push_back({location, source_text(launch, location)});
+    }
+    return listing;
+}
+
+}  // namespace
+
+CardSummary summary_of(const Card& card, std::optional<bool> l1) {
+    const RuleExplanation rule =
+        explain_access(dense_access(Space::global, Operation::load), card, l1);
+    return {.id = card.id,
+            .name = card.name,
+            .generation = card.generation,
+            .cc = card.cc,
+            .peak = card.dram.peak,
+            .has_l2 = card.l2.size.value > 0,
+            .transaction = rule.unit,
+            .counts_sectors = rule.cost.transactions == rule.cost.sectors};
+}
+
+Result summarise(const Totals& totals, const Launch& launch, const Card& card,
+                 const SimulationOptions& options, const Extras& extras) {
+    Result result{.case_name = launch.case_name,
+                  .kernel = launch.kernel_name,
+                  .card = summary_of(card, launch.l1),
+                  .launch = launch_summary(totals, launch, card, options.warm),
+                  .assumptions = launch.assumptions,
+                  .exact = totals.exact,
+                  .simulated_share = totals.simulated_share};
+    const Coalescer coalescer(card, launch.l1);
+    for (const SiteTotals& site : totals.sites) {
+        result.sites.push_back(site_from(site, launch, coalescer));
+        if (extras.warps && site.costliest.access.lanes.any()) {
+            result.sites.back().warp = explain_warp(site.costliest, card, launch.l1);
+        }
+    }
+    if (extras.warps) result.listing = listing_around(result.sites, launch);
+    result.counters = counters_of(result, totals.ptx_warp_instructions);
+    result.profiler = profiler_metrics(result, card);
+
+    const TimeEstimate estimate = estimate_time(totals.demand, card);
+    if (!launch.sizes_guessed) {
+        const Bytes useful(result.total(Space::global).cost.useful_bytes);
+        result.timing = timing_from(estimate, useful, card);
+    }
+    add_caveats(result, totals, estimate, launch, card);
+    if (extras.advice) result.advice = advise(totals, launch, card, options);
+    return result;
+}
+
+Result predict(const Launch& launch, const Card& card, const SimulationOptions& options,
+               const Extras& extras) {
+    return summarise(simulate(launch, card, options), launch, card, options, extras);
+}
+
+}  // namespace warpcost
