@@ -31,8 +31,8 @@ struct Timing {
     Cycles memory_instruction;  ///< The least that a load, store or shuffle takes.
     Cycles l1_wavefront;
     Cycles shared_wavefront;
-    Cycles shared_atomic_wavefront;
-    Cycles l1_fill_request;  ///< What a miss takes from L1's data stage.
+    Cycles shared_float_wavefront;  ///< Of a floating-point atomic.
+    Cycles l1_fill_request;         ///< What a miss takes from L1's data stage.
     Cycles texture_request;
     Cycles constant_pass;
     Cycles port_request;  ///< On an SM's own link to L2.
@@ -46,8 +46,8 @@ struct Timing {
     Cycles l2_write_sector;
     Cycles l2_atomic_sector;
     Cycles l2_fabric_sector;
-    Cycles hot_atomic_sector;  ///< Atomics on one line follow each other.
-    Cycles hot_atomic_turn;    ///< So do the lanes on one word.
+    Cycles slice_sector;       ///< Stores and atomics within 512 B follow each other.
+    Cycles float_atomic_pass;  ///< A sum has to wait for the one before.
 
     double dram_efficiency = 0;        ///< The share of the peak that dense reads reach.
     double dram_write_efficiency = 0;  ///< Of writes, against reads.

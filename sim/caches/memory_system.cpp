@@ -7,7 +7,6 @@ namespace warpcost {
 namespace {
 
 constexpr std::size_t recent_read_count = 2048;
-constexpr std::size_t atomic_queue_count = 4096;
 constexpr unsigned epochs_per_span = 8;
 constexpr unsigned partition_piece_bytes = 256;
 
@@ -39,7 +38,9 @@ private:
 }  // namespace
 
 MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
-    : card_(card), l2_(std::move(l2)), recent_reads_(recent_read_count),
+    : card_(card),
+      l2_(std::move(l2)),
+      recent_reads_(recent_read_count),
       partition_bytes_(std::max(1U, card.dram.plain_partitions)) {
     if (l2_) l2_->begin_launch();
 }
@@ -50,7 +51,8 @@ void MemorySystem::apply(std::span<Outbox> outboxes, std::size_t site_count) {
         if (outboxes[sm].requests.empty()) continue;
         if (l2_) {
             const auto group = static_cast<std::uint16_t>(sm / card_.l2.merging_sms);
-            through_l2(outboxes[sm], {static_cast<std::uint16_t>(sm), group, group % card_.l2.halves});
+            through_l2(outboxes[sm],
+                       {static_cast<std::uint16_t>(sm), group, group % card_.l2.halves});
         } else {
             straight_to_dram(outboxes[sm]);
         }
@@ -61,15 +63,18 @@ void MemorySystem::apply(std::span<Outbox> outboxes, std::size_t site_count) {
 }
 
 void MemorySystem::finish() {
-    close_atomic_queues();
+    slices_.end_span();
+    float_sectors_.end_span();
     busiest_partition_ += Bytes(std::ranges::max(partition_bytes_));
     std::ranges::fill(partition_bytes_, 0);
 }
 
 inline L2::Reach MemorySystem::read(const LineRequest& request, CachePlace place, Sender sender) {
     RecentRead& recent = recent_reads_[(place.set + (place.tag >> 8)) % recent_read_count];
-    if (recent.line == request.line && recent.group == sender.group && recent.sm != sender.sm && (request.sectors & ~recent.sectors) == 0 &&
-        std::abs(static_cast<std::int16_t>(request.cycle - recent.cycle)) < merging_cycles) return recent.reach;
+    if (recent.line == request.line && recent.group == sender.group && recent.sm != sender.sm &&
+        (request.sectors & ~recent.sectors) == 0 &&
+        std::abs(static_cast<std::int16_t>(request.cycle - recent.cycle)) < merging_cycles)
+        return recent.reach;
 
     CacheTraffic& traffic = log_.sites[request.site];
     traffic.l2_read_requests += request.weight;
@@ -104,12 +109,13 @@ void MemorySystem::through_l2(const Outbox& outbox, Sender sender) {
                 traffic.l2_write_requests += request.weight;
                 traffic.l2_write_sectors += request.weight * sector_count(request.sectors);
                 l2_->write(request, *written++, place, sender.half, log_);
+                note_update(request);
                 break;
             case LineRequest::Kind::atomic:
-                traffic.l2_atomic_requests += request.weight;
-                traffic.l2_atomic_sectors += request.weight * sector_count(request.sectors);
+                traffic.l2_atomic_requests += request.weight * request.passes;
+                traffic.l2_atomic_sectors += request.sector_visits();
                 trips.add(request, l2_->update(request, place, sender.half, log_));
-                queue_atomic(request);
+                note_update(request);
         }
     }
 }
@@ -120,38 +126,31 @@ void MemorySystem::straight_to_dram(const Outbox& outbox) {
     const ByteMasks* written = outbox.written.data();
     for (const LineRequest& request : outbox.requests) {
         const Count bytes = request.weight * sector_count(request.sectors) * sector_bytes;
-        partition_bytes_[request.line.start().value / partition_piece_bytes % partition_bytes_.size()] += bytes;
+        partition_bytes_[request.line.start().value / partition_piece_bytes %
+                         partition_bytes_.size()] += bytes;
         if (request.kind != LineRequest::Kind::write) {
             log_.sites[request.site].dram_read_bytes += bytes;
             activity.dram_line_reads += request.weight;
             trips.add(request, L2::Reach::dram);
         } else {
-            activity.partial_write_sectors += request.weight * sector_count(request.sectors & ~whole_sectors(*written++));
+            activity.partial_write_sectors +=
+                request.weight * sector_count(request.sectors & ~whole_sectors(*written++));
         }
         if (request.kind != LineRequest::Kind::read) {
             log_.sites[request.site].dram_write_bytes += bytes;
             activity.dram_line_writes += request.weight;
         }
-        if (request.kind == LineRequest::Kind::atomic) queue_atomic(request);
+        if (request.kind == LineRequest::Kind::atomic) note_update(request);
     }
 }
 
-void MemorySystem::queue_atomic(const LineRequest& request) {
-    atomic_queues_.resize(atomic_queue_count);
-    // Neighbouring lines get different queues, so only lines that are really hot stand out.
-    HotLine& queue = atomic_queues_[(request.line.value + (scramble(request.line.value / atomic_queue_count) >> 32)) % atomic_queue_count];
-    queue.requests += request.weight;
-    queue.sectors += request.weight * sector_count(request.sectors);
-    queue.turns += request.weight * request.lanes_per_word;
-}
-
-void MemorySystem::close_atomic_queues() {
-    if (atomic_queues_.empty()) return;
-    const HotLine longest = std::ranges::max(atomic_queues_, {}, [](const HotLine& queue) { return queue.sectors + queue.turns; });
-    hot_line_.requests += longest.requests;
-    hot_line_.sectors += longest.sectors;
-    hot_line_.turns += longest.turns;
-    atomic_queues_.clear();
+inline void MemorySystem::note_update(const LineRequest& request) {
+    constexpr unsigned lines_in_one_slice = 4;
+    slices_.add(request.line.value / lines_in_one_slice, request.sector_visits());
+    if (request.adds_floats)
+        float_sectors_.add(
+            request.line.value * sectors_per_line + std::countr_zero(request.sectors),
+            request.weight * request.passes);
 }
 
 }  // namespace warpcost

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
@@ -14,11 +15,25 @@ struct TripCounts {
     Count to_dram = 0;
 };
 
-/// The work on whichever line atomics queue at most, summed over short spans of time.
-struct HotLine {
-    Count requests = 0;
-    Count sectors = 0;
-    Count turns = 0;  ///< Lanes that follow each other on one word.
+/// Finds the load on the busiest of many places, summed over short spans of time.
+class HotSpot {
+public:
+    void add(std::uint64_t place, Count load) {
+        loads_.resize(tracked);
+        // Neighbouring places are kept apart, so that only those that are really hot stand out.
+        loads_[(place + (scramble(place / tracked) >> 32)) % tracked] += load;
+    }
+    void end_span() {
+        if (!loads_.empty()) total_ += std::ranges::max(loads_);
+        loads_.clear();
+    }
+    Count total() const { return total_; }
+
+private:
+    static constexpr std::size_t tracked = 2048;
+
+    std::vector<Count> loads_;
+    Count total_ = 0;
 };
 
 /// Everything beyond the SMs. It is given their requests an epoch at a time, and nothing that it
@@ -34,7 +49,8 @@ public:
 
     const TrafficLog& log() const { return log_; }
     const TripCounts& trips() const { return trips_; }
-    const HotLine& hot_line() const { return hot_line_; }
+    Count hot_slice_sectors() const { return slices_.total(); }
+    Count hot_float_passes() const { return float_sectors_.total(); }
 
     /// On cards that deal addresses to partitions in turn: what the busiest one moved, by span.
     Bytes busiest_partition() const { return busiest_partition_; }
@@ -58,16 +74,15 @@ private:
     void through_l2(const Outbox& outbox, Sender sender);
     L2::Reach read(const LineRequest& request, CachePlace place, Sender sender);
     void straight_to_dram(const Outbox& outbox);
-    void queue_atomic(const LineRequest& request);
-    void close_atomic_queues();
+    void note_update(const LineRequest& request);
 
     const Card& card_;
     std::shared_ptr<L2> l2_;
     TrafficLog log_;
     TripCounts trips_;
     std::vector<RecentRead> recent_reads_;
-    std::vector<HotLine> atomic_queues_;
-    HotLine hot_line_;
+    HotSpot slices_;
+    HotSpot float_sectors_;
     unsigned epochs_ = 0;
     std::vector<Count> partition_bytes_;
     Bytes busiest_partition_;

@@ -32,7 +32,8 @@ using ByteMasks = std::array<std::uint32_t, sectors_per_line>;
 
 constexpr SectorMask whole_sectors(const ByteMasks& bytes) {
     unsigned whole = 0;
-    for (unsigned sector = 0; sector < sectors_per_line; ++sector) whole |= unsigned{bytes[sector] == ~0U} << sector;
+    for (unsigned sector = 0; sector < sectors_per_line; ++sector)
+        whole |= unsigned{bytes[sector] == ~0U} << sector;
     return whole;
 }
 
@@ -44,10 +45,15 @@ struct LineRequest {
     Count weight = 1;  ///< The requests of the whole launch that this one stands for.
     SiteId site = 0;
     std::uint16_t cycle = 0;  ///< Wraps around.
-    Kind kind = Kind::read;
+    Kind kind : 2 = Kind::read;
+    bool starts_trip : 1 = false;  ///< The first of the lines that a warp will wait for together.
+    bool adds_floats : 1 = false;
     SectorMask sectors = 0;
-    bool starts_trip = false;    ///< The first of the lines that a warp will wait for together.
-    std::uint8_t lanes_per_word = 1;  ///< Of an atomic: how many take turns on each word.
+    // Lanes of an atomic that meet on one word go in passes, each a request of its own.
+    std::uint8_t passes = 1;
+    std::uint8_t repeated_sectors = 0;  ///< In the passes after the first.
+
+    Count sector_visits() const { return weight * (sector_count(sectors) + repeated_sectors); }
 };
 
 /// One SM's requests of one epoch, in order.

@@ -25,6 +25,7 @@ Builder::Builder(Frame& frame, const ptx::Instruction& statement)
       frame_(frame),
       statement_(statement) {
     starts_ptx_instruction_ = true;
+    forbids_unrolling_ = statement.forbids_unrolling;
     if (!statement.guard) return;
     ptx::Operand plain = *statement.guard;
     plain.negated = false;

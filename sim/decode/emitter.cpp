@@ -24,6 +24,7 @@ Instruction& Emitter::emit(Kind kind, Operands outputs, Operands inputs, u64 imm
                             .guard_negated = guard_.negated,
                             .kind = kind,
                             .starts_ptx_instruction = std::exchange(starts_ptx_instruction_, false),
+                            .forbids_unrolling = forbids_unrolling_,
                             .where = where_});
 }
 

@@ -70,6 +70,7 @@ protected:
 
     Guard guard_;
     bool starts_ptx_instruction_ = false;
+    bool forbids_unrolling_ = false;
 
 private:
     void narrow_guard(Operand condition);

@@ -69,12 +69,15 @@ public:
 
     /// Counts a request. `access` gives its addresses, and is called only if they are wanted.
     template <class Access>
-    SiteId enter(const Step& step, const Request& request, const Pattern& pattern, const Issuer& issuer, Access access) {
+    SiteId enter(const Step& step, const Request& request, const Pattern& pattern,
+                 const Issuer& issuer, Access access) {
         Run& run = runs_[step.id];
-        if (run.serial != pattern.serial || run.target != request.target) begin_run(run, step, request, pattern);
+        if (run.serial != pattern.serial || run.target != request.target)
+            begin_run(run, step, request, pattern);
         run.requests += issuer.weight;
         SiteSums::Costliest& costliest = sites_[run.site].costliest;
-        if (run.excess >= costliest.excess && costliest.yields_to(run.excess, issuer.block, issuer.warp)) {
+        if (run.excess >= costliest.excess &&
+            costliest.yields_to(run.excess, issuer.block, issuer.warp)) {
             costliest = {run.excess, issuer.block, issuer.warp, step.id, request.target, access()};
         }
         return run.site;
@@ -96,6 +99,8 @@ public:
     std::vector<Count> stretch_counts;
     Count l1_miss_requests = 0;
     Count l1_miss_sectors = 0;
+    Count shared_integer_passes = 0;  ///< Of atomics.
+    Count shared_float_passes = 0;
     Count simulated_instructions = 0;  ///< PTX, not weighted.
 
 private:

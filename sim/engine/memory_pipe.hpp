@@ -44,9 +44,12 @@ public:
         for (const LineUse& use : pattern.lines) {
             const std::uint64_t line = pattern.line(use).value;
             constexpr std::uint64_t even_bits = 0x5555555555555555ULL;
-            by_bank += std::uint64_t{1} << (16 * (std::popcount(line & even_bits) & 1) + 32 * (std::popcount(line & ~even_bits) & 1));
+            by_bank += std::uint64_t{1} << (16 * (std::popcount(line & even_bits) & 1) +
+                                            32 * (std::popcount(line & ~even_bits) & 1));
         }
-        const auto in_bank = [&](unsigned bank) { return static_cast<std::uint16_t>(by_bank >> (16 * bank)); };
+        const auto in_bank = [&](unsigned bank) {
+            return static_cast<std::uint16_t>(by_bank >> (16 * bank));
+        };
         return std::max({in_bank(0), in_bank(1), in_bank(2), in_bank(3)});
     }
 
@@ -61,7 +64,8 @@ public:
             const L1::Lookup found = cache.load(line, use.sectors);
             hits += sector_count(use.sectors & ~found.missing);
             if (found.missing == 0) {
-                longest_wait = std::max(longest_wait, static_cast<std::int32_t>(found.filled_at - now));
+                longest_wait =
+                    std::max(longest_wait, static_cast<std::int32_t>(found.filled_at - now));
                 continue;
             }
             const double factor = read(request, line, found.missing, ledger);
@@ -76,7 +80,8 @@ public:
     Delay load_uncached(const PipeRequest& request, Ledger& ledger) {
         Delay delay{.is_fresh = true};
         for (const LineUse& use : request.pattern.lines) {
-            delay.factor = std::max(delay.factor, read(request, request.pattern.line(use), use.sectors, ledger));
+            delay.factor = std::max(delay.factor,
+                                    read(request, request.pattern.line(use), use.sectors, ledger));
         }
         return delay;
     }
@@ -93,7 +98,8 @@ public:
             if (const Queued* earlier = waiting(request, line, LineRequest::Kind::write)) {
                 outbox_->requests[earlier->position].sectors |= use.sectors;
                 ByteMasks& bytes = outbox_->written[earlier->written];
-                for (unsigned sector = 0; sector < sectors_per_line; ++sector) bytes[sector] |= use.bytes[sector];
+                for (unsigned sector = 0; sector < sectors_per_line; ++sector)
+                    bytes[sector] |= use.bytes[sector];
             } else {
                 send(request, line, use.sectors, LineRequest::Kind::write);
                 outbox_->written.push_back(use.bytes);
@@ -101,17 +107,21 @@ public:
         }
     }
 
-    Delay update(const PipeRequest& request, bool is_awaited) {
-        const RequestCost& cost = *request.pattern.cost;
+    /// `addresses` is null if no two lanes meet on a word, or if the assembler has joined them.
+    Delay update(const PipeRequest& request, const Step& step, const Request* addresses) {
         Delay delay{.is_fresh = true};
+        const std::size_t first = outbox_->requests.size();
         for (const LineUse& use : request.pattern.lines) {
             const LineIndex line = request.pattern.line(use);
             l1_.drop(line);
             LineRequest& sent = send(request, line, use.sectors, LineRequest::Kind::atomic);
-            sent.lanes_per_word = cost.requested_bytes / cost.useful_bytes;
-            sent.starts_trip = is_awaited && std::exchange(starts_trip_, false);
+            sent.adds_floats = step.memory.adds_floats;
+            sent.starts_trip =
+                step.operation == Operation::atomic && std::exchange(starts_trip_, false);
             delay.factor = std::max(delay.factor, trip_factor(line));
         }
+        if (addresses != nullptr)
+            add_passes(*addresses, std::span(outbox_->requests).subspan(first));
         return delay;
     }
 
@@ -130,22 +140,30 @@ private:
         std::uint32_t written = 0;
     };
 
-    static std::size_t place_in_queue(LineIndex line) { return (line.value * 0x9E3779B97F4A7C15ULL) >> 58; }
+    static void add_passes(const Request& atomic, std::span<LineRequest> lines);
 
-    const Queued* waiting(const PipeRequest& request, LineIndex line, LineRequest::Kind kind) const {
+    static std::size_t place_in_queue(LineIndex line) {
+        return (line.value * 0x9E3779B97F4A7C15ULL) >> 58;
+    }
+
+    const Queued* waiting(const PipeRequest& request, LineIndex line,
+                          LineRequest::Kind kind) const {
         const Queued& queued = queue_[place_in_queue(line)];
         if (queued.line != line || request.clock >= queued.leaves_at || !merges_) return nullptr;
         const LineRequest& earlier = outbox_->requests[queued.position];
         return earlier.kind == kind && earlier.weight == request.weight ? &queued : nullptr;
     }
 
-    LineRequest& send(const PipeRequest& request, LineIndex line, SectorMask sectors, LineRequest::Kind kind) {
+    LineRequest& send(const PipeRequest& request, LineIndex line, SectorMask sectors,
+                      LineRequest::Kind kind) {
         const unsigned flits = kind == LineRequest::Kind::read ? 1 : 1 + sector_count(sectors) / 2;
         port_free_ = std::max(port_free_, request.clock) + flits * cycles_per_request;
-        queue_[place_in_queue(line)] = {line, port_free_ + cycles_in_queue, static_cast<std::uint32_t>(outbox_->requests.size()),
+        queue_[place_in_queue(line)] = {line, port_free_ + cycles_in_queue,
+                                        static_cast<std::uint32_t>(outbox_->requests.size()),
                                         static_cast<std::uint32_t>(outbox_->written.size())};
         const auto cycle = static_cast<std::uint16_t>(static_cast<Count>(request.clock));
-        return outbox_->requests.emplace_back(LineRequest{line, request.weight, request.site, cycle, kind, sectors});
+        return outbox_->requests.emplace_back(
+            LineRequest{line, request.weight, request.site, cycle, kind, false, false, sectors});
     }
 
     double read(const PipeRequest& request, LineIndex line, SectorMask sectors, Ledger& ledger) {
@@ -154,7 +172,8 @@ private:
             ledger.l1_miss_sectors += request.weight * sector_count(sectors & ~asked);
             asked |= sectors;
         } else {
-            send(request, line, sectors, LineRequest::Kind::read).starts_trip = std::exchange(starts_trip_, false);
+            send(request, line, sectors, LineRequest::Kind::read).starts_trip =
+                std::exchange(starts_trip_, false);
             ledger.l1_miss_requests += request.weight;
             ledger.l1_miss_sectors += request.weight * sector_count(sectors);
         }
@@ -165,7 +184,8 @@ private:
     /// a long tail. Warps therefore drift apart, and the slowest of many lines is later than one.
     double trip_factor(LineIndex line) const {
         const std::uint64_t hash = scramble(line.value + salt_);
-        return 0.78 + 0.3 / 65536 * static_cast<std::uint16_t>(hash >> 16) + 0.07 * std::countl_zero(hash | 1ULL << 54);
+        return 0.78 + 0.3 / 65536 * static_cast<std::uint16_t>(hash >> 16) +
+               0.07 * std::countl_zero(hash | 1ULL << 54);
     }
 
     L1 l1_;
@@ -178,11 +198,5 @@ private:
     Outbox* outbox_ = nullptr;
     std::array<Queued, queue_length> queue_;
 };
-
-inline MemoryPipe::MemoryPipe(const Card& card, Bytes carve_out, unsigned sm)
-    : l1_(card.l1.size - std::min(card.l1.size, carve_out)), allocates_on_store_(card.l1.allocates_on_store),
-      merges_(card.l1.allocates_on_store), salt_(scramble(sm)) {
-    if (card.l1.read_only_size > Bytes{}) read_only_.emplace(card.l1.read_only_size);
-}
 
 }  // namespace warpcost

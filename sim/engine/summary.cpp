@@ -11,21 +11,28 @@ namespace {
 void add_to(double& sum, Count count) { sum += static_cast<double>(count); }
 
 void add_instructions(Demand& demand, const Program& program, const std::vector<Count>& counts) {
-    constexpr std::array by_pipe{&Demand::alu_instructions,     &Demand::fma_instructions,     &Demand::half_instructions, &Demand::fp64_instructions,
-                                 &Demand::special_instructions, &Demand::shuffle_instructions, &Demand::tensor_instructions};
+    constexpr std::array by_pipe{&Demand::alu_instructions,     &Demand::fma_instructions,
+                                 &Demand::half_instructions,    &Demand::fp64_instructions,
+                                 &Demand::special_instructions, &Demand::shuffle_instructions,
+                                 &Demand::tensor_instructions};
     for (std::size_t k = 0; k < counts.size(); ++k) {
         const auto count = static_cast<double>(counts[k]);
         demand.instructions += count * program.stretches[k].machine_instructions;
-        for (std::size_t pipe = 0; pipe < by_pipe.size(); ++pipe) demand.*by_pipe[pipe] += count * program.stretches[k].by_pipe[pipe];
+        for (std::size_t pipe = 0; pipe < by_pipe.size(); ++pipe)
+            demand.*by_pipe[pipe] += count * program.stretches[k].by_pipe[pipe];
     }
     demand.instructions += demand.blocks * demand.warps_per_block;  // Each warp's exit.
 }
 
 void add_site(Demand& demand, const SiteTotals& site) {
-    const bool is_atomic = site.operation == Operation::atomic || site.operation == Operation::reduction;
-    if (site.space == Space::constant) return add_to(demand.constant_replays, site.cost.transactions - std::min(site.requests, site.cost.transactions));
+    const bool is_atomic =
+        site.operation == Operation::atomic || site.operation == Operation::reduction;
+    if (site.space == Space::constant)
+        return add_to(demand.constant_replays,
+                      site.cost.transactions - std::min(site.requests, site.cost.transactions));
     add_to(demand.memory_instructions, site.requests);
-    if (site.space == Space::shared) return add_to(is_atomic ? demand.shared_atomic_wavefronts : demand.shared_wavefronts, site.cost.transactions);
+    if (site.space == Space::shared)
+        return add_to(demand.shared_wavefronts, is_atomic ? 0 : site.cost.transactions);
     if (site.space == Space::texture) add_to(demand.texture_requests, site.requests);
     const CacheTraffic& traffic = site.traffic;
     add_to(demand.l1_data_wavefronts, site.cost.data_wavefronts);
@@ -49,12 +56,12 @@ void add_memory_system(Demand& demand, const MemorySystem& memory) {
     add_to(demand.dram_read_opens, activity.dram_read_opens);
     add_to(demand.dram_write_opens, activity.dram_write_opens);
     add_to(demand.busiest_partition_bytes, memory.busiest_partition().value);
-    add_to(demand.hot_line_requests, memory.hot_line().requests);
-    add_to(demand.hot_line_sectors, memory.hot_line().sectors);
-    add_to(demand.hot_line_turns, memory.hot_line().turns);
+    add_to(demand.hot_slice_sectors, memory.hot_slice_sectors());
+    add_to(demand.hot_float_passes, memory.hot_float_passes());
     const auto trips = static_cast<double>(std::max<Count>(1, memory.trips().all));
     demand.dram_trip_share = std::min(1.0, static_cast<double>(memory.trips().to_dram) / trips);
-    demand.far_trip_share = std::min(1 - demand.dram_trip_share, static_cast<double>(memory.trips().to_far_half) / trips);
+    demand.far_trip_share = std::min(1 - demand.dram_trip_share,
+                                     static_cast<double>(memory.trips().to_far_half) / trips);
 }
 
 void add_blocks(Demand& demand, const std::vector<std::unique_ptr<Sm>>& sms) {
@@ -74,14 +81,17 @@ void add_blocks(Demand& demand, const std::vector<std::unique_ptr<Sm>>& sms) {
     demand.chain_trips = all.chains.trips;
     demand.chain_spread = all.chains.spread;
     demand.lockstep_cycles = all.lockstep_cycles;
-    if (all.chains.length > 0) demand.longest_chain_ratio = all.longest_chain * demand.blocks / all.chains.length;
+    if (all.chains.length > 0)
+        demand.longest_chain_ratio = all.longest_chain * demand.blocks / all.chains.length;
 
     // One wave stays where it was dealt. Later blocks go to whichever SM is free, and even out.
     const auto sm_count = static_cast<double>(sms.size());
     demand.busiest_sm_share = std::ceil(demand.blocks / sm_count) / demand.blocks;
     if (all.work == 0) return;
     const bool one_wave = demand.blocks <= sm_count * demand.blocks_per_sm;
-    demand.busiest_sm_share = one_wave ? busiest / all.work : std::max(demand.busiest_sm_share, all.heaviest_work / all.work);
+    demand.busiest_sm_share = one_wave
+                                  ? busiest / all.work
+                                  : std::max(demand.busiest_sm_share, all.heaviest_work / all.work);
 }
 
 }  // namespace
@@ -93,6 +103,8 @@ Demand Machine::demand_of(const Ledger& ledger, const std::vector<SiteTotals>& s
     add_to(demand.blocks_per_sm, setup_.occupancy.blocks_per_sm);
     add_to(demand.l1_miss_requests, ledger.l1_miss_requests);
     add_to(demand.l1_miss_sectors, ledger.l1_miss_sectors);
+    add_to(demand.shared_atomic_wavefronts, ledger.shared_integer_passes);
+    add_to(demand.shared_float_wavefronts, ledger.shared_float_passes);
     add_instructions(demand, setup_.grid.program, ledger.stretch_counts);
     for (const SiteTotals& site : sites) add_site(demand, site);
     add_memory_system(demand, memory_);
@@ -113,15 +125,21 @@ Totals Machine::totals() {
         const SiteSums::Costliest& worst = sums[id].costliest;
         const Step& step = grid.program.steps[grid.program.accesses[worst.access_id]];
         if (sums[id].requests == 0) continue;
-        SiteTotals& site = totals.sites.emplace_back(SiteTotals{location, buffer, space, operation, width, sums[id].requests, sums[id].cost, sums[id].traffic,
-                                                                grid.describe(step, worst.access, worst.target, worst.block, worst.warp)});
+        SiteTotals& site = totals.sites.emplace_back(
+            SiteTotals{location, buffer, space, operation, width, sums[id].requests, sums[id].cost,
+                       sums[id].traffic,
+                       grid.describe(step, worst.access, worst.target, worst.block, worst.warp)});
         site.traffic.add(memory_.log().sites[id]);
     }
     for (std::size_t k = 0; k < ledger.stretch_counts.size(); ++k) {
-        totals.ptx_warp_instructions += ledger.stretch_counts[k] * grid.program.stretches[k].ptx_instructions;
+        totals.ptx_warp_instructions +=
+            ledger.stretch_counts[k] * grid.program.stretches[k].ptx_instructions;
     }
     totals.exact = ledger.simulated_instructions == totals.ptx_warp_instructions;
-    if (!totals.exact) totals.simulated_share = std::min(1.0, static_cast<double>(ledger.simulated_instructions) / static_cast<double>(totals.ptx_warp_instructions));
+    if (!totals.exact)
+        totals.simulated_share =
+            std::min(1.0, static_cast<double>(ledger.simulated_instructions) /
+                              static_cast<double>(totals.ptx_warp_instructions));
     totals.ptx_warp_instructions += grid.launch.grid.volume() * grid.warps_per_block();
     totals.demand = demand_of(ledger, totals.sites);
     totals.steering_buffers = grid.memory.buffers_that(Memory::was_read);

@@ -92,6 +92,8 @@ struct MemoryOperand {
     bool is_volatile = false;      ///< Also relaxed or acquire: never moved, and may be spun on.
     bool is_hidden = false;        ///< Moves data but makes no request, as a call's arguments do.
     bool is_asynchronous = false;  ///< Only await_copies waits for it.
+    bool adds_floats = false;
+    bool can_aggregate = false;  ///< The assembler joins the lanes if it sees one address for all.
     AtomicUpdate update = nullptr;
 
     unsigned width() const { return unsigned{element_bytes} * elements; }
@@ -110,7 +112,7 @@ struct Instruction {
 
     Algebra algebra = Algebra::other;
     bool starts_ptx_instruction = true;  ///< False for the later parts of an expansion.
-    bool forbids_unrolling = false;  ///< Its loop has `.pragma "nounroll"`.
+    bool forbids_unrolling = false;      ///< Its loop has `.pragma "nounroll"`.
     MemoryOperand memory;
     MachineCost cost;
     ptx::SourceLine where;
@@ -133,7 +135,8 @@ struct Constant {
 /// Spelled out, so that threads can share it.
 inline Register register_holding(const Constant& constant) {
     Register held{};
-    held.set_stepped(constant.kind == RegisterClass::wide ? constant.bits : constant.bits & 0xFFFFFFFFU);
+    held.set_stepped(constant.kind == RegisterClass::wide ? constant.bits
+                                                          : constant.bits & 0xFFFFFFFFU);
     if (constant.kind == RegisterClass::wide) {
         held.lanes<std::uint64_t>();
     } else {

@@ -80,7 +80,8 @@ std::vector<std::uint32_t> FlowGraph::forward_order() const {
     seen[0] = true;
     while (!path.empty()) {
         const auto next = blocks[path.back()].successors();
-        const auto fresh = std::ranges::find_if(next, [&](std::uint32_t block) { return !seen[block]; });
+        const auto fresh =
+            std::ranges::find_if(next, [&](std::uint32_t block) { return !seen[block]; });
         if (fresh == next.end()) {
             finished.push_back(path.back());
             path.pop_back();
@@ -96,7 +97,8 @@ std::vector<std::uint32_t> FlowGraph::forward_order() const {
 FlowGraph build_flow_graph(DecodedKernel& kernel) {
     std::vector<Instruction>& code = kernel.instructions;
     const std::vector<std::uint32_t> numbers = number_block_starts(code);
-    FlowGraph graph{.register_count = kernel.register_count, .constants = std::move(kernel.constants)};
+    FlowGraph graph{.register_count = kernel.register_count,
+                    .constants = std::move(kernel.constants)};
     for (std::size_t at = 0; at < code.size();) {
         if (numbers[at] == nowhere) {
             ++at;
@@ -110,9 +112,11 @@ FlowGraph build_flow_graph(DecodedKernel& kernel) {
             open = !is_control(kind) && kind != Kind::barrier && at + 1 < code.size() &&
                    numbers[at + 1] == nowhere;
             jump.where = instruction.where;
+            jump.forbids_unrolling |= instruction.forbids_unrolling;
             jump.taken = jump.otherwise = numbers[at + 1];
             // The exit that ends a warp is counted once, with the warp.
-            if (kind != Kind::exit || instruction.guard) jump.ptx_instructions += instruction.starts_ptx_instruction ? 1 : 0;
+            if (kind != Kind::exit || instruction.guard)
+                jump.ptx_instructions += instruction.starts_ptx_instruction ? 1 : 0;
             if (!is_control(kind)) {
                 block.body.push_back(Step{std::move(instruction), action_for(kind)});
                 continue;

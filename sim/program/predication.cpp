@@ -19,7 +19,8 @@ public:
     }
 
     void simplify(std::uint32_t index) {
-        while (entries_[index] > 0 && (absorb_next(blocks_[index]) || absorb_arms(blocks_[index]))) {
+        while (entries_[index] > 0 &&
+               (absorb_next(blocks_[index]) || absorb_arms(blocks_[index]))) {
         }
     }
 
@@ -33,6 +34,7 @@ private:
         if (&next == &block) return false;
         std::ranges::move(next.body, std::back_inserter(block.body));
         next.jump.ptx_instructions += block.jump.ptx_instructions;
+        next.jump.forbids_unrolling |= block.jump.forbids_unrolling;
         block.jump = next.jump;
         entries_[index] = 0;
         return true;
@@ -70,7 +72,9 @@ private:
         if (arm.jump.guard || arm.jump.taken == nowhere) return false;
         float length = 0;
         for (const Step& step : arm.body) {
-            if (step.guard || step.action == Action::other || std::ranges::count(step.outputs, guard) > 0) return false;
+            if (step.guard || step.action == Action::other ||
+                std::ranges::count(step.outputs, guard) > 0)
+                return false;
             length += machine_instructions(step);
         }
         return length <= longest_predicated;

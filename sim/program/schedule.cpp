@@ -25,8 +25,9 @@ constexpr unsigned working_registers = 10;
 
 bool goes_far(const Step& step) {
     const Space space = step.memory.space;
-    return step.action == Action::access && !step.outputs.empty() && !step.memory.is_hidden && !step.memory.is_asynchronous &&
-           space != Space::shared && space != Space::constant && space != Space::parameter;
+    return step.action == Action::access && !step.outputs.empty() && !step.memory.is_hidden &&
+           !step.memory.is_asynchronous && space != Space::shared && space != Space::constant &&
+           space != Space::parameter;
 }
 
 /// A move that the assembler removes, so that it does not wait for its input.
@@ -49,14 +50,18 @@ float latency_of(const Step& step) {
 
 float interval_of(const Step& step) {
     const auto& counts = step.cost.instructions;
-    const float computing = std::inner_product(counts.begin(), counts.end(), issue_interval.begin(), 0.0F);
-    return computing + (machine_instructions(step) - std::reduce(counts.begin(), counts.end())) * access_interval;
+    const float computing =
+        std::inner_product(counts.begin(), counts.end(), issue_interval.begin(), 0.0F);
+    return computing + (machine_instructions(step) - std::reduce(counts.begin(), counts.end())) *
+                           access_interval;
 }
 
 class Scheduler {
 public:
     Scheduler(FlowGraph& graph, const Origins& origins, unsigned registers)
-        : graph_(graph), origins_(origins), sources_(graph.register_count),
+        : graph_(graph),
+          origins_(origins),
+          sources_(graph.register_count),
           room_(std::max(registers, working_registers + 4) - working_registers) {}
 
     void run() {
@@ -86,7 +91,8 @@ private:
             unsigned& round = places[at].round;
             for (const Dependence& before : dependences[at]) {
                 const bool pending = before.uses_result && in_flight[before.on];
-                round = std::max(round, places[before.on].round + (pending && !only_renames(body[at]) ? 1 : 0));
+                round = std::max(
+                    round, places[before.on].round + (pending && !only_renames(body[at]) ? 1 : 0));
                 if (pending && only_renames(body[at])) in_flight[at] = true;
             }
             if (!goes_far(body[at])) continue;
@@ -110,7 +116,8 @@ private:
         const std::vector<Place> places = place_steps(block);
         std::vector<std::size_t> order(places.size());
         std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return places[a] < places[b]; });
+        std::ranges::stable_sort(
+            order, [&](std::size_t a, std::size_t b) { return places[a] < places[b]; });
         std::vector<Step> body;
         body.reserve(order.size());
         std::optional<Place> last_load;
@@ -124,7 +131,9 @@ private:
         block.body = std::move(body);
     }
 
-    static Scoreboards started_by(const Step& step) { return goes_far(step) ? Scoreboards{1} << step.scoreboard : 0; }
+    static Scoreboards started_by(const Step& step) {
+        return goes_far(step) ? Scoreboards{1} << step.scoreboard : 0;
+    }
 
     Scoreboards read_by(const Step& step) const {
         Scoreboards read = 0;
@@ -151,7 +160,8 @@ private:
             for (std::size_t index = 0; index < entry.size(); ++index) {
                 const BasicBlock& block = graph_.blocks[index];
                 Scoreboards pending = entry[index];
-                for (const Step& step : block.body) pending = (pending & ~needed_by(step)) | started_by(step);
+                for (const Step& step : block.body)
+                    pending = (pending & ~needed_by(step)) | started_by(step);
                 for (const std::uint32_t next : block.successors()) {
                     changed |= (pending & ~entry[next]) != 0;
                     entry[next] |= pending;
@@ -166,15 +176,19 @@ private:
     unsigned unrolled_turns(std::uint32_t index) const {
         constexpr float longest_unrolled = 48;
         const BasicBlock& block = graph_.blocks[index];
-        if (block.jump.taken != index || !block.jump.guard || !counts_by_constant(block)) return 1;
+        if (block.jump.taken != index || !block.jump.guard || block.jump.forbids_unrolling ||
+            !counts_by_constant(block))
+            return 1;
         float length = 0;
         unsigned filled = 0;
         for (const Step& step : block.body) {
             length += machine_instructions(step);
-            if (step.action == Action::other || step.forbids_unrolling) return 1;
+            if (step.action == Action::other) return 1;
             if (!goes_far(step)) continue;
             filled += registers_filled(step);
-            const auto blocks_load = [&](const Step& write) { return keeps_memory_order(write) && may_alias(step, write, origins_); };
+            const auto blocks_load = [&](const Step& write) {
+                return keeps_memory_order(write) && may_alias(step, write, origins_);
+            };
             if (is_carried(block, step) || std::ranges::any_of(block.body, blocks_load)) return 1;
         }
         return filled == 0 || length > longest_unrolled ? 1 : std::clamp(room_ / filled, 1U, 4U);
@@ -182,17 +196,22 @@ private:
 
     static bool counts_by_constant(const BasicBlock& block) {
         const auto writer_of = [&](Operand value) -> const Step* {
-            const auto found = std::ranges::find_if(block.body, [&](const Step& step) { return std::ranges::count(step.outputs, value) > 0; });
+            const auto found = std::ranges::find_if(block.body, [&](const Step& step) {
+                return std::ranges::count(step.outputs, value) > 0;
+            });
             return found == block.body.end() ? nullptr : &*found;
         };
         const Step* test = writer_of(*block.jump.guard);
         if (test == nullptr || test->algebra != Algebra::compare) return false;
         const Step* counter = writer_of(test->inputs[0]);
         return counter != nullptr && counter->algebra == Algebra::add &&
-               (counter->inputs[1].is_constant || counts_through(writer_of(counter->inputs[0])) || counts_through(writer_of(counter->inputs[1])));
+               (counter->inputs[1].is_constant || counts_through(writer_of(counter->inputs[0])) ||
+                counts_through(writer_of(counter->inputs[1])));
     }
 
-    static bool counts_through(const Step* step) { return step != nullptr && step->algebra == Algebra::add && step->inputs[1].is_constant; }
+    static bool counts_through(const Step* step) {
+        return step != nullptr && step->algebra == Algebra::add && step->inputs[1].is_constant;
+    }
 
     /// Whether a load's value is read before it is issued: by the next turn, as in a chase.
     bool is_carried(const BasicBlock& block, const Step& load) const {
@@ -231,14 +250,18 @@ private:
                 start[at] = std::max(start[at], arrived[std::countr_zero(read)]);
             }
             for (const Dependence& before : dependences[at]) {
-                start[at] = std::max(start[at], start[before.on] + (before.uses_result ? latency[before.on] : 0));
+                start[at] = std::max(
+                    start[at], start[before.on] + (before.uses_result ? latency[before.on] : 0));
             }
             latency[at] = latency_of(step);
             issued += interval_of(step);
             now = std::max({now, issued, start[at]});
             pending |= started_by(step);
-            if (step.action == Action::jump && step.guard) now += branch_latency / static_cast<float>(overlap);
-            if (step.action != Action::compute && step.action != Action::count && !step.memory.is_hidden && !reads_fixed_parameter(step)) stamp(step);
+            if (step.action == Action::jump && step.guard)
+                now += branch_latency / static_cast<float>(overlap);
+            if (step.action != Action::compute && step.action != Action::count &&
+                !step.memory.is_hidden && !reads_fixed_parameter(step))
+                stamp(step);
             if (step.action != Action::jump) body.push_back(std::move(step));
         }
         block.jump.overlap = overlap;

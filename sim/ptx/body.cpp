@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "sim/ptx/declarations.hpp"
 #include "sim/ptx/literals.hpp"
 #include "sim/ptx/scopes.hpp"
@@ -50,6 +52,7 @@ private:
         if (lexer_.accept_dotted("loc")) {
             lines_.parse_loc(lexer_);
         } else if (lexer_.accept_dotted("pragma")) {
+            after_nounroll_ = lexer_.peek().text.find("nounroll") != std::string_view::npos;
             lexer_.skip_past(";");
         } else {
             const bool is_extern = parse_linkage(lexer_);
@@ -70,6 +73,7 @@ private:
             return;
         }
         instruction.opcode = word;
+        instruction.forbids_unrolling = std::exchange(after_nounroll_, false);
         while (lexer_.at(Token::Kind::dotted)) {
             instruction.modifiers.emplace_back(lexer_.take().text);
         }
@@ -172,6 +176,7 @@ private:
     LineTable& lines_;
     Function& function_;
     Scopes scopes_;
+    bool after_nounroll_ = false;
 };
 
 }  // namespace

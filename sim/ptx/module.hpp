@@ -42,6 +42,7 @@ struct Instruction {
     std::vector<std::string> modifiers;  ///< "global", "nc", "f32"
     std::vector<Operand> operands;
     std::optional<Operand> guard;
+    bool forbids_unrolling = false;  ///< It follows `.pragma "nounroll"`.
     SourceLine where;
 };
 

@@ -29,7 +29,8 @@ struct Demand {
     double l1_tag_wavefronts = 0;
     double shared_wavefronts = 0;
     double shared_atomic_wavefronts = 0;
-    double constant_replays = 0;  ///< Passes after a request's first.
+    double shared_float_wavefronts = 0;  ///< Of floating-point atomics, which are loops.
+    double constant_replays = 0;         ///< Passes after a request's first.
     double texture_requests = 0;
     double l1_miss_requests = 0;
     double l1_miss_sectors = 0;
@@ -42,9 +43,8 @@ struct Demand {
     double l2_atomic_requests = 0;
     double l2_atomic_sectors = 0;
     double l2_fabric_sectors = 0;
-    double hot_line_requests = 0;
-    double hot_line_sectors = 0;
-    double hot_line_turns = 0;
+    double hot_slice_sectors = 0;  ///< Written or updated in the busiest 512 B of L2.
+    double hot_float_passes = 0;   ///< Floating-point atomics on the busiest sector.
 
     double dram_read_bytes = 0;
     double dram_write_bytes = 0;

@@ -20,37 +20,55 @@ Cycles dram_cycles(const Demand& d, const Card& card) {
     const Timing& t = card.timing;
     const double moved = d.dram_read_bytes + d.dram_write_bytes;
     const double partial = card.l2.size == Bytes{} ? d.l2_partial_write_sectors : 0;
-    const double dense = (d.dram_read_bytes + d.dram_write_bytes / t.dram_write_efficiency + partial * t.dram_partial_cost) / t.dram_efficiency;
-    const double sparse = (d.dram_line_reads + d.dram_line_writes) * t.dram_line_cost + (d.dram_read_opens + d.dram_write_opens) * t.dram_open_cost;
-    const double camping = moved > 0 ? std::max(1.0, d.busiest_partition_bytes * card.dram.plain_partitions / moved) : 1;
+    const double dense = (d.dram_read_bytes + d.dram_write_bytes / t.dram_write_efficiency +
+                          partial * t.dram_partial_cost) /
+                         t.dram_efficiency;
+    const double sparse = (d.dram_line_reads + d.dram_line_writes) * t.dram_line_cost +
+                          (d.dram_read_opens + d.dram_write_opens) * t.dram_open_cost;
+    const double camping =
+        moved > 0 ? std::max(1.0, d.busiest_partition_bytes * card.dram.plain_partitions / moved)
+                  : 1;
     return Seconds(std::max(dense, sparse) * camping / card.dram.peak.value) * card.clock;
 }
 
 Cycles arithmetic_cycles(const Demand& d, const Timing& t) {
-    return std::max({Cycles(d.alu_instructions / t.alu_rate), Cycles(d.fma_instructions / t.fma_rate + d.half_instructions / t.half_rate),
-                     Cycles(d.fp64_instructions / t.fp64_rate), Cycles(d.special_instructions / t.special_rate),
-                     Cycles(d.tensor_instructions / t.tensor_rate), d.constant_replays * t.constant_pass});
+    return std::max(
+        {Cycles(d.alu_instructions / t.alu_rate),
+         Cycles(d.fma_instructions / t.fma_rate + d.half_instructions / t.half_rate),
+         Cycles(d.fp64_instructions / t.fp64_rate), Cycles(d.special_instructions / t.special_rate),
+         Cycles(d.tensor_instructions / t.tensor_rate), d.constant_replays * t.constant_pass});
 }
 
 /// Shared memory and L1 are one array, so their passes add up. The larger part gives the name.
 Unit data_stage(const Demand& d, const Timing& t) {
-    const Cycles l1 = d.l1_data_wavefronts * t.l1_wavefront + d.l1_miss_requests * t.l1_fill_request + d.texture_requests * t.texture_request;
-    const Cycles shared = (d.shared_wavefronts + d.shuffle_instructions) * t.shared_wavefront + d.shared_atomic_wavefronts * t.shared_atomic_wavefront;
+    const Cycles l1 = d.l1_data_wavefronts * t.l1_wavefront +
+                      d.l1_miss_requests * t.l1_fill_request +
+                      d.texture_requests * t.texture_request;
+    const Cycles shared = (d.shared_wavefronts + d.shuffle_instructions) * t.shared_wavefront +
+                          d.shared_atomic_wavefronts * t.shared_wavefront +
+                          d.shared_float_wavefronts * t.shared_float_wavefront;
     return {shared > l1 ? Limiter::shared_memory : Limiter::l1_data,
-            std::max(l1 + shared, (d.memory_instructions + d.shuffle_instructions) * t.memory_instruction)};
+            std::max(l1 + shared,
+                     (d.memory_instructions + d.shuffle_instructions) * t.memory_instruction)};
 }
 
 Unit l2_unit(const Demand& d, const Card& card) {
     const Timing& t = card.timing;
-    const Cycles requests = d.l2_read_requests * t.l2_read_request + d.l2_write_requests * t.l2_write_request + d.l2_atomic_requests * t.l2_atomic_request;
-    const Cycles sectors = d.l2_read_sectors * t.l2_read_sector + d.l2_write_sectors * t.l2_write_sector +
-                           d.l2_atomic_sectors * t.l2_atomic_sector + d.l2_fabric_sectors * t.l2_fabric_sector;
-    return {requests > sectors ? Limiter::l2_requests : Limiter::l2_bandwidth, std::max(requests, sectors) / card.sms};
+    const Cycles requests = d.l2_read_requests * t.l2_read_request +
+                            d.l2_write_requests * t.l2_write_request +
+                            d.l2_atomic_requests * t.l2_atomic_request;
+    const Cycles sectors =
+        d.l2_read_sectors * t.l2_read_sector + d.l2_write_sectors * t.l2_write_sector +
+        d.l2_atomic_sectors * t.l2_atomic_sector + d.l2_fabric_sectors * t.l2_fabric_sector;
+    return {requests > sectors ? Limiter::l2_requests : Limiter::l2_bandwidth,
+            std::max(requests, sectors) / card.sms};
 }
 
 Cycles port_cycles(const Demand& d, const Timing& t) {
-    const Cycles outward = (d.l1_miss_requests + d.l2_write_requests + d.l2_atomic_requests) * t.port_request;
-    return std::max({outward, (d.l2_write_sectors + d.l2_atomic_sectors) * t.port_write_sector, d.l1_miss_sectors * t.port_read_sector});
+    const Cycles outward =
+        (d.l1_miss_requests + d.l2_write_requests + d.l2_atomic_requests) * t.port_request;
+    return std::max({outward, (d.l2_write_sectors + d.l2_atomic_sectors) * t.port_write_sector,
+                     d.l1_miss_sectors * t.port_read_sector});
 }
 
 /// The time T at which the chain, with its waits at each unit's load busy / T, takes T.
@@ -79,9 +97,14 @@ TimeEstimate estimate_time(const Demand& d, const Card& card) {
     const double waves = d.blocks / (resident * card.sms);
     const double rounds = std::ceil(waves);
 
-    const Cycles trip = t.l2_latency + d.far_trip_share * (t.far_l2_latency - t.l2_latency) + d.dram_trip_share * (t.dram_latency - t.l2_latency);
-    const Cycles mean_chain = (Cycles(d.chain_cycles * t.instruction_latency + d.lockstep_cycles * t.lockstep) + (d.chain_trips + d.chain_spread * t.latency_spread) * trip) / d.blocks;
-    const Cycles chain = std::max(rounds * mean_chain + (rounds - 1) * t.block_turnaround, d.longest_chain_ratio * mean_chain);
+    const Cycles trip = t.l2_latency + d.far_trip_share * (t.far_l2_latency - t.l2_latency) +
+                        d.dram_trip_share * (t.dram_latency - t.l2_latency);
+    const Cycles mean_chain =
+        (Cycles(d.chain_cycles * t.instruction_latency + d.lockstep_cycles * t.lockstep) +
+         (d.chain_trips + d.chain_spread * t.latency_spread) * trip) /
+        d.blocks;
+    const Cycles chain = std::max(rounds * mean_chain + (rounds - 1) * t.block_turnaround,
+                                  d.longest_chain_ratio * mean_chain);
     const double trips = d.chain_trips / d.blocks * rounds;
 
     const double warps = resident * d.warps_per_block;
@@ -96,7 +119,8 @@ TimeEstimate estimate_time(const Demand& d, const Card& card) {
     const std::vector<Unit> units{
         {Limiter::dram, dram_cycles(d, card), trips * d.dram_trip_share * t.dram_queue},
         {l2.limiter, l2.busy, trips * t.l2_queue},
-        {Limiter::atomics, std::max(d.hot_line_sectors * t.hot_atomic_sector, d.hot_line_turns * t.hot_atomic_turn)},
+        {Limiter::atomics,
+         std::max(d.hot_slice_sectors * t.slice_sector, d.hot_float_passes * t.float_atomic_pass)},
         {Limiter::block_launch, d.blocks * t.block_interval},
         in_sm(Limiter::sm_link, port_cycles(d, t), 1),
         in_sm(data.limiter, data.busy, 1),
@@ -108,9 +132,10 @@ TimeEstimate estimate_time(const Demand& d, const Card& card) {
     // Nothing overlaps the first trip.
     const Cycles ramp = std::min(1.0, trips) * trip;
     const Seconds fixed = d.warm > 0 ? t.warm_launch_cost : t.launch_cost;
-    TimeEstimate estimate{fixed + (ramp + settle_queues(chain - std::min(chain, ramp), units)) / card.clock,
-                          {{Limiter::launch, fixed}, {Limiter::latency, chain / card.clock}},
-                          1 - 1 / (d.busiest_sm_share * card.sms)};
+    TimeEstimate estimate{
+        fixed + (ramp + settle_queues(chain - std::min(chain, ramp), units)) / card.clock,
+        {{Limiter::launch, fixed}, {Limiter::latency, chain / card.clock}},
+        1 - 1 / (d.busiest_sm_share * card.sms)};
     for (const Unit& unit : units) {
         if (unit.busy > Cycles{}) estimate.limits.push_back({unit.limiter, unit.busy / card.clock});
     }

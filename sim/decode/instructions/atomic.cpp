@@ -116,6 +116,9 @@ public:
         }
         memory_.element_bytes = static_cast<u8>(std::min(bytes_of(type_) * length_, 8U));
         memory_.update = atomic_update(which_, type_, memory_.space, length_);
+        memory_.adds_floats = is_float(element_of(type_));
+        memory_.can_aggregate = !memory_.adds_floats && which_ != AtomicKind::compare_and_swap &&
+                                which_ != AtomicKind::exchange;
     }
 
     void emit() {
