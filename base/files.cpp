@@ -131,7 +131,8 @@ void remove_quietly(const fs::path& path) {
 fs::path make_private_folder() {
     std::error_code error;
     fs::path parent = fs::temp_directory_path(error);
-    if (error) parent = "/tmp";
+    // Compilers put this path in shell commands.
+    if (error || shell_word(parent.string()) != parent.string()) parent = "/tmp";
     std::string pattern = fs::absolute(parent / "warpcost-XXXXXX");
     if (mkdtemp(pattern.data()) == nullptr) {
         const std::string cause = std::generic_category().message(errno);

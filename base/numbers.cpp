@@ -151,6 +151,10 @@ Number Number::of_real(double value) {
     return {value, static_cast<WideInteger>(value)};
 }
 
+std::string Number::text() const {
+    return whole ? fmt::format("{}", *whole) : fmt::format("{}", real);
+}
+
 std::optional<Number> try_parse_number(std::string_view text) {
     constexpr std::size_t longest_text = 200;  // Also bounds the reader's depth.
     if (text.size() > longest_text) return std::nullopt;

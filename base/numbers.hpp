@@ -21,6 +21,7 @@ struct Number {
 
     static Number of_whole(WideInteger value);
     static Number of_real(double value);
+    std::string text() const;
 };
 
 std::optional<Number> try_parse_number(std::string_view text);

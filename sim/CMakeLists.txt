@@ -1,3 +1,7 @@
 warpcost_component(sim
   FOLDERS ptx launch input decode program exec coalescing caches engine timing report advice
   USES warpcost_arch nlohmann_json::nlohmann_json Eigen3::Eigen)
+
+file(GLOB stand_in_headers CONFIGURE_DEPENDS input/compiler/stand_ins/*.cuh)
+warpcost_embed(warpcost_sim warpcost::stand_in_headers
+  BASE input/compiler/stand_ins FILES ${stand_in_headers})

@@ -35,6 +35,7 @@ struct Input {
     std::optional<unsigned> registers;
     std::optional<bool> l1;
     std::vector<std::string> arguments;  ///< NAME=VALUE; a later one wins.
+    bool shares_arguments = false;       ///< With other inputs, so one that it lacks is no error.
     CompilerOptions compiler;
 };
 
@@ -45,6 +46,8 @@ struct PlannedLaunch {
 };
 
 /// One launch for each case of a case file, or each kernel of a source that names none.
-std::vector<PlannedLaunch> plan_launches(const Input& input);
+/// A source is compiled to list its kernels; for `likely_card`, that one compile serves both.
+std::vector<PlannedLaunch> plan_launches(const Input& input,
+                                         ComputeCapability likely_card = {9, 0});
 
 }  // namespace warpcost

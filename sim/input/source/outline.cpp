@@ -1,0 +1,228 @@
+#include "sim/input/source/outline.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace warpcost {
+namespace {
+
+constexpr std::size_t not_found = std::string_view::npos;
+
+void blank_range(std::string& text, std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < std::min(end, text.size()); ++at) {
+        if (text[at] != '\n') text[at] = ' ';
+    }
+}
+
+/// The closing quote on the same line.
+std::size_t end_of_literal(std::string_view text, std::size_t start) {
+    for (std::size_t at = start + 1; at < text.size() && text[at] != '\n'; ++at) {
+        if (text[at] == text[start]) return at;
+        if (text[at] == '\\') ++at;
+    }
+    return not_found;
+}
+
+std::string without_directives(std::string code) {
+    const std::string original = code;
+    bool continues = false;
+    for (const std::string_view line : split(original, '\n')) {
+        if (!continues && !trim(line).starts_with('#')) continue;
+        continues = trim(line).ends_with('\\');
+        blank_range(code, line.data() - original.data(),
+                    line.data() - original.data() + line.size());
+    }
+    return code;
+}
+
+bool has_any_word(std::string_view code, std::initializer_list<std::string_view> wanted) {
+    return std::ranges::any_of(wanted, [&](std::string_view word) { return has_word(code, word); });
+}
+
+std::string kernel_name_in(std::string_view head) {
+    for (const std::string_view word : words_of(head.substr(head.find("__global__")))) {
+        const bool is_attribute =
+            (word.starts_with("__") && word.ends_with("__")) || contains(word, "LAUNCH_BOUNDS");
+        if (!is_attribute &&
+            trim(head.substr(word.data() - head.data() + word.size())).starts_with('('))
+            return std::string(word);
+    }
+    return {};
+}
+
+std::string template_parameters_in(std::string_view head) {
+    if (!head.starts_with("template")) return {};
+    const std::size_t open = head.find('<');
+    const std::size_t close = head.rfind('>', head.find("__global__"));
+    return open < close && close != not_found ? std::string(head.substr(open + 1, close - open - 1))
+                                              : "";
+}
+
+class Outliner {
+public:
+    explicit Outliner(std::string_view text) : code_(without_directives(code_only(text))) {}
+
+    std::vector<Declaration> run() {
+        for (std::size_t at = 0; at < code_.size(); ++at) {
+            if (code_[at] == '\n') ++line_;
+            if (trim({&code_[at], 1}).empty()) continue;
+            if (interrupts(at)) finish(last_ + 1);
+            if (open_.first_line == 0) open_ = {.begin = at, .first_line = line_};
+            open_.last_line = line_;
+            last_ = at;
+            step(at);
+        }
+        finish(last_ + 1);
+        return std::move(declarations_);
+    }
+
+private:
+    /// Device code starts afresh after prose, or after a brace that was never closed.
+    bool interrupts(std::size_t at) const {
+        if (open_.first_line == 0 || open_.last_line == line_) return false;
+        const std::string_view rest = std::string_view(code_).substr(at);
+        if (depth_ > 0) return rest.starts_with("__global__");
+        const bool starts_device_code =
+            rest.starts_with("__global__") || rest.starts_with("__device__") ||
+            rest.starts_with("template") || rest.starts_with("__constant__");
+        return starts_device_code && (contains(":.?!}", {&code_[last_], 1}) ||
+                                      (line_ > open_.last_line + 1 && code_[last_] != '>'));
+    }
+
+    std::string_view open_text(std::size_t end) const {
+        return std::string_view(code_).substr(open_.begin, end - open_.begin);
+    }
+
+    void step(std::size_t at) {
+        if (code_[at] == '{') {
+            const std::vector<std::string_view> words =
+                depth_ == 0 ? words_of(open_text(at)) : std::vector<std::string_view>();
+            const bool is_namespace = std::ranges::count(words, "namespace") > 0;
+            if (!is_namespace && words != std::vector<std::string_view>{"extern"}) {
+                ++depth_;
+                return;
+            }
+            const std::string name(
+                is_namespace ? trim(open_text(at).substr(open_text(at).find("namespace") + 9))
+                             : "");
+            scopes_.push_back((scopes_.empty() ? "" : scopes_.back()) +
+                              (name.empty() ? "" : name + "::"));
+            open_ = {};
+        } else if (code_[at] == '}' && depth_ == 0 && !scopes_.empty()) {
+            if (open_.begin != at) finish(at);
+            scopes_.pop_back();
+            open_ = {};
+        } else if (code_[at] == '}') {
+            depth_ = std::max(depth_ - 1, 0);
+            if (depth_ == 0 && !awaits_semicolon(at)) finish(at + 1);
+        } else if (code_[at] == ';' && depth_ == 0) {
+            finish(at + 1);
+        }
+    }
+
+    bool awaits_semicolon(std::size_t brace) const {
+        const std::string_view head = open_text(brace).substr(0, open_text(brace).find('{'));
+        const std::string_view next =
+            trim(std::string_view(code_).substr(brace + 1, 256)).substr(0, 1);
+        return (!next.empty() && contains(";,)", next)) ||
+               (!contains(head, "(") && has_any_word(head, {"struct", "class", "enum", "union"}));
+    }
+
+    void finish(std::size_t end) {
+        if (open_.first_line == 0) return;
+        const std::string_view text = open_text(end);
+        const std::string_view signature = text.substr(0, text.find('{'));
+        open_.end = end;
+        open_.head = text.substr(0, text.find_first_of("={;"));
+        open_.is_device_code =
+            has_any_word(text, {"__global__", "__device__", "__constant__", "__managed__"});
+        if (contains(text, "{") && has_word(signature, "__global__")) {
+            open_.kernel = (scopes_.empty() ? "" : scopes_.back()) + kernel_name_in(signature);
+            open_.template_parameters = template_parameters_in(signature);
+        }
+        declarations_.push_back(std::move(open_));
+        open_ = {};
+        depth_ = 0;
+    }
+
+    std::string code_;
+    std::vector<Declaration> declarations_;
+    std::vector<std::string> scopes_;
+    Declaration open_;
+    std::size_t last_ = 0;
+    int line_ = 1;
+    int depth_ = 0;
+};
+
+}  // namespace
+
+std::string code_only(std::string_view text) {
+    std::string code(text);
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const std::string_view rest = text.substr(at);
+        if (rest.starts_with("//") || rest.starts_with("/*")) {
+            const std::string_view closer = rest[1] == '/' ? "\n" : "*/";
+            const std::size_t end =
+                std::min(text.find(closer, at + 2), text.size()) + closer.size();
+            blank_range(code, at, end);
+            at = end - 1;
+        } else if (rest[0] == '"' ||
+                   (rest[0] == '\'' && (at == 0 || !is_name_character(text[at - 1])))) {
+            const bool is_raw = at > 0 && text[at - 1] == 'R' && rest.starts_with("\"(");
+            const std::size_t end = is_raw ? text.find(")\"", at) : end_of_literal(text, at);
+            if (end == not_found) continue;
+            blank_range(code, at + 1, end + (is_raw ? 1 : 0));
+            at = end + (is_raw ? 1 : 0);
+        }
+    }
+    return code;
+}
+
+std::vector<std::string_view> words_of(std::string_view code) {
+    std::vector<std::string_view> words;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        const std::size_t start = at;
+        while (at < code.size() && is_name_character(code[at])) ++at;
+        if (at > start && !is_digit(code[start])) words.push_back(code.substr(start, at - start));
+    }
+    return words;
+}
+
+bool has_word(std::string_view code, std::string_view word) {
+    return contains(code, word) && std::ranges::count(words_of(code), word) > 0;
+}
+
+std::vector<std::string_view> split_arguments(std::string_view list) {
+    std::vector<std::string_view> arguments;
+    std::size_t start = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at <= list.size(); ++at) {
+        const std::string_view c = list.substr(at, 1);
+        if (c.empty() || (c == "," && depth == 0)) {
+            arguments.push_back(trim(list.substr(start, at - start)));
+            start = at + 1;
+        } else {
+            depth += static_cast<int>(contains("([{", c)) - static_cast<int>(contains(")]}", c));
+        }
+    }
+    return arguments;
+}
+
+std::vector<Declaration> outline(std::string_view text) { return Outliner(text).run(); }
+
+void erase_declaration(std::string& text, const Declaration& declaration) {
+    const std::string code = without_directives(code_only(text));
+    for (std::size_t at = declaration.begin; at < declaration.end; ++at) {
+        if (code[at] == '"' || code[at] == '\'') {
+            const std::size_t close = code.find_first_not_of(" \n", at + 1);
+            if (close < declaration.end && code[close] == code[at]) {
+                blank_range(text, at, close);
+                at = close;
+            }
+        }
+        if (code[at] != ' ') blank_range(text, at, at + 1);
+    }
+}
+
+}  // namespace warpcost

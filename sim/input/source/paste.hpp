@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warpcost {
+
+struct MendedText {
+    std::string text;                  ///< Every line keeps its number.
+    std::vector<std::string> repairs;  ///< Phrases such as "code fences".
+};
+
+/// Undoes what web pages and word processors do to code. Text that could compile is left alone.
+MendedText mend_paste(const std::string& text);
+
+}  // namespace warpcost

@@ -1,0 +1,56 @@
+#include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/source/kernel_source.hpp"
+#include "sim/input/source/triton.hpp"
+#include "sim/input/source_files.hpp"
+
+namespace warpcost {
+namespace {
+
+class PtxSource : public KernelSource {
+public:
+    PtxSource(const std::filesystem::path& path, std::string text)
+        : path_(path),
+          module_(
+              std::make_shared<const ptx::Module>(ptx::parse(std::move(text), path.filename()))),
+          debug_(read_debug_info(module_->text)) {}
+
+    std::vector<std::string> kernel_names(const std::string& wanted,
+                                          ComputeCapability /*cc*/) override {
+        const auto matches = matching_kernels(*module_, wanted);
+        if (matches.empty()) fail_to_choose(wanted, matches);
+        return distinct_names(matches);
+    }
+
+    SourceKernel kernel(const std::string& name, const Card& card) override {
+        const auto matches = matching_kernels(*module_, name);
+        if (matches.size() != 1) fail_to_choose(name, matches);
+        SourceKernel kernel = describe_kernel(module_, *matches.front(), debug_);
+        kernel.is_from_ptx = true;
+        kernel.start.sources = read_sources(*module_, path_.parent_path());
+        const auto registers = count_registers(module_->text, card.cc);
+        if (const auto count = registers.find(kernel.start.entry); count != registers.end())
+            kernel.start.registers = count->second;
+        add_triton_metadata(path_, kernel);
+        return kernel;
+    }
+
+private:
+    [[noreturn]] void fail_to_choose(const std::string& wanted,
+                                     const std::vector<const ptx::Function*>& matches) const {
+        fail_to_choose_kernel(module_->name, wanted,
+                              distinct_names(matches.empty() ? kernels_of(*module_) : matches),
+                              !matches.empty());
+    }
+
+    std::filesystem::path path_;
+    std::shared_ptr<const ptx::Module> module_;
+    DebugInfo debug_;
+};
+
+}  // namespace
+
+std::shared_ptr<KernelSource> open_ptx(const std::filesystem::path& path, std::string text) {
+    return std::make_shared<PtxSource>(path, std::move(text));
+}
+
+}  // namespace warpcost
