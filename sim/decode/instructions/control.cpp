@@ -56,6 +56,15 @@ void decode_idle(Builder& b) {
     b.idle(cost::control());
 }
 
+/// Formulas keep their loads alive through this guard. As the guard of a hidden store that is never
+/// made, it counts as used, yet steers nothing.
+void decode_event(Builder& b) {
+    decode_idle(b);
+    b.only_if(b.constant(0, Type::pred), [&] {
+        b.store(hidden_access(Space::local, 4), {b.constant(0, Type::u64)}, {b.constant(0)});
+    });
+}
+
 u32 first_lane_value(Warp& warp, Operand operand, LaneMask active) {
     return lanes_of<u32>(warp[operand])[active.first()];
 }
@@ -168,7 +177,7 @@ constexpr auto control_rows = std::to_array<Row>({
     {"stacksave", "u32 u64", decode_stacksave},
     {"stackrestore", "u32 u64", decode_stackrestore},
     {"nanosleep", "u32", decode_idle, idle_notes},
-    {"pmevent", "", decode_idle, idle_notes},
+    {"pmevent", "", decode_event, idle_notes},
     {"setmaxnreg", "u32", decode_idle, idle_notes},
     {"griddepcontrol", "", decode_idle, idle_notes},
 });

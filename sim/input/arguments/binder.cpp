@@ -18,7 +18,7 @@ using TypeKind = DataType::Kind;
 constexpr Count longest_listed_array = 8;
 constexpr Count most_listed_elements = Count{1} << 20;
 
-ArgumentPlace field_of(const ArgumentPlace& record, const Field& field) {
+ArgumentPlace field_of(const ArgumentPlace& record, const Member& field) {
     const std::string name =
         field.name.substr(0, field.name.size() - (field.name.ends_with('_') ? 1 : 0));
     return {{record.slot.holder, record.slot.offset + field.offset},
@@ -50,7 +50,7 @@ Count listed_length(const yaml::Node& values) {
 }
 
 bool is_tensor(const DataType& type) {
-    const Field* data = type.find_field("data");
+    const Member* data = type.find_field("data");
     return data != nullptr && data->type->is(TypeKind::pointer) &&
            type.find_field("sizes") != nullptr && type.find_field("strides") != nullptr;
 }
@@ -125,19 +125,19 @@ void ArgumentBinder::assign_pointer(const ArgumentPlace& place, const yaml::Node
 }
 
 void ArgumentBinder::assign_fields(const ArgumentPlace& place, const yaml::Node& value) {
-    const std::vector<Field>& fields = place.type->fields;
+    const std::vector<Member>& fields = place.type->fields;
     std::vector<std::string> names;
     names.reserve(fields.size());
-    for (const Field& field : fields) names.push_back(field.name);
+    for (const Member& field : fields) names.push_back(field.name);
     if (value.is_scalar()) {
         if (fields.size() == 1) return assign(field_of(place, fields.front()), &value);
         value.fail(fmt::format("`{0}` is a struct; give its fields ({1}), as in {0}.{2}=...",
                                place.name, join(names, ", "),
                                names.empty() ? "field" : names.front()));
     }
-    std::map<const Field*, const yaml::Node*> given;
+    std::map<const Member*, const yaml::Node*> given;
     for (const yaml::Node& entry : value.entries()) {
-        const Field* field = place.type->find_field(entry.key);
+        const Member* field = place.type->find_field(entry.key);
         const std::string hint = field == nullptr ? did_you_mean(entry.key, names) : "";
         if (field == nullptr) {
             entry.fail(fmt::format("`{}` has no field `{}`{}", place.name, entry.key,
@@ -145,9 +145,9 @@ void ArgumentBinder::assign_fields(const ArgumentPlace& place, const yaml::Node&
         }
         given[field] = &entry;
     }
-    for (const Field& field : fields) {
+    for (const Member& field : fields) {
         // One member of a union speaks for the others.
-        const bool is_spoken_for = std::ranges::any_of(fields, [&](const Field& other) {
+        const bool is_spoken_for = std::ranges::any_of(fields, [&](const Member& other) {
             return other.offset == field.offset && other.type->size > Bytes() &&
                    (&other < &field || given.contains(&other));
         });

@@ -25,7 +25,7 @@ class ArgumentSorter {
 public:
     ArgumentSorter(const SourceKernel& kernel, const LaunchRequest& request, Launch& launch)
         : kernel_(kernel), request_(request), launch_(launch) {
-        for (const Field& parameter : kernel.parameters) {
+        for (const Member& parameter : kernel.parameters) {
             const std::string position = std::to_string(targets_.size());
             const std::string name = parameter.name.empty() ? position : parameter.name;
             targets_.push_back(
@@ -104,7 +104,7 @@ private:
             if (!target.place.name.starts_with('$')) known.push_back(target.place.name);
         }
         if (std::ranges::all_of(kernel_.parameters,
-                                [](const Field& field) { return field.name.empty(); }) &&
+                                [](const Member& field) { return field.name.empty(); }) &&
             !kernel_.parameters.empty() && request_.case_arguments.empty()) {
             return fmt::format(
                 "; PTX has no names, so give a position from 0 to {0}, as in --arg {0}=1024",

@@ -6,7 +6,7 @@ namespace warpcost {
 
 bool DataType::holds_pointers() const {
     if (is(Kind::array)) return target->holds_pointers();
-    return is(Kind::pointer) || std::ranges::any_of(fields, [](const Field& field) {
+    return is(Kind::pointer) || std::ranges::any_of(fields, [](const Member& field) {
                return field.type->holds_pointers();
            });
 }
@@ -20,14 +20,14 @@ ElementType DataType::first_element() const {
 std::optional<ElementType> DataType::only_element() const {
     if (is(Kind::scalar)) return element;
     if (is(Kind::array)) return target->only_element();
-    const auto is_like_the_first = [&](const Field& field) {
+    const auto is_like_the_first = [&](const Member& field) {
         return field.type->only_element() == first_element();
     };
     if (fields.empty() || !std::ranges::all_of(fields, is_like_the_first)) return std::nullopt;
     return first_element();
 }
 
-const Field* DataType::find_field(std::string_view wanted) const {
+const Member* DataType::find_field(std::string_view wanted) const {
     for (std::size_t k = 0; k < fields.size(); ++k) {
         const std::string& name = fields[k].name;
         if (name == wanted || name == std::string(wanted) + '_' || std::to_string(k) == wanted)

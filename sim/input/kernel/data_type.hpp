@@ -12,7 +12,7 @@ namespace warpcost {
 struct DataType;
 
 /// A member of a struct, or a parameter of a kernel.
-struct Field {
+struct Member {
     std::string name;
     Bytes offset;
     const DataType* type = nullptr;
@@ -30,7 +30,7 @@ struct DataType {
     bool is_flag = false;                   ///< A bool or an enumeration.
     const DataType* target = nullptr;       ///< Of a pointer or an array.
     Count count = 0;                        ///< Of an array.
-    std::vector<Field> fields;
+    std::vector<Member> fields;
 
     bool is(Kind wanted) const { return kind == wanted; }
     bool holds_pointers() const;
@@ -40,7 +40,7 @@ struct DataType {
     std::optional<ElementType> only_element() const;
 
     /// By name, with or without a trailing underscore, or by position.
-    const Field* find_field(std::string_view wanted) const;
+    const Member* find_field(std::string_view wanted) const;
 };
 
 /// Owns types, which point at each other.

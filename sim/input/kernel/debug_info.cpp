@@ -126,14 +126,14 @@ private:
         if ((member.tag != Tag::member && member.tag != Tag::inheritance) ||
             member.number(Attribute::bit_size))
             return;
-        const Field field{member.text(Attribute::name), Bytes(location.value_or(0)),
-                          type_of(member)};
+        const Member field{member.text(Attribute::name), Bytes(location.value_or(0)),
+                           type_of(member)};
         // Base classes and anonymous unions lend their members.
         const bool is_unnamed =
             field.name.empty() || field.name.starts_with("__b_") || field.name.starts_with("__C");
         if (!is_unnamed || !field.type->is(DataType::Kind::record))
             return record.fields.push_back(field);
-        for (Field inner : field.type->fields) {
+        for (Member inner : field.type->fields) {
             inner.offset += field.offset;
             record.fields.push_back(std::move(inner));
         }

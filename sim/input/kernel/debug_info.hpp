@@ -10,7 +10,7 @@
 namespace warpcost {
 
 struct FunctionInfo {
-    std::vector<Field> parameters;  ///< Without their offsets.
+    std::vector<Member> parameters;  ///< Without their offsets.
     std::vector<const DataType*> shared_arrays;
 };
 

@@ -59,7 +59,7 @@ void describe_parameters(const ptx::Function& entry, const FunctionInfo* info,
     kernel.start.parameters.resize(offsets.back().value);
     const bool has_names = info != nullptr && info->parameters.size() == entry.parameters.size();
     for (std::size_t k = 0; k < entry.parameters.size(); ++k) {
-        Field field = has_names ? info->parameters[k] : Field();
+        Member field = has_names ? info->parameters[k] : Member();
         field.offset = offsets[k];
         const DataType* seen = type_of_parameter(entry.parameters[k], offsets[k], kernel);
         const bool is_void_pointer = has_names && field.type->is(DataType::Kind::pointer) &&
@@ -67,7 +67,8 @@ void describe_parameters(const ptx::Function& entry, const FunctionInfo* info,
                                      seen->is(DataType::Kind::pointer);
         if (!has_names || is_void_pointer || field.type->size != entry.parameters[k].size)
             field.type = seen;
-        if (std::ranges::count(kernel.parameters, field.name, &Field::name) > 0) field.name.clear();
+        if (std::ranges::count(kernel.parameters, field.name, &Member::name) > 0)
+            field.name.clear();
         kernel.parameters.push_back(std::move(field));
     }
 }
@@ -100,7 +101,7 @@ SourceKernel describe_kernel(const std::shared_ptr<const ptx::Module>& module,
     if (const FunctionInfo* info = info_of(entry)) kernel.shared_arrays = info->shared_arrays;
     for (const ptx::Function* other : kernels_of(*module)) {
         if (const FunctionInfo* info = info_of(*other)) {
-            for (const Field& parameter : info->parameters)
+            for (const Member& parameter : info->parameters)
                 kernel.neighbours_names.insert(parameter.name);
         }
     }

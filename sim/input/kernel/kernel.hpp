@@ -17,7 +17,7 @@ struct SourceKernel {
     Launch start;  ///< The part of every launch that is already known.
     KernelUsage usage;
 
-    std::vector<Field> parameters;                     ///< One with no name goes by its position.
+    std::vector<Member> parameters;                    ///< One with no name goes by its position.
     std::map<std::string, const DataType*> variables;  ///< By PTX name.
     std::vector<const DataType*> shared_arrays;
     std::shared_ptr<TypeTable> own_types = std::make_shared<TypeTable>();

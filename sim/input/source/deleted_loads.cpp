@@ -56,7 +56,7 @@ std::vector<std::string> deleted_loads(const SourceKernel& kernel, const ptx::Mo
     const KernelUsage written = study_usage(unoptimised, *twin);
     const std::set<int> unused = ptx_lines_of_unused_loads(*twin);
     std::vector<std::string> warnings;
-    for (const Field& parameter : kernel.parameters) {
+    for (const Member& parameter : kernel.parameters) {
         const auto before = written.values.find(parameter.offset);
         if (!parameter.type->is(DataType::Kind::pointer) || before == written.values.end())
             continue;

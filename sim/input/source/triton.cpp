@@ -17,7 +17,7 @@ std::string_view text_between(std::string_view text, std::string_view open,
 }
 
 /// Reads `x: !tt.ptr<f32> {tt.divisibility = 16 : i32} loc("x"(#loc))`.
-void read_triton_argument(std::string_view text, Field& field, TypeTable& types) {
+void read_triton_argument(std::string_view text, Member& field, TypeTable& types) {
     const std::string_view located = text_between(text, "loc(\"", "\"");
     const std::string_view name = contains(text, "\"(") ? located : text.substr(0, text.find(':'));
     if (!name.starts_with("arg") || name.size() == 3 || !is_digit(name[3])) field.name = name;
