@@ -23,9 +23,10 @@ struct LaunchAttempt {
     bool out_of_memory = false;
 };
 
-std::vector<PlannedLaunch> plan_or_defer_failure(const Input& input, const std::string& label) {
+std::vector<PlannedLaunch> plan_or_defer_failure(const Input& input, const std::string& label,
+                                                 const Card& card) {
     try {
-        return plan_launches(input);
+        return plan_launches(input, card.cc);
     } catch (const std::exception&) {
         return {{input.kernel.value_or(label),
                  [failure = std::current_exception()](const Card&) -> Launch {
@@ -86,12 +87,12 @@ Evaluate predicting(Extras extras) {
     };
 }
 
-std::vector<PlannedLaunch> plan_inputs(std::span<const Input> inputs) {
+std::vector<PlannedLaunch> plan_inputs(std::span<const Input> inputs, const Card& likely_card) {
     std::vector<PlannedLaunch> launches;
     std::vector<std::string> labels;
     for (const Input& input : inputs) {
         const std::string label = input.kind == Input::Kind::text ? "standard input" : input.value;
-        for (PlannedLaunch& launch : plan_or_defer_failure(input, label)) {
+        for (PlannedLaunch& launch : plan_or_defer_failure(input, label, likely_card)) {
             if (input.kind == Input::Kind::formula || launch.name.empty()) launch.name = label;
             launches.push_back(std::move(launch));
             labels.push_back(label);

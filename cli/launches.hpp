@@ -23,7 +23,7 @@ Evaluate predicting(Extras extras);
 
 /// The launches of all inputs, under names that tell them apart. An input that cannot be read
 /// becomes a launch that fails.
-std::vector<PlannedLaunch> plan_inputs(std::span<const Input> inputs);
+std::vector<PlannedLaunch> plan_inputs(std::span<const Input> inputs, const Card& likely_card);
 
 /// Results come in order: each launch on every card, then the next launch.
 Outcome run_launches(std::span<const PlannedLaunch> launches, std::span<const Card> cards,

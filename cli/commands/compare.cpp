@@ -67,8 +67,8 @@ int run_compare(const Arguments& arguments) {
         Extras extras = extras_for(arguments, output);
         extras.advice &= output.format != Format::text;
         const std::vector<Card> cards = cards_of(live);
-        outcome = run_launches(plan_inputs(inputs_of(live)), cards, simulation_options_of(live),
-                               predicting(extras));
+        outcome = run_launches(plan_inputs(inputs_of(live), cards.front()), cards,
+                               simulation_options_of(live), predicting(extras));
         sources.push_back({"now", std::move(outcome.report.results)});
     }
     outcome.report.results = merged_results(std::move(sources));

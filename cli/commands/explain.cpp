@@ -120,7 +120,7 @@ Outcome explain_inputs(const Arguments& arguments, std::span<const Card> cards) 
         }
         return result;
     };
-    Outcome outcome = run_launches(plan_inputs(inputs_of(arguments)), cards,
+    Outcome outcome = run_launches(plan_inputs(inputs_of(arguments), cards.front()), cards,
                                    simulation_options_of(arguments), evaluate);
     std::vector<Result>& results = outcome.report.results;
     if (!std::ranges::all_of(results,

@@ -59,7 +59,7 @@ int run_predict(const Arguments& arguments) {
     const std::vector<Card> cards = cards_of(arguments);
     const SimulationOptions options = simulation_options_of(arguments);
     const std::vector<Input> inputs = inputs_of(arguments);
-    const std::vector<PlannedLaunch> launches = plan_inputs(inputs);
+    const std::vector<PlannedLaunch> launches = plan_inputs(inputs, cards.front());
 
     Shown shown{.profiler = arguments.has("profiler")};
     const Input& first = inputs.front();

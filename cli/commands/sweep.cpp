@@ -53,7 +53,7 @@ void find_targets(std::vector<Variation>& variations, const Input& input, const 
 /// Blocks of every shape should do the same work, so the grid follows the block.
 Input with_threads_fixed(Input input, const Card& card) {
     if (input.grid || input.size) return input;
-    const std::vector<PlannedLaunch> planned = plan_launches(input);
+    const std::vector<PlannedLaunch> planned = plan_launches(input, card.cc);
     if (planned.size() != 1)
         fail("--vary block needs one launch; pick one with --kernel or --case, or give --size");
     const Launch launch = planned.front().prepare(card);
@@ -89,7 +89,7 @@ std::vector<PlannedLaunch> plan_sweep(std::span<const Input> inputs,
     std::vector<PlannedLaunch> launches;
     for (const Input& input : inputs) {
         for (const SweepPoint& point : points_of(input, variations, card)) {
-            std::vector<PlannedLaunch> planned = plan_inputs({&point.input, 1});
+            std::vector<PlannedLaunch> planned = plan_inputs({&point.input, 1}, card);
             for (PlannedLaunch& launch : planned) {
                 std::vector<std::string> parts = point.settings;
                 if (planned.size() > 1) parts.insert(parts.begin(), launch.name);

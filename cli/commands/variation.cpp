@@ -62,7 +62,9 @@ bool sets_name(std::span<const std::string> settings, std::string_view name) {
 Launch trial_launch(Variation variation, Variation::Target target, const Input& input,
                     const Card& card) {
     variation.target = target;
-    return plan_launches(variation.applied_to(input, variation.values.front())).at(0).prepare(card);
+    return plan_launches(variation.applied_to(input, variation.values.front()), card.cc)
+        .at(0)
+        .prepare(card);
 }
 
 bool is_macro_of_source(const Variation& variation, const Input& input, const Card& card) {
