@@ -1,0 +1,157 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "sim/caches/l1.hpp"
+#include "sim/caches/memory_system.hpp"
+
+namespace warpcost {
+namespace {
+
+constexpr Bytes one_set{TagSet::ways * line_bytes};
+constexpr ByteMasks whole_first_sector{~0U};
+constexpr ByteMasks first_word{0xF};
+
+/// A memory system whose L2 is one set in each half.
+class TinyL2 {
+public:
+    explicit TinyL2(unsigned halves = 1, unsigned merging_sms = 1)
+        : card_{.l2 = {one_set * halves, halves, merging_sms},
+                .dram = {.fetch_size = Bytes(64), .completes_partial_sectors = true}},
+          memory_(card_, std::make_shared<L2>(card_)) {}
+
+    void read(Count line, SectorMask sectors = 1, unsigned sm = 0) {
+        send({.line = {line}, .sectors = sectors}, sm);
+    }
+    void write(Count line, ByteMasks bytes = whole_first_sector) {
+        outboxes_[0].written.push_back(bytes);
+        send({.line = {line}, .kind = LineRequest::Kind::write, .sectors = 1}, 0);
+    }
+    void send(const LineRequest& request, unsigned sm) {
+        outboxes_[sm].requests.push_back(request);
+    }
+
+    const CacheTraffic& traffic() {
+        memory_.apply(outboxes_, 1);
+        return memory_.log().sites[0];
+    }
+    const MemorySystem& finished() {
+        traffic();
+        memory_.finish();
+        return memory_;
+    }
+
+private:
+    Card card_;
+    MemorySystem memory_;
+    std::array<Outbox, 4> outboxes_;
+};
+
+}  // namespace
+
+TEST_CASE("L1 fetches only the sectors that it lacks") {
+    L1 cache(one_set);
+    CHECK(cache.load({7}, 0b0011).missing == 0b0011);
+    CHECK(cache.load({7}, 0b0110).missing == 0b0100);
+    CHECK(cache.load({7}, 0b0111).missing == 0);
+}
+
+TEST_CASE("a seventeenth line pushes out the one that was used longest ago") {
+    L1 cache(one_set);
+    for (Count line = 0; line < 16; ++line) cache.load({line}, 1);
+    cache.load({0}, 1);
+    cache.load({16}, 1);
+    CHECK(cache.load({0}, 1).missing == 0);
+    CHECK(cache.load({2}, 1).missing == 0);
+    CHECK(cache.load({1}, 1).missing == 1);
+}
+
+TEST_CASE(
+    "a store that allocates makes its whole sectors hits, and one that does not drops the line") {
+    L1 cache(one_set);
+    cache.store({3}, 0b0001, 0);
+    CHECK(cache.load({3}, 0b0011).missing == 0b0010);
+    cache.drop({3});
+    CHECK(cache.load({3}, 0b0011).missing == 0b0011);
+}
+
+TEST_CASE("dense lines fill the sets evenly, and a stride of the number of sets does not pile up") {
+    constexpr std::uint32_t sets = 112;
+    const SetMap map(sets);
+    std::set<std::uint32_t> dense;
+    std::set<std::uint32_t> strided;
+    for (Count k = 0; k < sets; ++k) {
+        dense.insert(map.place({Count{5} * sets + k}).set);
+        strided.insert(map.place({k * sets}).set);
+    }
+    CHECK(dense.size() == sets);
+    CHECK(strided.size() > sets / 3);
+}
+
+TEST_CASE("a load of one sector brings its neighbour from DRAM too") {
+    TinyL2 l2;
+    l2.read(0, 0b0001);
+    l2.read(0, 0b0010);
+    CHECK(l2.traffic().dram_read_bytes == 64);
+    CHECK(l2.traffic().l2_read_hit_sectors == 1);
+}
+
+TEST_CASE("seven lines of a set stay dirty; the eighth writes the oldest back, which stays a hit") {
+    TinyL2 l2;
+    for (Count line = 0; line < 7; ++line) l2.write(line);
+    CHECK(l2.traffic().dram_write_bytes == 0);
+    l2.write(7);
+    l2.read(0);
+    CHECK(l2.traffic().dram_write_bytes == 32);
+    CHECK(l2.traffic().dram_read_bytes == 0);
+}
+
+TEST_CASE("a third partly written line makes the first read its sector and go to DRAM") {
+    TinyL2 l2;
+    l2.write(0, first_word);
+    l2.write(1, first_word);
+    CHECK(l2.traffic().dram_read_bytes == 0);
+    l2.write(2, first_word);
+    CHECK(l2.traffic().dram_read_bytes == 32);
+    CHECK(l2.traffic().dram_write_bytes == 32);
+}
+
+TEST_CASE("parts that add up to a sector are never read from DRAM") {
+    TinyL2 l2;
+    for (Count line = 0; line < 40; ++line) {
+        l2.write(line, {0x0000FFFF});
+        l2.write(line, {0xFFFF0000});
+    }
+    CHECK(l2.traffic().dram_read_bytes == 0);
+    CHECK(l2.traffic().dram_write_bytes == (40 - 7) * 32);
+}
+
+TEST_CASE("a line that both halves read comes from DRAM once, and crosses between them once") {
+    TinyL2 l2(2);
+    for (const unsigned sm : {0, 1, 2, 3}) l2.read(0, whole_line, sm);
+    CHECK(l2.traffic().dram_read_bytes == 128);
+    CHECK(l2.traffic().l2_fabric_sectors == 4);
+    CHECK(l2.traffic().l2_read_hit_sectors == 8);
+}
+
+TEST_CASE("neighbouring SMs share a read only if they make it at the same time") {
+    TinyL2 l2(1, 4);
+    l2.read(0, 1, 0);
+    l2.read(0, 1, 1);
+    l2.send({.line = {0}, .cycle = 900, .sectors = 1}, 2);
+    CHECK(l2.traffic().l2_read_requests == 2);
+}
+
+TEST_CASE("atomics queue within 512 B, and not across it") {
+    const auto queue_with = [](Count step) {
+        TinyL2 l2;
+        for (Count k = 0; k < 4; ++k)
+            l2.send({.line = {k * step}, .kind = LineRequest::Kind::atomic, .sectors = whole_line},
+                    0);
+        return l2.finished().hot_slice_sectors();
+    };
+    CHECK(queue_with(1) == 16);
+    CHECK(queue_with(4) == 4);
+}
+
+}  // namespace warpcost

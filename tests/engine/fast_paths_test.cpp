@@ -1,0 +1,94 @@
+#include <doctest/doctest.h>
+
+#include "tests/engine/launches.hpp"
+#include "tests/engine/random_kernel.hpp"
+
+namespace warpcost::engine_test {
+namespace {
+
+constexpr unsigned random_kernels = 150;
+constexpr std::uint32_t untouched = 0xDEADBEEF;
+
+/// Whole warps along x, warps over several rows, and a last warp that is not full.
+Dim3 block_for(unsigned seed) { return std::array{Dim3{64}, Dim3{8, 8}, Dim3{5, 9}}[seed % 3]; }
+
+std::vector<std::uint32_t> table_of(const Launch& launch) {
+    std::vector<std::uint32_t> table(RandomKernel::table_words);
+    initial_contents(launch.buffers[0], 0, std::as_writable_bytes(std::span(table)));
+    return table;
+}
+
+void lend(Buffer& buffer, std::vector<std::uint32_t>& words) {
+    buffer.size = Bytes(words.size() * sizeof words[0]);
+    buffer.contents = HostMemory{std::as_writable_bytes(std::span(words)).data()};
+}
+
+}  // namespace
+
+TEST_CASE(
+    "stepped registers, guards and shared register slots compute what one plain thread does") {
+    for (unsigned seed = 0; seed < random_kernels; ++seed) {
+        const RandomKernel kernel(seed);
+        Launch launch = ptx_launch(kernel.ptx(), {5}, block_for(seed));
+        std::vector<std::uint32_t> table = table_of(launch);
+        std::vector<std::uint32_t> out(5 * launch.block.volume(), untouched);
+        lend(launch.buffers[0], table);
+        lend(launch.buffers[1], out);
+        execute(launch, {.threads = 2});
+
+        std::vector<std::uint32_t> expected;
+        for (std::uint32_t number = 0; number < out.size(); ++number) {
+            const RandomKernel::Thread thread = kernel.run(number, table);
+            expected.push_back(thread.returned ? untouched : thread.values[0]);
+        }
+        CAPTURE(seed);
+        REQUIRE(out == expected);
+    }
+}
+
+TEST_CASE("evaluating only what steers makes every access that plain threads make") {
+    for (unsigned seed = 0; seed < random_kernels; ++seed) {
+        const RandomKernel kernel(seed);
+        const Launch launch = ptx_launch(kernel.ptx(), {5}, block_for(seed));
+        const std::vector<std::uint32_t> table = table_of(launch);
+        Count loads = 0;
+        Count stores = 0;
+        for (std::uint32_t number = 0; number < 5 * launch.block.volume(); ++number) {
+            const RandomKernel::Thread thread = kernel.run(number, table);
+            loads += thread.loads;
+            stores += thread.returned ? 0 : 1;
+        }
+        const Totals totals = simulate(launch, h100(), {.exact = true});
+        CAPTURE(seed);
+        REQUIRE(total_of(totals, Operation::load).cost.requested_bytes == 4 * loads);
+        REQUIRE(total_of(totals, Operation::store).cost.requested_bytes == 4 * stores);
+    }
+}
+
+TEST_CASE("remembered patterns cost what coalescing every request costs") {
+    // A rewrite, even one that changes nothing, takes each request the plain way.
+    const SimulationOptions plain{.exact = true,
+                                  .rewrite = [](std::uint32_t, Count, unsigned, WarpAccess&) {}};
+    for (const char* name : {"8800gt", "c1060", "c2050", "k40", "gtx980", "h100"}) {
+        const Card card = find_card(name);
+        for (unsigned seed = 0; seed < random_kernels / 6; ++seed) {
+            const Launch launch = ptx_launch(RandomKernel(seed).ptx(), {40}, block_for(seed));
+            CAPTURE(name);
+            CAPTURE(seed);
+            REQUIRE(fingerprint(simulate(launch, card, {.exact = true})) ==
+                    fingerprint(simulate(launch, card, plain)));
+        }
+    }
+}
+
+TEST_CASE("threads never change a result") {
+    for (unsigned seed = 0; seed < 6; ++seed) {
+        const Launch launch = ptx_launch(RandomKernel(seed).ptx(), {5000}, block_for(seed));
+        const double effort = seed % 2 == 0 ? 1 : 1e-4;
+        CAPTURE(seed);
+        REQUIRE(fingerprint(simulate(launch, h100(), {.effort = effort})) ==
+                fingerprint(simulate(launch, h100(), {.threads = 3, .effort = effort})));
+    }
+}
+
+}  // namespace warpcost::engine_test

@@ -1,0 +1,118 @@
+#include <doctest/doctest.h>
+
+#include "sim/timing/estimate.hpp"
+#include "tests/engine/launches.hpp"
+
+namespace warpcost::engine_test {
+namespace {
+
+Totals run_warp(const std::string& body, const Card& card = h100()) {
+    return simulate(ptx_launch(body, {1}, {32}), card, {});
+}
+
+double trips_of(const std::string& body) { return run_warp(body).demand.chain_trips; }
+
+std::string four_copies(const char* load, const char* from, const char* to) {
+    std::string body;
+    for (unsigned k = 0; k < 4; ++k) {
+        body += fmt::format("{0}.u32 %r{1}, [{2}+{4}]; st.global.u32 [{3}+{4}], %r{1};\n", load,
+                            10 + k, from, to, 1024 * k);
+    }
+    return body;
+}
+
+}  // namespace
+
+TEST_CASE("loads move ahead of the stores that cannot touch them") {
+    CHECK(trips_of(four_copies("ld.global", "%pin", "%pin")) == 1);
+    CHECK(trips_of(four_copies("ld.global.nc", "%pin", "%pout")) == 1);
+    CHECK(trips_of(four_copies("ld.global", "%pin", "%pout")) == 4);
+}
+
+TEST_CASE(
+    "a load whose address is loaded makes a second trip, and one that hits in L1 makes none") {
+    CHECK(trips_of("ld.global.u32 %r3, [%pin]; mad.wide.u32 %rd1, %r3, 4, %out; ld.global.u32 %r4, "
+                   "[%rd1]; st.global.u32 [%pout], %r4;") == 2);
+    CHECK(trips_of("ld.global.u32 %r3, [%pin]; st.global.u32 [%pout], %r3; ld.global.u32 %r4, "
+                   "[%pin]; st.global.u32 [%pout], %r4;") == 1);
+}
+
+TEST_CASE("loads under short branches are in flight together") {
+    std::string body = "mov.u32 %r3, 0;";
+    for (unsigned k = 1; k <= 3; ++k) {
+        body += fmt::format(
+            "setp.lt.u32 %p{0}, %lane, {0}; @%p{0} bra SKIP{0}; ld.global.u32 %r1{0}, [%pin+{1}]; "
+            "add.u32 %r3, %r3, %r1{0}; SKIP{0}:\n",
+            k, 1024 * k);
+    }
+    CHECK(trips_of(body + "st.global.u32 [%pout], %r3;") == 1);
+}
+
+TEST_CASE("neighbouring shared words become one access only if they are provably aligned") {
+    const auto widths_with = [](unsigned row_bytes) {
+        std::string body = fmt::format(
+            ".shared .align 16 .b8 tile[1024]; mov.u32 %r3, tile; mad.lo.u32 %r4, %lane, {}, %r3;",
+            row_bytes);
+        for (unsigned k = 0; k < 4; ++k)
+            body += fmt::format("ld.shared.u32 %r1{}, [%r4+{}]; ", k, 4 * k);
+        return run_warp(body + "\nst.global.v4.u32 [%out], {%r10, %r11, %r12, %r13};")
+            .sites.at(0)
+            .width;
+    };
+    CHECK(widths_with(16) == 16);
+    CHECK(widths_with(24) == 8);
+    CHECK(widths_with(20) == 4);
+}
+
+TEST_CASE("stores to one line merge on their way to L2 if they follow closely") {
+    const Totals totals = run_warp(
+        "mad.wide.u32 %rd1, %lane, 8, %out; st.global.u32 [%rd1], 1; st.global.u32 [%rd1+4], 2;");
+    CHECK(total_of(totals, Operation::store).cost.sectors == 16);
+    CHECK(total_of(totals, Operation::store).traffic.l2_write_sectors == 8);
+}
+
+TEST_CASE("a cached load fetches a whole line on cc 2.0, and its sectors on cc 9.0") {
+    const std::string body = "ld.global.u32 %r3, [%in]; st.global.u32 [%pout], %r3;";
+    CHECK(total_of(run_warp(body, find_card("c2050")), Operation::load).traffic.l2_read_sectors ==
+          4);
+    CHECK(total_of(run_warp(body), Operation::load).traffic.l2_read_sectors == 1);
+    CHECK(total_of(run_warp(body), Operation::load).traffic.dram_read_bytes == 64);
+}
+
+TEST_CASE("a warm launch finds what fits in L2, and nothing else") {
+    const auto warm_dram = [](Count blocks) {
+        return total_of(simulate(formula_launch("in[i]", blocks), find_card("t4"),
+                                 {.exact = true, .warm = true}),
+                        Operation::load)
+            .traffic.dram_read_bytes;
+    };
+    CHECK(warm_dram(2048) == 0);
+    CHECK(warm_dram(16384) == 16384 * 1024);
+}
+
+TEST_CASE("blocks that all use one partition of a cc 1.3 card wait for it") {
+    const Card card = find_card("c1060");
+    const auto time_with = [&](unsigned pitch) {
+        const Launch launch =
+            formula_launch(fmt::format("in[i / 64 * {} + i % 64]", pitch), 4096, card);
+        return estimate_time(simulate(launch, card, {}).demand, card).time;
+    };
+    // Eight partitions of 256 B: a pitch of 512 floats keeps to one, and 576 visits them all.
+    CHECK(time_with(512) / time_with(576) > 5);
+}
+
+TEST_CASE("each kind of launch is limited by its own unit") {
+    const auto limiter_of = [](const std::string& formula, Count blocks) {
+        return name_of(
+            estimate_time(simulate(formula_launch(formula, blocks), h100(), {.effort = 0.1}).demand,
+                          h100())
+                .limits.at(0)
+                .limiter);
+    };
+    CHECK(limiter_of("out[i] = in[8*i]", 32768) == "dram");
+    CHECK(limiter_of("out[i * 33 % 1000000] = 0", 32768) == "l2_requests");
+    CHECK(limiter_of("in[0]", 32768) == "block_launch");
+    CHECK(limiter_of("out[i] = in[i]", 1) == "launch");
+}
+
+}  // namespace warpcost::engine_test

@@ -1,0 +1,5 @@
+add_executable(warpcost-fit fit_card.cpp)
+warpcost_configure(warpcost-fit)
+target_link_libraries(warpcost-fit PRIVATE warpcost_validate)
+target_compile_definitions(warpcost-fit PRIVATE WARPCOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_target_properties(warpcost-fit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
