@@ -36,6 +36,10 @@ std::size_t Listing::place(std::string name, Space space, Bytes size, Bytes alig
     return kernel_.variables.size() - 1;
 }
 
+void Listing::warn(const std::string& warning) {
+    if (std::ranges::count(kernel_.warnings, warning) == 0) kernel_.warnings.push_back(warning);
+}
+
 u64 Listing::add_fault(FaultKind kind, std::string message) {
     kernel_.faults.push_back({kind, std::move(message)});
     return kernel_.faults.size() - 1;

@@ -13,11 +13,12 @@ namespace warpcost::isa {
 namespace {
 
 std::vector<Family> all_families() {
-    return {integer_instructions(),    carry_instructions(),      logic_instructions(),
-            bit_field_instructions(),  half_instructions(),       float_instructions(),
-            comparison_instructions(), conversion_instructions(), move_instructions(),
-            memory_instructions(),     atomic_instructions(),     control_instructions(),
-            warp_instructions()};
+    return {integer_instructions(),    carry_instructions(),        logic_instructions(),
+            bit_field_instructions(),  half_instructions(),         float_instructions(),
+            comparison_instructions(), conversion_instructions(),   move_instructions(),
+            memory_instructions(),     atomic_instructions(),       control_instructions(),
+            warp_instructions(),       asynchronous_instructions(), matrix_instructions(),
+            texture_instructions(),    video_instructions()};
 }
 
 struct IndexedRow {

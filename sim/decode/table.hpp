@@ -35,6 +35,10 @@ Family memory_instructions();
 Family atomic_instructions();
 Family control_instructions();
 Family warp_instructions();
+Family asynchronous_instructions();
+Family matrix_instructions();
+Family texture_instructions();
+Family video_instructions();
 
 /// Decodes with the row that has the longest matching name and takes the instruction's types.
 void decode_instruction(Builder& builder);

@@ -33,6 +33,7 @@ public:
         if (far_reuse_is_unseen_ && may_overflow_l2_) {
             totals.warnings.emplace_back("the sample did not fill L2, though the whole launch may: DRAM traffic is uncertain; --exact settles it");
         }
+        totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(), program_.warnings.end());
         totals.demand.warm = options_.warm ? 1 : 0;
         return totals;
     }

@@ -172,6 +172,7 @@ struct DecodedKernel {
     std::vector<Constant> constants;
     std::vector<PlacedVariable> variables;  ///< Dynamic shared memory is one, of the launch's size.
     std::vector<StaticFault> faults;
+    std::vector<std::string> warnings;  ///< What the model leaves out of this kernel.
     Bytes shared_bytes;  ///< Per block, static and dynamic.
     Bytes local_bytes;   ///< Per thread.
 };

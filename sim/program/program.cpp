@@ -60,6 +60,7 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
     DecodedKernel kernel = decode(launch);
     Program program{.variables = std::move(kernel.variables),
                     .faults = std::move(kernel.faults),
+                    .warnings = std::move(kernel.warnings),
                     .shared_bytes = kernel.shared_bytes,
                     .local_bytes = kernel.local_bytes,
                     .computes_everything = evaluation == Evaluation::everything};

@@ -63,6 +63,7 @@ struct Program {
     std::vector<Constant> constants;
     std::vector<PlacedVariable> variables;
     std::vector<StaticFault> faults;
+    std::vector<std::string> warnings;
     Bytes shared_bytes;
     Bytes local_bytes;
 

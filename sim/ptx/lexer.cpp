@@ -3,16 +3,12 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace warpcost::ptx {
 namespace {
 
-bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
-
-bool continues_word(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_decimal_digit(c) || c == '_' ||
-           c == '$';
-}
+bool continues_word(char c) { return is_name_character(c) || c == '$'; }
 
 }  // namespace
 
@@ -105,7 +101,7 @@ void Lexer::skip_word() {
 }
 
 void Lexer::skip_number() {
-    while (is_decimal_digit(ahead()) || ahead() == '.') ++position_;
+    while (is_digit(ahead()) || ahead() == '.') ++position_;
     if ((ahead() == 'e' || ahead() == 'E') && (ahead(1) == '+' || ahead(1) == '-')) position_ += 2;
     skip_word();
 }
@@ -124,7 +120,7 @@ void Lexer::advance() {
 
     std::size_t start = position_;
     const char first = text_[position_++];
-    if (is_decimal_digit(first)) {
+    if (is_digit(first)) {
         current_.kind = Token::Kind::number;
         skip_number();
     } else if (continues_word(first) || (first == '%' && continues_word(ahead()))) {

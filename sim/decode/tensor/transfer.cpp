@@ -1,0 +1,292 @@
+#include "sim/decode/tensor/transfer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "sim/decode/instructions/special_registers.hpp"
+#include "sim/decode/lanes/lanewise.hpp"
+#include "sim/decode/primitives.hpp"
+
+namespace warpcost::isa {
+namespace {
+
+constexpr std::size_t most_tiles_at_once = 4;
+
+PerLane<u32> transposed_tile(const PerLane<u32>& words) {
+    using Halves = std::array<u16, std::size_t{tile_rows} * tile_rows>;
+    const auto tile = std::bit_cast<Halves>(words);
+    Halves turned;
+    for (std::size_t row = 0; row < tile_rows; ++row) {
+        for (std::size_t column = 0; column < tile_rows; ++column) {
+            turned[row * tile_rows + column] = tile[column * tile_rows + row];
+        }
+    }
+    return std::bit_cast<PerLane<u32>>(turned);
+}
+
+void run_transpose_tile(const Instruction& instruction, Warp& warp, LaneMask active) {
+    write_lanes(instruction, warp, active, 0,
+                transposed_tile(warp[instruction.inputs[0]].lanes<u32>()));
+}
+
+enum class TileOrder : u8 { as_stored, transposed };
+
+/// From four registers that hold a row in each lane, to a register for each tile.
+void run_rows_to_tiles(const Instruction& instruction, Warp& warp, LaneMask active) {
+    std::array<const u32*, lanes_per_row> words{};
+    for (std::size_t i = 0; i < words.size(); ++i)
+        words[i] = warp[instruction.inputs[i]].lanes<u32>().data();
+    std::array<u32, most_tiles_at_once * warp_size> rows;
+    for (std::size_t lane = 0; lane < warp_size; ++lane) {
+        for (std::size_t i = 0; i < lanes_per_row; ++i)
+            rows[lane * lanes_per_row + i] = words[i][lane];
+    }
+    const bool transposes = mode_of<TileOrder>(instruction) == TileOrder::transposed;
+    for (std::size_t i = 0; i < instruction.outputs.size(); ++i) {
+        PerLane<u32> tile;
+        std::memcpy(tile.data(), &rows[i * warp_size], sizeof tile);
+        write_lanes(instruction, warp, active, i, transposes ? transposed_tile(tile) : tile);
+    }
+}
+
+void run_tiles_to_rows(const Instruction& instruction, Warp& warp, LaneMask active) {
+    const bool transposes = mode_of<TileOrder>(instruction) == TileOrder::transposed;
+    std::array<PerLane<u32>, lanes_per_row> words{};
+    for (std::size_t i = 0; i < instruction.inputs.size(); ++i) {
+        const PerLane<u32>& held = lanes_of<u32>(warp[instruction.inputs[i]]);
+        const PerLane<u32> tile = transposes ? transposed_tile(held) : held;
+        for (std::size_t lane = 0; lane < warp_size; ++lane) {
+            words[lane % lanes_per_row][i * tile_rows + lane / lanes_per_row] = tile[lane];
+        }
+    }
+    for (std::size_t i = 0; i < words.size(); ++i)
+        write_lanes(instruction, warp, active, i, words[i]);
+}
+
+Computation with_order(Handler handler, bool transposes) {
+    return Computation{handler}.with(transposes ? TileOrder::transposed : TileOrder::as_stored);
+}
+
+Operand own_lane(Builder& b) {
+    Reading reading = find_special_register(b, "%laneid");
+    return b.value(reading.computation.free(), Type::u32, {});
+}
+
+Operands row_words(Builder& b) {
+    Operands words(lanes_per_row);
+    std::ranges::generate(words, [&] { return b.temporary(Type::b32); });
+    return words;
+}
+
+template <class Emit>
+void in_lanes_with_rows(Builder& b, std::size_t tiles, Emit emit_access) {
+    if (tiles == most_tiles_at_once) return emit_access();
+    b.only_if(b.value(op::compare(Relation::less, Type::u32).free(), Type::pred,
+                      {own_lane(b), b.constant(tiles * tile_rows)}),
+              emit_access);
+}
+
+/// A lane's place in the stored matrix, from its row in the tile and its part of that row. Memory
+/// has lines that are a pitch apart, and bytes within a line.
+struct RunPattern {
+    u8 line;
+    u8 line_by_row;
+    u8 line_by_part;
+    u8 byte;
+    u8 byte_by_row;
+    u8 byte_by_part;
+};
+
+u32 offset_of_run(u32 lane, u32 pitch, RunPattern at) {
+    const u32 row = lane / lanes_per_row;
+    const u32 part = lane % lanes_per_row;
+    return (at.line + row * at.line_by_row + part * at.line_by_part) * pitch + at.byte +
+           row * at.byte_by_row + part * at.byte_by_part;
+}
+
+/// The first line and byte of four tiles, a byte each.
+struct TileCorners {
+    u32 lines;
+    u32 bytes;
+};
+
+u32 offset_of_tile_row(u32 lane, u32 pitch, TileCorners corners) {
+    const u32 shift = lane & 0x18;
+    return (((corners.lines >> shift) & 0xFF) + lane % tile_rows) * pitch +
+           ((corners.bytes >> shift) & 0xFF);
+}
+
+class FragmentTransfer {
+public:
+    FragmentTransfer(Builder& b, const Fragment& fragment, const StoredMatrix& matrix)
+        : b_(b),
+          fragment_(fragment),
+          matrix_(matrix),
+          bits_(bits_of(fragment.type)),
+          lane_(own_lane(b)) {
+        if (bits_ < 8 && !matrix.along_rows)
+            unsupported("elements of under a byte must run along k");
+        pitch_ = bits_ < 8 ? b.value(op::shift_right(Type::u32).free(), Type::u32,
+                                     {matrix.stride, b.constant(bits_ == 1 ? 3 : 1)})
+                           : b.value(op::multiply(Type::u32).free(), Type::u32,
+                                     {matrix.stride, b.constant(bits_ / 8)});
+    }
+
+    void load(const Operands& registers) {
+        const bool has_row_loads =
+            fragment_.role != Fragment::Role::accumulator && bits_ <= 16 && moves_whole_runs();
+        if (matrix_.space == Space::shared && has_row_loads) return load_by_rows(registers);
+        // A target may be the register that holds the address, so all the addresses come first.
+        std::vector<std::vector<Address>> addresses;
+        for (unsigned i = 0; i < fragment_.tile_count(); ++i) addresses.push_back(addresses_of(i));
+        for (unsigned i = 0; i < fragment_.tile_count(); ++i)
+            load_tile(addresses[i], registers_of(i, registers));
+    }
+
+    void store(const Operands& registers) {
+        for (unsigned i = 0; i < fragment_.tile_count(); ++i) {
+            const std::vector<Address> addresses = addresses_of(i);
+            Operands values = registers_of(i, registers);
+            if (needs_transposing()) values = {b_.value(transpose_tile(), Type::b32, values)};
+            if (moves_whole_runs()) {
+                b_.store(access(), addresses[0], values);
+                continue;
+            }
+            for (std::size_t k = 0; k < values.size(); ++k)
+                b_.store(access(), addresses[k], {values[k]});
+        }
+    }
+
+private:
+    /// A tile of halves is square, so it can be moved the way that it is stored and turned.
+    bool needs_transposing() const { return !matrix_.along_rows && bits_ == 16; }
+    bool moves_whole_runs() const { return matrix_.along_rows || bits_ == 16; }
+    u8 bytes_in(unsigned elements) const { return static_cast<u8>(elements * bits_ / 8); }
+
+    MemoryOperand access() const {
+        const unsigned bytes = moves_whole_runs() ? bytes_of(fragment_.register_type()) : bits_ / 8;
+        return {.space = matrix_.space, .element_bytes = static_cast<u8>(bytes)};
+    }
+
+    Operands registers_of(unsigned tile, const Operands& all) const {
+        const auto first = all.begin() + std::ptrdiff_t{tile} * fragment_.registers_per_tile();
+        return {first, first + fragment_.registers_per_tile()};
+    }
+
+    /// The corner of a tile as a line and an element within it.
+    Tile stored_corner(unsigned index) const {
+        const Tile tile = fragment_.tile(index);
+        return matrix_.along_rows ? tile : Tile{tile.column, tile.row};
+    }
+
+    Address at_offset(const Computation& offset) {
+        const Operand base = matrix_.start.base;
+        const Type type = base.kind == RegisterClass::wide ? Type::u64 : Type::u32;
+        const Operand bytes = b_.value(offset, Type::u32, {lane_, pitch_});
+        const Computation add =
+            std::exchange(is_first_address_, false) ? op::add(type) : op::add(type).free();
+        return {b_.value(add, type, {base, b_.resized(bytes, type)}), matrix_.start.offset};
+    }
+
+    /// One address for the lane's run of a tile, or one for each of its elements.
+    std::vector<Address> addresses_of(unsigned index) {
+        const Tile corner = stored_corner(index);
+        const auto run = static_cast<u8>(fragment_.run_length());
+        const Computation offset{lanewise<offset_of_run>()};
+        const auto line = static_cast<u8>(corner.row);
+        if (moves_whole_runs()) {
+            return {at_offset(
+                offset.with(RunPattern{line, 1, 0, bytes_in(corner.column), 0, bytes_in(run)}))};
+        }
+        std::vector<Address> addresses;
+        for (unsigned i = 0; i < run; ++i) {
+            addresses.push_back(at_offset(offset.with(RunPattern{
+                static_cast<u8>(line + i), 0, run, bytes_in(corner.column), bytes_in(1), 0})));
+        }
+        return addresses;
+    }
+
+    void load_tile(const std::vector<Address>& addresses, const Operands& targets) {
+        if (needs_transposing()) {
+            const Operand stored = b_.temporary(Type::b32);
+            b_.load(access(), addresses[0], {stored});
+            b_.compute(transpose_tile(), targets, {stored});
+        } else if (moves_whole_runs()) {
+            b_.load(access(), addresses[0], targets);
+        } else if (bits_ >= 32) {
+            for (std::size_t k = 0; k < targets.size(); ++k)
+                b_.load(access(), addresses[k], {targets[k]});
+        } else {
+            load_bytes(addresses, targets[0]);
+        }
+    }
+
+    void load_bytes(const std::vector<Address>& addresses, Operand target) {
+        const Operands bytes = row_words(b_);
+        for (std::size_t k = 0; k < bytes.size(); ++k) b_.load(access(), addresses[k], {bytes[k]});
+        Operand word = bytes[0];
+        for (std::size_t k = 1; k < bytes.size(); ++k) {
+            word = b_.value(op::insert_bits(Type::b32).costing(cost::alu()), Type::b32,
+                            {bytes[k], word, b_.constant(8 * k), b_.constant(8)});
+        }
+        b_.copy(target, word);
+    }
+
+    void load_by_rows(const Operands& registers) {
+        for (std::size_t first = 0; first < registers.size(); first += most_tiles_at_once) {
+            Operands tiles;
+            TileCorners corners{};
+            for (std::size_t i = first; i < std::min(first + most_tiles_at_once, registers.size());
+                 ++i) {
+                const Tile corner = stored_corner(i);
+                corners.lines |= corner.row << (8 * tiles.size());
+                corners.bytes |= u32{bytes_in(corner.column)} << (8 * tiles.size());
+                tiles.push_back(registers[i]);
+            }
+            const Address rows =
+                at_offset(Computation{lanewise<offset_of_tile_row>()}.with(corners));
+            load_tile_rows(b_, matrix_.space, rows, tiles, needs_transposing());
+        }
+    }
+
+    Builder& b_;
+    Fragment fragment_;
+    StoredMatrix matrix_;
+    unsigned bits_;
+    Operand lane_;
+    Operand pitch_;
+    bool is_first_address_ = true;
+};
+
+}  // namespace
+
+Computation transpose_tile() { return {vectorised<run_transpose_tile>(), cost::shuffle()}; }
+
+void load_tile_rows(Builder& b, Space space, Address rows, const Operands& tiles, bool transposes) {
+    const Operands words = row_words(b);
+    in_lanes_with_rows(b, tiles.size(),
+                       [&] { b.load({.space = space, .element_bytes = 4}, rows, words); });
+    b.compute(with_order(vectorised<run_rows_to_tiles>(), transposes), tiles, words);
+}
+
+void store_tile_rows(Builder& b, Space space, Address rows, const Operands& tiles,
+                     bool transposes) {
+    const Operands words = row_words(b);
+    b.compute(with_order(run_tiles_to_rows, transposes), words, tiles);
+    in_lanes_with_rows(b, tiles.size(),
+                       [&] { b.store({.space = space, .element_bytes = 4}, rows, words); });
+}
+
+void load_fragment(Builder& b, const Fragment& fragment, const StoredMatrix& matrix,
+                   const Operands& registers) {
+    FragmentTransfer(b, fragment, matrix).load(registers);
+}
+
+void store_fragment(Builder& b, const Fragment& fragment, const StoredMatrix& matrix,
+                    const Operands& registers) {
+    FragmentTransfer(b, fragment, matrix).store(registers);
+}
+
+}  // namespace warpcost::isa

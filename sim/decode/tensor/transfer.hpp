@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sim/decode/tensor/fragment.hpp"
+
+/// Matrices between memory and registers, by the accesses that ptxas makes for sm_80 and sm_90.
+namespace warpcost::isa {
+
+/// Transposes a tile of 16-bit elements: movmatrix.
+Computation transpose_tile();
+
+/// ldmatrix and stmatrix: lane 8 t + r gives the address of the 16 bytes of row r of tile t.
+void load_tile_rows(Builder& b, Space space, Address rows, const Operands& tiles, bool transposes);
+void store_tile_rows(Builder& b, Space space, Address rows, const Operands& tiles, bool transposes);
+
+struct StoredMatrix {
+    Space space;
+    Address start;
+    Operand stride;   ///< In elements.
+    bool along_rows;  ///< Whether neighbours in a row of the fragment are neighbours in memory.
+};
+
+void load_fragment(Builder& b, const Fragment& fragment, const StoredMatrix& matrix,
+                   const Operands& registers);
+void store_fragment(Builder& b, const Fragment& fragment, const StoredMatrix& matrix,
+                    const Operands& registers);
+
+}  // namespace warpcost::isa
