@@ -1,5 +1,7 @@
 #include "sim/program/program.hpp"
 
+#include <utility>
+
 #include "sim/decode/decode.hpp"
 #include "sim/program/passes.hpp"
 
@@ -15,10 +17,12 @@ std::vector<Stretch> number_stretches(FlowGraph& graph) {
     Stretch whole_block;
     graph.for_each_step([&](Step& step) {
         whole_block.machine_instructions += machine_instructions(step);
-        for (std::size_t pipe = 0; pipe < pipe_count; ++pipe) whole_block.by_pipe[pipe] += step.cost.instructions[pipe];
+        for (std::size_t pipe = 0; pipe < pipe_count; ++pipe)
+            whole_block.by_pipe[pipe] += step.cost.instructions[pipe];
         if (step.action != Action::jump && step.action != Action::count) return;
         step.id = stretches.size();
-        stretches.push_back(step.action == Action::jump ? std::exchange(whole_block, {}) : Stretch{});
+        stretches.push_back(step.action == Action::jump ? std::exchange(whole_block, {})
+                                                        : Stretch{});
         stretches.back().ptx_instructions = step.ptx_instructions;
     });
     return stretches;
@@ -29,7 +33,8 @@ void describe_accesses(FlowGraph& graph, const Origins& origins) {
         if (step.action != Action::access) return;
         step.likely_target = origins.sole_target(step);
         if (step.kind == Kind::store) step.operation = Operation::store;
-        if (step.kind == Kind::atomic) step.operation = step.outputs.empty() ? Operation::reduction : Operation::atomic;
+        if (step.kind == Kind::atomic)
+            step.operation = step.outputs.empty() ? Operation::reduction : Operation::atomic;
     });
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "sim/program/dependences.hpp"
 #include "sim/program/passes.hpp"
