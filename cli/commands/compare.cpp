@@ -92,7 +92,7 @@ Command compare_command() {
                 "reports come first.",
             .examples = {"warpcost compare -e 'a[i]' -e 'a[i+1]' -e 'a[2*i]' --gpu all",
                          "warpcost compare transpose.cu --kernel naive,padded --size 4096,4096 "
-                         "--block 32,8 --arg n=4096",
+                         "--block 32,32 --arg n=4096",
                          "warpcost compare before.json after.json"},
             .options = prediction_options(),
             .run = run_compare};
