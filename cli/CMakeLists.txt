@@ -3,6 +3,10 @@ target_compile_definitions(warpcost_cli PRIVATE WARPCOST_VERSION="${PROJECT_VERS
 warpcost_embed(warpcost_cli warpcost::cli::style_sheets BASE render/assets
   FILES render/assets/page.css render/assets/picture.css)
 
+file(GLOB framework CONFIGURE_DEPENDS *.cpp)
+list(FILTER framework EXCLUDE REGEX "main\\.cpp$")
+target_sources(warpcost_cli PRIVATE ${framework})
+
 add_executable(warpcost main.cpp)
 warpcost_configure(warpcost)
 target_link_libraries(warpcost PRIVATE warpcost_cli)
