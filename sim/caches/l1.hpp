@@ -1,7 +1,8 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/caches/cache_set.hpp"
-#include "sim/caches/zeroed_array.hpp"
 
 namespace warpcost {
 
@@ -57,14 +58,14 @@ public:
     }
 
 private:
-    struct Set {
+    struct alignas(64) Set {
         TagSet tags;
         std::array<SectorMask, TagSet::ways> valid;
         std::array<std::uint32_t, TagSet::ways> filled_at;
     };
 
     SetMap map_;
-    ZeroedArray<Set> sets_;
+    std::vector<Set> sets_;
 };
 
 }  // namespace warpcost

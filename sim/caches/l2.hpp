@@ -32,8 +32,10 @@ struct TrafficLog {
 /// 2. A store fetches nothing. A sector that it writes in part keeps a mask of its bytes. A set has
 ///    masks for two lines; a line that loses them is written back, and on a card with ECC its
 ///    incomplete sectors are read first.
-/// 3. At most 7 of a set's 16 lines are dirty. The oldest is written back, and stays as a clean line.
-/// 4. Where there are two halves, a line has its home in one. An SM asks its own half, which keeps a
+/// 3. At most 7 of a set's 16 lines are dirty. The oldest is written back, and stays as a clean
+/// line.
+/// 4. Where there are two halves, a line has its home in one. An SM asks its own half, which keeps
+/// a
 ///    copy of what it reads from or writes to the other. Atomics go straight to the home.
 ///
 /// Storing 128 MiB densely thus leaves 22 MiB of a 50 MiB cache dirty, and writes the rest to DRAM.
@@ -53,7 +55,8 @@ public:
         return std::popcount(line.value / lines_per_page & hashed_bits) & (halves_ - 1);
     }
 
-    /// The sites of earlier launches are forgotten; their dirty lines are charged to what evicts them.
+    /// The sites of earlier launches are forgotten; their dirty lines are charged to what evicts
+    /// them.
     void begin_launch();
     void advance_epoch() { ++epoch_; }
 
@@ -66,8 +69,10 @@ public:
         }
     }
 
+    // In l2_accesses.hpp.
     Reach read(const LineRequest& request, CachePlace place, unsigned half, TrafficLog& log);
-    void write(const LineRequest& request, const ByteMasks& bytes, CachePlace place, unsigned half, TrafficLog& log);
+    void write(const LineRequest& request, const ByteMasks& bytes, CachePlace place, unsigned half,
+               TrafficLog& log);
     Reach update(const LineRequest& request, CachePlace place, unsigned half, TrafficLog& log);
 
 private:
@@ -101,10 +106,13 @@ private:
     Slot claim(const LineRequest& request, CachePlace place, unsigned half, TrafficLog& log);
     Reach fetch(const LineRequest& request, Slot slot, SectorMask sectors, TrafficLog& log);
     void mark_dirty(const LineRequest& request, Slot slot, TrafficLog& log);
-    void merge_bytes(const LineRequest& request, Slot slot, const ByteMasks& bytes, TrafficLog& log);
+    void merge_bytes(const LineRequest& request, Slot slot, const ByteMasks& bytes,
+                     TrafficLog& log);
     void write_back(const LineRequest& cause, Slot slot, TrafficLog& log);
     void note_transfer(Slot slot, bool is_write, Count weight, MemoryActivity& activity);
-    bool is_arriving(Slot slot) const { return static_cast<std::uint8_t>(epoch_) == slot.set.filled_in[slot.way]; }
+    bool is_arriving(Slot slot) const {
+        return static_cast<std::uint8_t>(epoch_) == slot.set.filled_in[slot.way];
+    }
 
     unsigned halves_;
     std::uint32_t sets_per_half_;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/vectorised.hpp"
+#include "sim/caches/l2_accesses.hpp"
+
 namespace warpcost {
 namespace {
 
@@ -46,13 +49,14 @@ MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
 }
 
 void MemorySystem::apply(std::span<Outbox> outboxes, std::size_t site_count) {
+    static const auto send = vectorised<send_through_l2>();
     log_.sites.resize(site_count);
     for (std::size_t sm = 0; sm < outboxes.size(); ++sm) {
         if (outboxes[sm].requests.empty()) continue;
         if (l2_) {
             const auto group = static_cast<std::uint16_t>(sm / card_.l2.merging_sms);
-            through_l2(outboxes[sm],
-                       {static_cast<std::uint16_t>(sm), group, group % card_.l2.halves});
+            send(*this, outboxes[sm],
+                 {static_cast<std::uint16_t>(sm), group, group % card_.l2.halves});
         } else {
             straight_to_dram(outboxes[sm]);
         }

@@ -71,6 +71,9 @@ private:
         L2::Reach reach = L2::Reach::near_half;
     };
 
+    static void send_through_l2(MemorySystem& system, const Outbox& outbox, Sender sender) {
+        system.through_l2(outbox, sender);
+    }
     void through_l2(const Outbox& outbox, Sender sender);
     L2::Reach read(const LineRequest& request, CachePlace place, Sender sender);
     void straight_to_dram(const Outbox& outbox);

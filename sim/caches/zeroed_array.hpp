@@ -1,9 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <cstdlib>
-#include <memory>
+#include <sys/mman.h>
+
+#include <cstddef>
 #include <new>
+#include <span>
 #include <type_traits>
 
 namespace warpcost {
@@ -11,29 +12,25 @@ namespace warpcost {
 /// An array of zeros whose untouched pages cost nothing, so that a small launch on a card with a
 /// large cache starts at once.
 template <class T>
-class ZeroedArray {
+class ZeroedArray : public std::span<T> {
     static_assert(std::is_trivial_v<T>);
 
 public:
-    explicit ZeroedArray(std::size_t count) : storage_(std::calloc(count + 1, sizeof(T))), count_(count) {
-        void* start = storage_.get();
-        std::size_t room = (count + 1) * sizeof(T);
-        if (start == nullptr) throw std::bad_alloc();
-        items_ = static_cast<T*>(std::align(alignof(T), count * sizeof(T), start, room));
-    }
-
-    T& operator[](std::size_t index) { return items_[index]; }
-    T* begin() { return items_; }
-    T* end() { return items_ + count_; }
+    explicit ZeroedArray(std::size_t count) : std::span<T>(map(count), count) {}
+    ~ZeroedArray() { munmap(this->data(), this->size_bytes()); }
+    ZeroedArray(const ZeroedArray&) = delete;
+    ZeroedArray& operator=(const ZeroedArray&) = delete;
 
 private:
-    struct Free {
-        void operator()(void* storage) const { std::free(storage); }
-    };
-
-    std::unique_ptr<void, Free> storage_;
-    T* items_ = nullptr;
-    std::size_t count_;
+    static T* map(std::size_t count) {
+        void* start = mmap(nullptr, count * sizeof(T), PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (start == MAP_FAILED) throw std::bad_alloc();
+#if defined(MADV_HUGEPAGE)
+        madvise(start, count * sizeof(T), MADV_HUGEPAGE);  // Sets are visited in no order.
+#endif
+        return static_cast<T*>(start);
+    }
 };
 
 }  // namespace warpcost

@@ -7,7 +7,10 @@
 namespace warpcost {
 namespace {
 
-constexpr double epoch_cycles = 1024;
+/// An SM that runs many epochs in a row keeps its warps in the processor's caches, until the
+/// requests that pile up meanwhile no longer fit there.
+constexpr Count longest_round = 16;
+constexpr Count line_requests_per_round = 150000;
 
 /// Below this, waking other threads costs more than they save.
 constexpr Count steps_worth_sharing = 2000;
@@ -23,50 +26,74 @@ std::vector<unsigned> order_of_dealing(const Card& card) {
 }  // namespace
 
 Machine::Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads)
-    : setup_(setup), l2_lines_(l2 ? l2->capacity_in_lines() : 0), crew_(threads), sites_(setup.grid), benches_(crew_.size()),
-      sms_(setup.card.sms), dealing_order_(order_of_dealing(setup.card)), filling_(setup.card.sms), draining_(setup.card.sms),
+    : setup_(setup),
+      l2_lines_(l2 ? l2->capacity_in_lines() : 0),
+      crew_(threads),
+      sites_(setup.grid),
+      benches_(crew_.size()),
+      sms_(setup.card.sms),
+      dealing_order_(order_of_dealing(setup.card)),
+      filling_(longest_round * setup.card.sms),
+      draining_(filling_.size()),
       memory_(setup.card, std::move(l2)) {}
 
 Workbench& Machine::bench_of(unsigned worker) {
     if (!benches_[worker]) {
-        benches_[worker] = std::make_unique<Workbench>(Workbench{{setup_.coalescer, setup_.grid.program.accesses.size()}, {setup_.grid, sites_}});
+        benches_[worker] = std::make_unique<Workbench>(Workbench{
+            {setup_.coalescer, setup_.grid.program.accesses.size()}, {setup_.grid, sites_}});
     }
     return *benches_[worker];
 }
 
-void Machine::deal(BlockDealer& dealer, double clock) {
-    constexpr double cycles_between_blocks = 64;  // On one SM.
+void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
     const bool caches_are_full = 2 * activity().simulated_new_lines >= 3 * l2_lines_;
-    for (bool placed = true; placed && !dealer.is_done(); clock += cycles_between_blocks) {
-        placed = false;
+    for (std::size_t held = 0; held < blocks_per_sm && !dealer.is_done(); ++held) {
         for (const unsigned index : dealing_order_) {
             std::unique_ptr<Sm>& sm = sms_[index];
-            if (sm && !sm->has_room()) continue;
+            if (sm && sm->blocks_held() > held) continue;
             const std::optional<Ticket> ticket = dealer.next(caches_are_full);
             if (!ticket) break;
             if (!sm) sm = std::make_unique<Sm>(setup_, index);
-            sm->start(*ticket, clock);
-            placed = true;
+            sm->give(*ticket);
         }
     }
     busy_.clear();
     for (unsigned index = 0; index < sms_.size(); ++index) {
-        if (sms_[index] && !sms_[index]->is_idle()) busy_.push_back(index);
+        if (sms_[index] && sms_[index]->blocks_held() > 0) busy_.push_back(index);
     }
 }
 
-Count Machine::run_epoch(double from, double until, bool in_parallel) {
-    constexpr std::size_t shares_per_thread = 16;
-    const std::size_t shares = in_parallel && !setup_.grid.program.blocks_interact ? std::min(busy_.size(), crew_.size() * shares_per_thread) : 1;
+void Machine::drain(std::size_t site_count) {
+    for (Count epoch = 0; epoch < draining_epochs_; ++epoch) {
+        memory_.apply(std::span(draining_).subspan(epoch * sms_.size(), sms_.size()), site_count);
+    }
+}
+
+void Machine::run_round(Round& round, bool in_parallel) {
     const std::size_t site_count = sites_.size();
     std::atomic<Count> steps = 0;
-    const auto task = [&](std::size_t index, unsigned worker) {
-        if (index == 0) return memory_.apply(draining_, site_count);
-        Count taken = 0;
-        for (std::size_t k = (index - 1) * busy_.size() / shares; k < index * busy_.size() / shares; ++k) {
-            taken += sms_[busy_[k]]->advance(from, until, bench_of(worker), filling_[busy_[k]]);
+    std::atomic<Count> line_requests = 0;
+    std::atomic<Count> finished_blocks = 0;
+    const auto run_sm = [&](unsigned index, Workbench& bench) {
+        Sm& sm = *sms_[index];
+        const Count held = sm.blocks_held();
+        Round own;
+        for (Count epoch = 0; epoch < round.epochs; ++epoch) {
+            Outbox& outbox = filling_[epoch * sms_.size() + index];
+            own.steps += sm.advance(round.first_epoch + epoch, bench, outbox);
+            own.line_requests += outbox.requests.size();
         }
-        steps += taken;
+        steps += own.steps;
+        line_requests += own.line_requests;
+        finished_blocks += held - sm.blocks_held();
+    };
+    const std::size_t shares =
+        in_parallel && !setup_.grid.program.blocks_interact ? busy_.size() : 1;
+    const auto task = [&](std::size_t number, unsigned worker) {
+        if (number == 0) return drain(site_count);
+        const std::size_t each = busy_.size() / shares;
+        for (const unsigned index : std::span(busy_).subspan((number - 1) * each, each))
+            run_sm(index, bench_of(worker));
     };
     if (in_parallel) {
         crew_.run(shares + 1, task);
@@ -75,40 +102,53 @@ Count Machine::run_epoch(double from, double until, bool in_parallel) {
         task(1, 0);
     }
     filling_.swap(draining_);
-    return steps;
+    draining_epochs_ = round.epochs;
+    round = {round.first_epoch, round.epochs, steps, line_requests, finished_blocks};
 }
 
 /// With a whole wave in an endless loop, no single block would reach its limit for hours.
-void Machine::watch_for_stall(Count steps) {
-    Count finished = 0;
-    for (const auto& sm : sms_) finished += sm ? sm->sums().finished : 0;
-    stalled_steps_ = std::exchange(finished_blocks_, finished) == finished ? stalled_steps_ + steps : 0;
+void Machine::watch_for_stall(const Round& round) {
+    stalled_steps_ = round.finished_blocks == 0 ? stalled_steps_ + round.steps : 0;
     const Count limit = setup_.grid.options.limits.warp_steps;
     if (stalled_steps_ < limit / 4) checked_stall_ = false;
     if (stalled_steps_ < limit / 4 || checked_stall_) return;
-    const Sm& sm = **std::ranges::find_if(sms_, [](const auto& each) { return each && !each->is_idle(); });
     if (!setup_.grid.program.blocks_interact) {
-        run_alone(setup_.grid, sm.oldest_block().value_or(0));
+        run_alone(setup_.grid, sms_[busy_.front()]->oldest_block().value_or(0));
         checked_stall_ = true;
     } else if (stalled_steps_ > limit) {
-        throw KernelFault(FaultKind::limit, fmt::format("`{}` seems never to end: no block has finished in {} instructions, so they may be waiting for each other; "
-                                                        "if it does end, raise the limit with --max-steps", setup_.grid.launch.kernel_name, limit));
+        throw KernelFault(FaultKind::limit,
+                          fmt::format("`{}` seems never to end: no block has finished in {} "
+                                      "instructions, so they may be waiting for each other; "
+                                      "if it does end, raise the limit with --max-steps",
+                                      setup_.grid.launch.kernel_name, limit));
     }
 }
 
 void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progress) {
-    const auto wave = static_cast<double>(std::min<Count>(setup_.grid.launch.grid.volume(), Count{setup_.card.sms} * setup_.occupancy.blocks_per_sm));
-    Count steps = 0;
-    for (Count epoch = 0;; ++epoch) {
-        const double clock = static_cast<double>(epoch) * epoch_cycles;
-        deal(dealer, clock);
+    const Count resident = setup_.occupancy.blocks_per_sm;
+    const Count first_warps = std::min(setup_.grid.launch.grid.volume(), sms_.size() * resident) *
+                              setup_.occupancy.warps_per_block;
+    Round last{.epochs = 0, .steps = first_warps};
+    for (;;) {
+        Round round{.first_epoch = last.first_epoch + last.epochs};
+        Count spare_blocks = 0;
+        if (last.epochs > 0 && !setup_.grid.program.blocks_interact) {
+            round.epochs =
+                std::clamp<Count>(line_requests_per_round * last.epochs / (last.line_requests + 1),
+                                  1, std::min(longest_round, 2 * last.epochs));
+            // Enough to go on at the pace of the last round, and one wave in case that picks up.
+            spare_blocks = (round.epochs - 1) * last.finished_blocks / (last.epochs * sms_.size()) +
+                           (round.epochs > 1 ? resident : 0);
+        }
+        deal(dealer, resident + spare_blocks);
         if (busy_.empty()) break;
-        const bool is_large = epoch == 0 ? wave * setup_.occupancy.warps_per_block >= steps_worth_sharing : steps >= steps_worth_sharing;
-        steps = run_epoch(clock, clock + epoch_cycles, crew_.size() > 1 && is_large);
-        watch_for_stall(steps);
+        run_round(round, crew_.size() > 1 && last.steps >= steps_worth_sharing);
+        watch_for_stall(round);
+        finished_blocks_ += round.finished_blocks;
         if (progress) progress(dealer.progress(finished_blocks_));
+        last = round;
     }
-    memory_.apply(draining_, sites_.size());
+    drain(sites_.size());
     memory_.finish();
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 
 #include "base/parallel.hpp"
@@ -11,10 +10,10 @@ namespace warpcost {
 
 /// The whole GPU, for one pass over a launch.
 ///
-/// Time goes in epochs. New blocks start between them, dealt to the SMs in a fixed order. Within
-/// one, the SMs run in parallel, and beside them the memory system takes the requests of the epoch
-/// before, SM by SM. Nothing comes back from it, so threads never change a result. If what blocks
-/// write can steer other blocks, the SMs run one after another.
+/// Time goes in epochs, and a *round* is a few of them. Blocks are dealt to the SMs between rounds,
+/// in a fixed order. Within one, the SMs run in parallel, and beside them the memory system takes
+/// the requests of the round before, epoch by epoch and SM by SM. Nothing comes back from it, so
+/// threads never change a result. If what blocks write can steer other blocks, the SMs take turns.
 class Machine {
 public:
     Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads);
@@ -27,9 +26,18 @@ public:
     const MemoryActivity& activity() const { return memory_.log().activity; }
 
 private:
-    void deal(BlockDealer& dealer, double clock);
-    Count run_epoch(double from, double until, bool in_parallel);
-    void watch_for_stall(Count steps);
+    struct Round {
+        Count first_epoch = 0;
+        Count epochs = 1;
+        Count steps = 0;
+        Count line_requests = 0;
+        Count finished_blocks = 0;
+    };
+
+    void deal(BlockDealer& dealer, std::size_t blocks_per_sm);
+    void run_round(Round& round, bool in_parallel);
+    void drain(std::size_t site_count);
+    void watch_for_stall(const Round& round);
     Workbench& bench_of(unsigned worker);
     Demand demand_of(const Ledger& ledger, const std::vector<SiteTotals>& sites) const;
 
@@ -41,10 +49,11 @@ private:
     std::vector<std::unique_ptr<Sm>> sms_;  ///< Each is made when it gets its first block.
     std::vector<unsigned> dealing_order_;
     std::vector<unsigned> busy_;
-    std::vector<Outbox> filling_;
+    std::vector<Outbox> filling_;  ///< By epoch of the round, and then by SM.
     std::vector<Outbox> draining_;
     MemorySystem memory_;
 
+    Count draining_epochs_ = 0;
     Count finished_blocks_ = 0;
     Count stalled_steps_ = 0;
     bool checked_stall_ = false;

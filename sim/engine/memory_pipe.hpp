@@ -11,10 +11,14 @@ namespace warpcost {
 
 /// A coalesced request on its way through an SM.
 struct PipeRequest {
-    const Pattern& pattern;
+    Pattern pattern;
     SiteId site = 0;
     Count weight = 1;
     double clock = 0;
+
+    std::uint32_t cycle() const {
+        return static_cast<std::uint32_t>(static_cast<std::int64_t>(clock));
+    }
 };
 
 /// How long a request keeps its warp waiting, in nominal trips.
@@ -53,9 +57,9 @@ public:
         return std::max({in_bank(0), in_bank(1), in_bank(2), in_bank(3)});
     }
 
-    Delay load_cached(const PipeRequest& request, bool is_read_only, Ledger& ledger) {
+    Delay load_cached(PipeRequest request, bool is_read_only, Ledger& ledger) {
         L1& cache = is_read_only && read_only_ ? *read_only_ : l1_;
-        const auto now = static_cast<std::uint32_t>(static_cast<Count>(request.clock));
+        const auto now = request.cycle();
         Delay delay;
         std::int32_t longest_wait = 0;
         Count hits = 0;
@@ -77,7 +81,7 @@ public:
         return delay;
     }
 
-    Delay load_uncached(const PipeRequest& request, Ledger& ledger) {
+    Delay load_uncached(PipeRequest request, Ledger& ledger) {
         Delay delay{.is_fresh = true};
         for (const LineUse& use : request.pattern.lines) {
             delay.factor = std::max(delay.factor,
@@ -86,8 +90,8 @@ public:
         return delay;
     }
 
-    void store(const PipeRequest& request) {
-        const auto now = static_cast<std::uint32_t>(static_cast<Count>(request.clock));
+    void store(PipeRequest request) {
+        const auto now = request.cycle();
         for (const LineUse& use : request.pattern.lines) {
             const LineIndex line = request.pattern.line(use);
             if (allocates_on_store_) {
@@ -108,7 +112,7 @@ public:
     }
 
     /// `addresses` is null if no two lanes meet on a word, or if the assembler has joined them.
-    Delay update(const PipeRequest& request, const Step& step, const Request* addresses) {
+    Delay update(PipeRequest request, const Step& step, const Request* addresses) {
         Delay delay{.is_fresh = true};
         const std::size_t first = outbox_->requests.size();
         for (const LineUse& use : request.pattern.lines) {
@@ -146,27 +150,32 @@ private:
         return (line.value * 0x9E3779B97F4A7C15ULL) >> 58;
     }
 
-    const Queued* waiting(const PipeRequest& request, LineIndex line,
-                          LineRequest::Kind kind) const {
+    const Queued* waiting(PipeRequest request, LineIndex line, LineRequest::Kind kind) const {
         const Queued& queued = queue_[place_in_queue(line)];
         if (queued.line != line || request.clock >= queued.leaves_at || !merges_) return nullptr;
         const LineRequest& earlier = outbox_->requests[queued.position];
         return earlier.kind == kind && earlier.weight == request.weight ? &queued : nullptr;
     }
 
-    LineRequest& send(const PipeRequest& request, LineIndex line, SectorMask sectors,
+    LineRequest& send(PipeRequest request, LineIndex line, SectorMask sectors,
                       LineRequest::Kind kind) {
         const unsigned flits = kind == LineRequest::Kind::read ? 1 : 1 + sector_count(sectors) / 2;
         port_free_ = std::max(port_free_, request.clock) + flits * cycles_per_request;
         queue_[place_in_queue(line)] = {line, port_free_ + cycles_in_queue,
                                         static_cast<std::uint32_t>(outbox_->requests.size()),
                                         static_cast<std::uint32_t>(outbox_->written.size())};
-        const auto cycle = static_cast<std::uint16_t>(static_cast<Count>(request.clock));
-        return outbox_->requests.emplace_back(
-            LineRequest{line, request.weight, request.site, cycle, kind, false, false, sectors});
+        // Field by field: a whole copy would have to wait for these narrow stores.
+        LineRequest& sent = outbox_->requests.emplace_back();
+        sent.line = line;
+        sent.weight = request.weight;
+        sent.site = request.site;
+        sent.cycle = static_cast<std::uint16_t>(request.cycle());
+        sent.kind = kind;
+        sent.sectors = sectors;
+        return sent;
     }
 
-    double read(const PipeRequest& request, LineIndex line, SectorMask sectors, Ledger& ledger) {
+    double read(PipeRequest request, LineIndex line, SectorMask sectors, Ledger& ledger) {
         if (const Queued* earlier = waiting(request, line, LineRequest::Kind::read)) {
             SectorMask& asked = outbox_->requests[earlier->position].sectors;
             ledger.l1_miss_sectors += request.weight * sector_count(sectors & ~asked);

@@ -7,23 +7,28 @@
 
 namespace warpcost {
 
-Sm::Sm(const SmSetup& setup, unsigned index) : setup_(setup), index_(index), pipe_(setup.card, setup.occupancy.carve_out, index) {
+Sm::Sm(const SmSetup& setup, unsigned index)
+    : setup_(setup), index_(index), pipe_(setup.card, setup.occupancy.carve_out, index) {
     const Program& program = setup.grid.program;
     for (const std::uint32_t access : program.accesses) {
-        scoreboards_per_warp_ = std::max(scoreboards_per_warp_, program.steps[access].scoreboard + 1U);
+        scoreboards_per_warp_ =
+            std::max(scoreboards_per_warp_, program.steps[access].scoreboard + 1U);
     }
     queue_.fill(not_queued);
 }
 
 void Sm::start(Ticket ticket, double clock) {
     const unsigned warps = setup_.occupancy.warps_per_block;
-    const auto place = static_cast<unsigned>(std::ranges::find(blocks_, false, &BlockSlot::in_use) - blocks_.begin());
+    const auto place = static_cast<unsigned>(
+        std::ranges::find_if(blocks_, [](const auto& slot) { return !slot->in_use; }) -
+        blocks_.begin());
     if (place == blocks_.size()) {
-        BlockSlot& added = blocks_.emplace_back(setup_, index_);
-        for (unsigned index = 0; index < warps; ++index) warps_.push_back({&added.block.warp(index), &added});
+        BlockSlot& added = *blocks_.emplace_back(std::make_unique<BlockSlot>(setup_, index_));
+        for (unsigned index = 0; index < warps; ++index)
+            warps_.push_back({&added.block.warp(index), &added});
         scoreboards_.resize(warps_.size() * scoreboards_per_warp_);
     }
-    BlockSlot& slot = blocks_[place];
+    BlockSlot& slot = *blocks_[place];
     slot.block.start(ticket.block);
     slot.weight = ticket.weight;
     slot.in_use = true;
@@ -36,31 +41,42 @@ void Sm::start(Ticket ticket, double clock) {
         warp.copy_groups.clear();
         queue_[place * warps + index] = 0;
     }
-    std::fill_n(scoreboards_.begin() + std::ptrdiff_t{place} * warps * scoreboards_per_warp_, warps * scoreboards_per_warp_, Moment{});
+    std::fill_n(scoreboards_.begin() + std::ptrdiff_t{place} * warps * scoreboards_per_warp_,
+                warps * scoreboards_per_warp_, Moment{});
     ++resident_;
 }
 
 std::optional<Count> Sm::oldest_block() const {
     std::optional<Count> oldest;
-    for (const BlockSlot& slot : blocks_) {
-        if (slot.in_use) oldest = std::min(oldest.value_or(slot.block.number()), slot.block.number());
+    for (const auto& slot : blocks_) {
+        if (slot->in_use) oldest = std::min(oldest.value_or(~Count{0}), slot->block.number());
     }
     return oldest;
 }
 
 Sm::QueueKey Sm::key_of(unsigned slot) const {
     constexpr double latest = (not_queued / most_warps) - 1;
-    return static_cast<QueueKey>(std::clamp(warps_[slot].now.clock - epoch_start_, 0.0, latest)) * most_warps + slot;
+    return static_cast<QueueKey>(std::clamp(warps_[slot].now.clock - epoch_start_, 0.0, latest)) *
+               most_warps +
+           slot;
 }
 
-Count Sm::advance(double from, double until, Workbench& bench, Outbox& outbox) {
+Count Sm::advance(Count epoch, Workbench& bench, Outbox& outbox) {
+    constexpr double cycles_between_blocks = 64;
     static const auto run = vectorised<run_warps>();
+    epoch_start_ = static_cast<double>(epoch * epoch_cycles);
+    for (double clock = epoch_start_;
+         !waiting_.empty() && resident_ < setup_.occupancy.blocks_per_sm;
+         clock += cycles_between_blocks) {
+        start(waiting_.front(), clock);
+        waiting_.pop_front();
+    }
+    if (resident_ == 0) return 0;
     pipe_.send_to(outbox);
-    epoch_start_ = from;
-    return run(*this, until, bench);
+    return run(*this, bench);
 }
 
-Count Sm::run_warps(Sm& sm, double until, Workbench& bench) {
+Count Sm::run_warps(Sm& sm, Workbench& bench) {
     const auto least = [&] {
         QueueKey key = not_queued;
         for (const QueueKey other : sm.queue_) key = std::min(key, other);
@@ -69,7 +85,7 @@ Count Sm::run_warps(Sm& sm, double until, Workbench& bench) {
     for (unsigned slot = 0; slot < sm.warps_.size(); ++slot) {
         if (sm.queue_[slot] != not_queued) sm.queue_[slot] = sm.key_of(slot);
     }
-    const auto end = static_cast<QueueKey>(until - sm.epoch_start_) * most_warps;
+    constexpr QueueKey end = epoch_cycles * most_warps;
     Count steps = 0;
     for (QueueKey next = least(); next < end;) {
         const unsigned slot = next % most_warps;
@@ -111,9 +127,11 @@ void Sm::release(WarpMask released, unsigned opener) {
 
 /// Warps that start a phase together wait for memory together, and then all want the same units.
 void Sm::close_phase(BlockSlot& block, const Chain& end, Count weight) {
-    const double busy = std::max(std::exchange(block.phase_issue, 0), std::exchange(block.phase_pipe, 0));
+    const double busy =
+        std::max(std::exchange(block.phase_issue, 0), std::exchange(block.phase_pipe, 0));
     const double idle = std::min(1.0, end.trips - block.phase_start.trips) * nominal_trip;
-    block.lockstep_cycles += static_cast<double>(weight) * std::max(0.0, idle + busy - (end.length - block.phase_start.length));
+    block.lockstep_cycles += static_cast<double>(weight) *
+                             std::max(0.0, idle + busy - (end.length - block.phase_start.length));
     block.phase_start = end;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include "sim/engine/loop_skipper.hpp"
@@ -51,12 +52,13 @@ public:
 
     Sm(const SmSetup& setup, unsigned index);
 
-    bool has_room() const { return resident_ < setup_.occupancy.blocks_per_sm; }
-    bool is_idle() const { return resident_ == 0; }
-    void start(Ticket ticket, double clock);
+    /// Those that are resident, and those that will start as others finish.
+    std::size_t blocks_held() const { return resident_ + waiting_.size(); }
+    void give(Ticket ticket) { waiting_.push_back(ticket); }
 
-    /// Runs the warps until their clocks reach `until`. Returns the steps that this took.
-    Count advance(double from, double until, Workbench& bench, Outbox& outbox);
+    /// Starts the blocks that there is room for, and runs the warps through the epoch of that
+    /// number. Returns the steps that this took.
+    Count advance(Count epoch, Workbench& bench, Outbox& outbox);
 
     const BlockSums& sums() const { return sums_; }
     std::optional<Count> oldest_block() const;
@@ -91,9 +93,11 @@ private:
 
     /// A warp's number under its clock in the epoch, so that the least is the next to run.
     using QueueKey = std::uint32_t;
+    static constexpr QueueKey epoch_cycles = 1024;
     static constexpr QueueKey not_queued = ~0U;
 
-    static Count run_warps(Sm& sm, double until, Workbench& bench);
+    static Count run_warps(Sm& sm, Workbench& bench);
+    void start(Ticket ticket, double clock);
     QueueKey key_of(unsigned slot) const;
     void release(WarpMask released, unsigned opener);
     void finish(BlockSlot& block);
@@ -109,7 +113,8 @@ private:
     alignas(32) std::array<QueueKey, most_warps> queue_;
     std::vector<WarpSlot> warps_;
     std::vector<Moment> scoreboards_;
-    std::deque<BlockSlot> blocks_;
+    std::vector<std::unique_ptr<BlockSlot>> blocks_;
+    std::deque<Ticket> waiting_;
     MemoryPipe pipe_;
     BlockSums sums_;
 };

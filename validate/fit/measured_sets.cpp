@@ -38,13 +38,17 @@ std::vector<TimedDemand> simulate_measured_set(const std::filesystem::path& meas
             fail("{}: {} has no case `{}`", record.origin, record.launch.file,
                  record.launch.case_name);
         const Launch launch = found->second.prepare(card);
+        const std::string kernel = launch.kernel_name.substr(0, launch.kernel_name.find('<'));
+        // The cold launch leaves L2 as the warm one finds it.
+        LastingCaches caches;
         for (const bool warm : {false, true}) {
             const std::optional<Seconds> time =
                 warm ? record.measurement.warm_time : record.measurement.time;
-            if (!time) continue;
-            const std::string kernel = launch.kernel_name.substr(0, launch.kernel_name.find('<'));
-            by_record[index].push_back({set, record.launch.case_name, kernel,
-                                        simulate(launch, card, {.warm = warm}).demand, *time});
+            if (warm && !time) break;
+            Demand demand = simulate(launch, card, {.caches = &caches}).demand;
+            demand.warm = warm ? 1 : 0;
+            if (time)
+                by_record[index].push_back({set, record.launch.case_name, kernel, demand, *time});
         }
     });
     std::vector<TimedDemand> samples;
