@@ -35,6 +35,7 @@ Command predict_command();
 Command explain_command();
 Command compare_command();
 Command sweep_command();
+Command run_command();
 Command gpus_command();
 
 /// The status that a failure calls for, and what to tell the user of it.

@@ -2,7 +2,6 @@ warpcost_component(gpu USES warpcost_sim ${CMAKE_DL_LIBS})
 
 # With nvcc, the probes are built in as PTX, and `calibrate` needs only a driver. Without, their
 # source is built in, and is compiled when it is needed.
-find_program(WARPCOST_NVCC nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
 set(probes ${CMAKE_CURRENT_SOURCE_DIR}/probes.cu)
 if(WARPCOST_NVCC)
   set(ptx ${CMAKE_CURRENT_BINARY_DIR}/probes.ptx)

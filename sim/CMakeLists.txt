@@ -5,3 +5,5 @@ warpcost_component(sim
 file(GLOB stand_in_headers CONFIGURE_DEPENDS input/compiler/stand_ins/*.cuh)
 warpcost_embed(warpcost_sim warpcost::stand_in_headers
   BASE input/compiler/stand_ins FILES ${stand_in_headers})
+
+add_subdirectory(runtime)

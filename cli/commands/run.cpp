@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/numbers.hpp"
+#include "base/wording.hpp"
+#include "cli/command.hpp"
+#include "cli/conclusion.hpp"
+#include "cli/render/program.hpp"
+#include "cli/shared_options.hpp"
+#include "sim/runtime/program/profile.hpp"
+#include "sim/runtime/program/run_program.hpp"
+
+namespace warpcost::cli {
+namespace {
+
+OptionGroup program_options() {
+    return {"Program",
+            {{"kernel", "NAME", "report only this kernel; the others still run"},
+             {"save", "FILE.yaml", "save the first reported launch, with its data, as a case file"},
+             {"save-launch", "N", "save launch number N instead, counting from 0"},
+             {"padding", "BYTES", "allow accesses this far past the end of each allocation"}}};
+}
+
+void choose_launch_to_save(runtime::RunSettings& settings, const Arguments& arguments) {
+    settings.saved_launch = arguments.count("save-launch");
+    const auto file = arguments.value("save");
+    if (!file) {
+        if (settings.saved_launch) fail("--save-launch needs --save FILE.yaml");
+        return;
+    }
+    settings.case_file = std::filesystem::absolute(*file);
+    if (settings.case_file.extension() != ".yaml" && settings.case_file.extension() != ".yml") {
+        fail("--save {}: a case file's name ends in .yaml", *file);
+    }
+    if (!is_directory(settings.case_file.parent_path())) {
+        fail("--save {}: there is no such folder", *file);
+    }
+}
+
+runtime::RunSettings run_settings_of(const Arguments& arguments, const Output& output) {
+    const std::vector<Card> cards = cards_of(arguments);
+    if (cards.size() > 1) fail("`run` takes one card; run it once for each");
+    runtime::RunSettings settings{
+        .card = cards.front(),
+        .simulation = simulation_options_of(arguments),
+        .extras = extras_for(arguments, output),
+        .cold = arguments.has("cold"),
+        .l1 = l1_of(arguments),
+        .padding = parse_bytes(arguments.value("padding").value_or("0"), "--padding")};
+    for (const std::string& list : arguments.values("kernel")) {
+        std::ranges::move(split_list(list), std::back_inserter(settings.kernels));
+    }
+    choose_launch_to_save(settings, arguments);
+    return settings;
+}
+
+/// Says what was asked for and did not happen, and returns the status that this calls for.
+int check_requests(const runtime::Journal& journal, const runtime::RunSettings& settings) {
+    if (journal.launches.empty() && !journal.unreported_kernels.empty()) {
+        print_error(fmt::format("no launch is of --kernel {}; the program launched {}",
+                                wording::listed(settings.kernels),
+                                wording::listed(journal.unreported_kernels)));
+        return status::bad_input;
+    }
+    if (!settings.case_file.empty() && !journal.saved_launch) {
+        print_error("nothing was saved: the program made no such launch");
+        return status::bad_input;
+    }
+    return status::done;
+}
+
+void print_troubles(const runtime::ProgramRun& run) {
+    for (const std::string& warning : run.notes) print_warning(warning);
+    for (const std::string& warning : run.journal.warnings) print_warning(warning);
+    for (const Failure& failure : run.journal.failures) {
+        print_error(failure.case_name + ' ' + failure.error);
+    }
+    if (run.journal.stop) print_error(run.journal.stop->message);
+    if (run.signal != 0) {
+        print_error(fmt::format("the program was ended by signal {} ({})", run.signal,
+                                strsignal(run.signal)));
+    }
+}
+
+int run_whole_program(const Arguments& arguments) {
+    Output output = output_of(
+        arguments, {Format::text, Format::json, Format::csv, Format::html, Format::diagnostics});
+    output.stream = Stream::error;
+    const UserLimits limits(arguments);
+    const runtime::RunSettings settings = run_settings_of(arguments, output);
+    const std::vector<std::string> files = arguments.operands();
+    const runtime::ProgramRun run = runtime::run_program(
+        {{files.begin(), files.end()}, arguments.trailing, compiler_options_of(arguments)},
+        settings);
+
+    const Report report = runtime::report_by_launch(run.journal);
+    output.write(render_program(run.journal, report, output));
+    print_troubles(run);
+    if (run.journal.stop) {
+        return run.journal.stop->machine_lacks ? status::machine_lacks : status::bad_input;
+    }
+    const int ours = std::max(check_requests(run.journal, settings), limits.enforce(report));
+    return run.status != 0 ? run.status : ours;
+}
+
+}  // namespace
+
+Command run_command() {
+    return {
+        .name = "run",
+        .summary = "run a whole CUDA program on the model, and report each kernel",
+        .operands = "FILE... [-- ARGS]",
+        .description =
+            "FILE is the program's sources (.cu, .cpp, .c), or an executable that holds PTX and "
+            "was built with `-cudart shared`. The program really runs, with your rights: run "
+            "only what you trust. Its kernels are interpreted, so its own checks pass, and its "
+            "CUDA events give the card's predicted time. Host clocks measure the simulator.\n\n"
+            "The report goes to standard error, or to -o. Caches keep what the last launch "
+            "left, unless --cold or --warm is given. The exit status is the program's own.",
+        .examples = {"run app.cu -- 1024", "run main.cpp kernels.cu -I include --gpu t4",
+                     "run build/app --kernel transpose --save transpose.yaml"},
+        .options = {program_options(), compiler_options(), card_options(), simulation_options(),
+                    limit_options(), output_options()},
+        .run = run_whole_program,
+        .passes_arguments_on = true};
+}
+
+}  // namespace warpcost::cli

@@ -1,0 +1,161 @@
+#include "cli/render/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/wording.hpp"
+#include "cli/render/page.hpp"
+#include "cli/render/report.hpp"
+#include "cli/render/views/phrases.hpp"
+#include "cli/render/views/views.hpp"
+#include "sim/runtime/program/profile.hpp"
+
+namespace warpcost::cli {
+namespace {
+
+using KernelProfiles = std::vector<runtime::KernelProfile>;
+
+constexpr std::string_view clocks_note =
+    "CUDA events gave the program predicted times; any host clock in it measured the simulator";
+
+Seconds total_time_of(const KernelProfiles& kernels) {
+    Seconds sum;
+    for (const auto& kernel : kernels) sum += kernel.time;
+    return sum;
+}
+
+std::string launches_phrase(Count launches) {
+    return wording::grouped(launches) + (launches == 1 ? " launch" : " launches");
+}
+
+std::string program_headline(const KernelProfiles& kernels, const Report& by_launch) {
+    if (kernels.empty()) return "no launch to report";
+    const Result& first = by_launch.results.front();
+    return fmt::format("{} of {} on {}: {} in all", launches_phrase(by_launch.results.size()),
+                       wording::counted(kernels.size(), "kernel"), card_title(first.card),
+                       wording::duration(total_time_of(kernels)));
+}
+
+/// Library kernels have names of thousands of characters.
+std::string short_kernel_name(const std::string& name, std::size_t columns) {
+    if (columns_of(name) <= columns) return name;
+    const std::size_t start = name.rfind(':', name.find('<')) + 1;
+    return shortened(std::string_view(name).substr(start), columns);
+}
+
+Table kernel_table(const KernelProfiles& kernels) {
+    constexpr std::size_t name_columns = 32;
+    Table table{.columns = {{"kernel", Table::Align::left},
+                            {"launches"},
+                            {"total"},
+                            {"share"},
+                            {"each"},
+                            {"bandwidth"},
+                            {"worst access"}}};
+    const Seconds total = total_time_of(kernels);
+    for (const auto& kernel : kernels) {
+        const Site* worst = kernel.featured->costliest_site();
+        const bool wastes = worst != nullptr && is_wasteful(*worst);
+        table.rows.push_back(
+            {{short_kernel_name(kernel.featured->kernel, name_columns),
+              wording::grouped(kernel.launches), wording::duration(kernel.time),
+              wording::percent(kernel.time / total),
+              wording::duration(kernel.time / static_cast<double>(kernel.launches)),
+              wording::rate(kernel.useful_bytes / kernel.time),
+              wastes ? wording::times(worst->excess()) + " ideal" : "ideal"},
+             wastes ? Tone::bad : Tone::plain});
+    }
+    return table;
+}
+
+/// The accesses with the most transactions, in the order of the source.
+std::string costly_accesses_text(Result result, const Ink& ink) {
+    constexpr std::size_t most_rows = 10;
+    if (result.sites.empty()) return "  the kernel makes no memory access\n";
+    const std::size_t left_out = result.sites.size() - std::min(result.sites.size(), most_rows);
+    while (result.sites.size() > most_rows) {
+        result.sites.erase(std::ranges::min_element(
+            result.sites, {}, [](const Site& site) { return site.cost.transactions; }));
+    }
+    return to_text(access_table(result), ink, 4) +
+           (left_out == 0 ? "" : fmt::format("    and {} cheaper; --kernel shows all\n", left_out));
+}
+
+std::string kernel_text(const runtime::KernelProfile& kernel, const Ink& ink) {
+    constexpr std::size_t name_columns = 80;
+    const Result& result = *kernel.featured;
+    std::string heading =
+        ink(Tone::strong, printable(short_kernel_name(result.kernel, name_columns))) + '\n' +
+        wrapped(fmt::format("  launch {}: ", kernel.featured_launch), launch_phrase(result));
+    if (result.timing) {
+        heading +=
+            fmt::format("  {}   {}   limited by {}\n", wording::duration(result.timing->time),
+                        bandwidth_phrase(result), result.timing->limits.front().description);
+    }
+    return paragraphs({heading, costly_accesses_text(result, ink), advice_text(result, ink, {})});
+}
+
+std::vector<std::string> program_notes(const KernelProfiles& kernels) {
+    std::vector<std::string> notes{std::string(clocks_note)};
+    Count sampled = 0;
+    for (const auto& kernel : kernels) sampled += kernel.sampled_launches;
+    if (sampled > 0) {
+        notes.push_back(
+            fmt::format("the cost of {} comes from a sample of blocks; --exact takes all",
+                        launches_phrase(sampled)));
+    }
+    return notes;
+}
+
+std::string program_text(const KernelProfiles& kernels, const Report& by_launch,
+                         const Report& featured, const Ink& ink) {
+    const std::string rule = ink(Tone::faint, std::string(page_columns, '-')) + '\n';
+    std::string headline = rule + ink(Tone::strong, program_headline(kernels, by_launch));
+    if (kernels.empty()) return headline + '\n';
+    if (const auto& timing = featured.results.front().timing) {
+        headline += ink(Tone::faint, "   (" + timing->accuracy + ')');
+    }
+
+    std::vector<std::string> parts{headline + '\n', to_text(kernel_table(kernels), ink)};
+    std::string notes;
+    if (kernels.size() == 1) {
+        parts.push_back(result_text(featured.results.front(), ink));
+    } else {
+        for (const auto& kernel : kernels) parts.push_back(kernel_text(kernel, ink));
+        notes = caveats_text(featured.results, ink);
+    }
+    for (const std::string& note : program_notes(kernels)) {
+        notes += wrapped(ink(Tone::faint, "note: "), note);
+    }
+    parts.push_back(notes);
+    return paragraphs(std::move(parts));
+}
+
+std::string program_html(const KernelProfiles& kernels, const Report& by_launch,
+                         const Report& featured) {
+    std::string body = to_html(kernel_table(kernels));
+    for (const std::string& note : program_notes(kernels))
+        body += element("p", "Note: " + note, "faint");
+    for (const Failure& failure : by_launch.failures) {
+        body += element("p", failure.case_name + ' ' + failure.error, "finding");
+    }
+    return html_page(program_headline(kernels, by_launch), body + results_html(featured, {}));
+}
+
+}  // namespace
+
+std::string render_program(const runtime::Journal& journal, const Report& by_launch,
+                           const Output& output) {
+    const KernelProfiles kernels = runtime::profile_by_kernel(journal);
+    Report featured;
+    for (const auto& kernel : kernels) featured.results.push_back(*kernel.featured);
+    switch (output.format) {
+        case Format::text: return program_text(kernels, by_launch, featured, output.ink());
+        case Format::html: return program_html(kernels, by_launch, featured);
+        case Format::diagnostics: return render_report(featured, output);
+        default: return render_report(by_launch, output);
+    }
+}
+
+}  // namespace warpcost::cli

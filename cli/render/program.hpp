@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "cli/output.hpp"
+#include "sim/runtime/program/journal.hpp"
+
+namespace warpcost::cli {
+
+/// Text and pages go kernel by kernel, longest first. The other formats hold `by_launch`.
+std::string render_program(const runtime::Journal& journal, const Report& by_launch,
+                           const Output& output);
+
+}  // namespace warpcost::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sim/runtime/device/launcher.hpp"
+#include "sim/runtime/device/memory.hpp"
+#include "sim/runtime/device/modules.hpp"
+#include "sim/runtime/program/journal.hpp"
+#include "sim/runtime/program/settings.hpp"
+
+namespace warpcost::runtime {
+
+/// The GPU that a running program sees.
+struct Device {
+    explicit Device(const std::filesystem::path& folder)
+        : settings(read_settings(folder)), journal(folder) {}
+
+    void reset() {
+        textures.clear();
+        memory.release_all();
+        modules.reset();
+    }
+
+    RunSettings settings;
+    JournalWriter journal;
+    Memory memory{settings.card.dram.capacity};
+    Modules modules{settings, memory};
+    ProgramCaches caches;
+    std::vector<Texture> textures;
+    Bytes heap_size{8 << 20};  ///< For malloc in kernels.
+    Launcher launcher{*this};
+};
+
+}  // namespace warpcost::runtime

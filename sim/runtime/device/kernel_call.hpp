@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "base/dim3.hpp"
+
+namespace warpcost::runtime {
+
+struct Kernel;
+
+/// A launch as the program asks for it.
+struct KernelCall {
+    Kernel* kernel = nullptr;
+    Dim3 grid;
+    Dim3 block;
+    Bytes dynamic_shared;
+    std::vector<std::byte> arguments;  ///< Laid out as the kernel's parameters are.
+    bool cooperative = false;
+};
+
+}  // namespace warpcost::runtime

@@ -1,0 +1,171 @@
+#include "sim/runtime/device/modules.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "sim/decode/decode.hpp"
+#include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/source_files.hpp"
+#include "sim/launch/allocation.hpp"
+#include "sim/launch/names.hpp"
+#include "sim/runtime/device/fatbin.hpp"
+#include "sim/runtime/device/link.hpp"
+#include "sim/runtime/program/loading.hpp"
+
+namespace warpcost::runtime {
+namespace {
+
+/// nvcc adds this library to every -rdc link. It serves only kernels that launch kernels.
+bool is_device_runtime(std::string_view ptx) { return contains(ptx, "__cuda_syscall_cnp"); }
+
+void read_code(DeviceCode& code, ComputeCapability cc) {
+    const std::string program = own_executable().filename();
+    std::vector<ptx::Module> units;
+    for (const void* fatbin : code.fatbins) {
+        std::optional<std::string> text = ptx_in(fatbin_at(fatbin), cc);
+        if (!text || is_device_runtime(*text)) continue;
+        if (code.fatbins.size() > 1) code.unit_texts.push_back(*text);
+        units.push_back(ptx::parse(std::move(*text), program + ".ptx"));
+    }
+    if (units.empty()) fail("{} holds machine code but no PTX; {}", program, how_to_rebuild);
+    code.module = std::make_shared<const ptx::Module>(link_modules(std::move(units)));
+    code.sources = read_sources(*code.module);
+}
+
+std::optional<unsigned> registers_of(const DeviceCode& code, const std::string& entry,
+                                     const RunSettings& settings) {
+    std::vector<std::string> flags = settings.ptxas_flags;
+    const auto unit = std::ranges::find_if(code.unit_texts, [&](const std::string& text) {
+        return contains(text, ".entry " + entry + "(");
+    });
+    const bool is_linked = unit != code.unit_texts.end();
+    if (is_linked) flags.emplace_back("--compile-only");
+    flags.insert(flags.end(), {"--entry", entry});
+    const auto counts =
+        count_registers(is_linked ? *unit : code.module->text, settings.card.cc, flags);
+    const auto found = counts.find(entry);
+    return found == counts.end() ? std::nullopt : std::optional(found->second);
+}
+
+Bytes constant_bytes_of(const ptx::Module& module) {
+    Bytes sum;
+    for (const ptx::Variable& variable : module.variables) {
+        if (variable.space == ptx::StateSpace::constant) sum += variable.size;
+    }
+    return sum;
+}
+
+int architecture_of(const ptx::Module& module) {
+    const std::string_view digits = split(module.target, '_').back();
+    int number = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return number;
+}
+
+}  // namespace
+
+DeviceCode& Modules::add_code(std::vector<const void*> fatbins) {
+    return codes_.emplace_back(DeviceCode{.fatbins = std::move(fatbins)});
+}
+
+void Modules::add_kernel(DeviceCode& code, const void* stub, std::string entry) {
+    stubs_.emplace(stub, Registered{&code, std::move(entry)});
+}
+
+void Modules::add_variable(DeviceCode& code, const void* shadow, std::string symbol) {
+    shadows_.emplace(shadow, Registered{&code, std::move(symbol)});
+}
+
+void Modules::load(DeviceCode& code) {
+    if (!code.module) read_code(code, settings_.card.cc);
+    if (!code.symbols) make_variables(code);
+}
+
+void Modules::reset() {
+    for (DeviceCode& code : codes_) {
+        const bool host_has_addresses = code.symbols && !code.managed.empty();
+        code.symbols.reset();
+        if (host_has_addresses) make_variables(code);
+    }
+}
+
+void Modules::make_variables(DeviceCode& code) {
+    const auto place = [&](const ptx::Variable& variable) {
+        const auto managed = code.managed.find(variable.name);
+        const bool is_managed = managed != code.managed.end();
+        const Allocation* made =
+            memory_.allocate(std::max(variable.size, Bytes(1)),
+                             is_managed ? MemoryKind::managed : MemoryKind::variable);
+        if (made == nullptr) fail("the card has no room for `{}`", source_name(variable.name));
+        if (is_managed) *managed->second = pointer_to(made->address);
+        return made->address;
+    };
+    auto& symbols = code.symbols.emplace();
+    for (const Buffer& buffer : module_variables(*code.module, place).buffers) {
+        Allocation& allocation = *memory_.find(buffer.address);
+        std::ranges::copy(*std::get<StoredBytes>(buffer.contents), allocation.bytes());
+        allocation.name = buffer.name;
+        symbols[buffer.address] = buffer.symbol;
+    }
+}
+
+Kernel Modules::make_kernel(const void* stub, const Registered& registered) const {
+    DeviceCode& code = *registered.code;
+    if (code.module->find_function(registered.symbol) == nullptr) {
+        fail("the program holds no PTX for `{}`; {}", source_name(registered.symbol),
+             how_to_rebuild);
+    }
+    Kernel kernel{.stub = stub,
+                  .code = &code,
+                  .launch = {.kernel_name = source_name(registered.symbol),
+                             .module = code.module,
+                             .entry = registered.symbol,
+                             .registers = registers_of(code, registered.symbol, settings_),
+                             .l1 = settings_.l1,
+                             .sources = code.sources},
+                  .constant_bytes = constant_bytes_of(*code.module),
+                  .architecture = architecture_of(*code.module)};
+    const ptx::Function& function = kernel.launch.kernel();
+    kernel.launch.parameters.resize(ptx::parameter_offsets(function).back().value);
+    kernel.parameters = parameters_of(kernel.launch);
+    if (function.largest_block) kernel.thread_bound = function.largest_block->volume();
+
+    Launch probe = kernel.launch;
+    add_module_variables(probe);
+    const DecodedKernel decoded = decode(probe);
+    kernel.static_shared = decoded.shared_bytes;
+    kernel.local_bytes = decoded.local_bytes;
+    return kernel;
+}
+
+Kernel* Modules::find_kernel(const void* stub) {
+    const auto registered = stubs_.find(stub);
+    if (registered == stubs_.end()) return nullptr;
+    load(*registered->second.code);
+    auto known = kernels_.find(stub);
+    if (known == kernels_.end()) {
+        known = kernels_.emplace(stub, make_kernel(stub, registered->second)).first;
+    }
+    return &known->second;
+}
+
+Allocation* Modules::find_variable(const void* shadow) {
+    const auto registered = shadows_.find(shadow);
+    if (registered == shadows_.end()) {
+        const auto has_it = [&](const DeviceCode& code) {
+            return code.symbols && code.symbols->contains(address_of(shadow));
+        };
+        return std::ranges::any_of(codes_, has_it) ? memory_.find(address_of(shadow)) : nullptr;
+    }
+    DeviceCode& code = *registered->second.code;
+    load(code);
+    for (const auto& [address, symbol] : *code.symbols) {
+        if (symbol == registered->second.symbol) return memory_.find(address);
+    }
+    return nullptr;
+}
+
+}  // namespace warpcost::runtime

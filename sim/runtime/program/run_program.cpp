@@ -1,0 +1,66 @@
+#include "sim/runtime/program/run_program.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "sim/input/compiler/options.hpp"
+#include "sim/input/compiler/toolkit.hpp"
+#include "sim/runtime/program/build.hpp"
+#include "sim/runtime/program/loading.hpp"
+
+namespace warpcost::runtime {
+namespace {
+
+void check_files(const std::vector<std::filesystem::path>& files) {
+    if (files.empty()) fail("no program; give its .cu, .cpp and .c files, or its executable");
+    for (const std::filesystem::path& file : files) {
+        if (!exists(file)) {
+            fail("there is no file {}; the program's own arguments go after --", file.string());
+        }
+        if (!is_source_file(file) && (files.size() > 1 || !is_executable(file))) {
+            fail("{} is not a source (.cu, .cpp, .cc, .cxx, .c){}", file.string(),
+                 files.size() > 1 ? "; the program's own arguments go after --"
+                                  : " or an executable");
+        }
+    }
+}
+
+}  // namespace
+
+ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
+    check_files(program.files);
+    const std::filesystem::path stand_ins = stand_in_folder();
+    const TemporaryFolder folder;
+    const std::filesystem::path& first = program.files.front();
+    std::filesystem::path executable = absolute(first);
+    ProgramRun run;
+
+    if (is_source_file(first)) {
+        executable = folder.path() / "bin" / first.stem();
+        create_directory(executable.parent_path());
+        run.notes = build_program({program.files, program.compiler, settings.card.cc,
+                                   settings.simulation.threads, executable});
+        if (const auto warning = architecture_warning(settings.card)) run.notes.push_back(*warning);
+        const SortedOptions options = sort_options(program.compiler, first);
+        settings.ptxas_flags = options.ptxas_flags;
+        if (!settings.l1) settings.l1 = options.l1;
+    }
+
+    Process process{.command = {executable.string()},
+                    .environment = environment_for(executable, stand_ins),
+                    .capture = false};
+    std::ranges::copy(program.arguments, std::back_inserter(process.command));
+    process.environment[run_folder_variable] = folder.path();
+    write_settings(settings, folder.path());
+    const ProcessResult result = run_process(process);
+
+    run.status = result.status;
+    run.signal = result.signal;
+    run.journal = read_journal(folder.path());
+    for (Failure& failure : run.journal.failures) failure.gpu = settings.card.id;
+    return run;
+}
+
+}  // namespace warpcost::runtime

@@ -1,0 +1,47 @@
+// The scenarios of programs/ hold the checks; each line here says what one shows.
+
+#include "tests/runtime/running.hpp"
+
+namespace warpcost::test {
+
+TEST_CASE("variables start from their initial values, and the host reaches them by symbol") {
+    passing("symbols");
+}
+
+TEST_CASE("kernels reach managed, pinned and registered memory") { passing("host_memory"); }
+TEST_CASE("copies and sets follow pitches in two and three dimensions") {
+    passing("pitched_memory");
+}
+TEST_CASE("a pool counts what it has given out") { passing("pools"); }
+TEST_CASE("a texture filters what a surface wrote to its array") { passing("textures"); }
+TEST_CASE("properties and occupancy are the chosen card's") {
+    passing("t4_properties", {"--gpu", "t4"});
+}
+TEST_CASE("an upload and a download overlap only on different streams") {
+    passing("copies_overlap");
+}
+TEST_CASE("a cooperative launch synchronises its grid") { passing("cooperative_launch"); }
+
+TEST_CASE("captured work runs when its graph is launched, each time") {
+    CHECK(passing("captured_graph").results.size() == 4);
+}
+
+TEST_CASE("host threads share the device, and each has its own last error") {
+    CHECK(passing("host_threads").results.size() == 20);
+}
+
+TEST_CASE("events measure the time that the report predicts") {
+    const Report report = passing("timed_launches");
+    REQUIRE(report.results.size() == 10);
+    Seconds sum;
+    for (const Result& result : report.results) sum += result.timing.value().time;
+    const double printed = std::stod(run_scenario("timed_launches").output);
+    CHECK(printed == doctest::Approx(in_microseconds(sum)).epsilon(1e-3));
+}
+
+TEST_CASE("Thrust sorts, scans and reduces") { passing("thrust_algorithms", {}, "library"); }
+TEST_CASE("blocks that wait for later blocks make progress") {
+    passing("single_pass_scan", {}, "library");
+}
+
+}  // namespace warpcost::test

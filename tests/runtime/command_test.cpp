@@ -1,0 +1,65 @@
+#include "tests/runtime/running.hpp"
+
+namespace warpcost::test {
+
+TEST_CASE("sources for CUDA 12 are compiled, device-linked, and given arguments") {
+    const ProcessResult run =
+        warpcost_run({program_sources + "old_main.cpp", program_sources + "old_kernel.cu",
+                      program_sources + "old_helper.cu", "-D", "FACTOR=3", "--", "14"});
+    INFO(run.errors);
+    CHECK(run.output == "scaling\nafter 1 call\n1980000 kHz, 42\n");
+    CHECK(run.status == 7);
+    CHECK(contains(run.errors, "1 launch of 1 kernel"));
+}
+
+TEST_CASE("a source that does not compile gets the compiler's message, with its own name") {
+    const ProcessResult run = warpcost_run({program_sources + "old_helper.cu"});
+    CHECK(run.status == 2);
+    CHECK(contains(run.errors, "old_helper.cu(8): error"));
+}
+
+TEST_CASE("an executable with uncompressed PTX and per-thread streams runs") {
+    CHECK(passing("cycle", {}, "plain_per_thread").results.size() == 20);
+}
+
+TEST_CASE("an executable without the shared runtime, or without PTX, is told how to rebuild") {
+    for (const ProcessResult& run :
+         {warpcost_run({warpcost_binary}), run_scenario("cycle", {}, "machine_code")}) {
+        CHECK(run.status == 2);
+        CHECK(contains(run.errors, "-cudart shared"));
+    }
+}
+
+TEST_CASE("the text report puts the kernel with the most time first, and names its buffers") {
+    const std::string report = run_scenario("changing_index").errors;
+    INFO(report);
+    CHECK(contains(report, "9 launches of 2 kernels"));
+    CHECK(report.find("gather") < report.find("add"));
+    CHECK(contains(report, "index"));
+    CHECK(contains(report, "host clock"));
+}
+
+TEST_CASE("--kernel with no such kernel lists those that ran") {
+    const ProcessResult run = run_scenario("changing_index", {"--kernel", "scatter"});
+    CHECK(run.status == 2);
+    CHECK(contains(run.errors, "gather and add"));
+}
+
+TEST_CASE("--max-excess fails a program that passes its own checks") {
+    CHECK(run_scenario("changing_index", {"--max-excess", "4"}).status == 1);
+    CHECK(run_scenario("changing_index", {"--max-excess", "8"}).status == 0);
+}
+
+TEST_CASE("a saved launch predicts as it did in the program") {
+    const TemporaryFolder folder;
+    const std::string file = folder.path() / "gather.yaml";
+    const Report in_program =
+        passing("changing_index", {"--cold", "--save", file, "--save-launch", "4"});
+    const ProcessResult alone =
+        run_process({.command = {warpcost_binary, "predict", file, "--format", "json"}});
+    INFO(alone.errors);
+    CHECK(report_from_json(alone.output, file).results.at(0).counters ==
+          in_program.results.at(4).counters);
+}
+
+}  // namespace warpcost::test

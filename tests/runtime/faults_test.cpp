@@ -1,0 +1,65 @@
+#include "tests/runtime/running.hpp"
+
+namespace warpcost::test {
+namespace {
+
+std::string fault_in(const std::string& scenario) {
+    const Report report = passing(scenario);
+    REQUIRE(report.failures.size() == 1);
+    return report.failures.front().error;
+}
+
+}  // namespace
+
+TEST_CASE("ordinary errors have CUDA's codes, do not last, and are explained") {
+    const ProcessResult run = run_scenario("ordinary_errors");
+    CHECK(run.output == "passed\n");
+    CHECK(contains(run.errors, "`add` was not launched: its block is 2048x1x1"));
+    CHECK(contains(run.errors, "cudaMalloc returned cudaErrorMemoryAllocation"));
+}
+
+TEST_CASE("an overrun by one element is sticky, and has its line, block, thread and buffer") {
+    const std::string fault = fault_in("overrun");
+    INFO(fault);
+    for (const char* part : {"main.cu:5", "block 1", "thread 31", "`out`"}) {
+        CHECK(contains(fault, part));
+    }
+}
+
+TEST_CASE("--padding lets a small overrun pass") {
+    CHECK(run_scenario("harmless_overrun").status == 9);
+    passing("harmless_overrun", {"--padding", "4"});
+}
+
+TEST_CASE("freed memory is named, even after a new allocation and an identical launch") {
+    CHECK(contains(fault_in("use_after_free"), "`in` (128 B), which has been freed"));
+}
+
+TEST_CASE("a host pointer is called one") {
+    CHECK(contains(fault_in("host_pointer"), "host memory"));
+}
+
+TEST_CASE("a misaligned word has its own code") {
+    CHECK(contains(fault_in("misaligned"), "align"));
+}
+
+TEST_CASE("every launch prints, and a failed assert quotes its condition") {
+    const ProcessResult run = run_scenario("failed_assert");
+    CHECK(run.output == "thread 0\nthread 0\nthread 0\nthread 0\nthread 1\npassed\n");
+    CHECK(contains(run.errors, "threadIdx.x < limit"));
+}
+
+TEST_CASE("launches are reported even if the program then crashes") {
+    const ProcessResult run = run_scenario("crash");
+    CHECK(run.status == 128 + 6);
+    CHECK(contains(run.errors, "1 launch of 1 kernel"));
+}
+
+TEST_CASE("a call that the stand-in lacks stops the program with its name") {
+    const ProcessResult run = run_scenario("missing_call");
+    CHECK(run.status == 2);
+    CHECK(run.output.empty());
+    CHECK(contains(run.errors, "cudaIpcGetMemHandle"));
+}
+
+}  // namespace warpcost::test

@@ -1,0 +1,19 @@
+# The programs are built here, as a user's would be, so that the tests only run them.
+function(warpcost_test_program name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;FLAGS" ${ARGN})
+  list(TRANSFORM ARG_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  add_custom_command(OUTPUT ${name} DEPENDS ${ARG_SOURCES} scenario.cuh VERBATIM
+    COMMENT "Compiling the test program ${name}"
+    COMMAND ${WARPCOST_NVCC} -std=c++17 -lineinfo -cudart shared ${ARG_FLAGS} ${ARG_SOURCES} -o ${name})
+  add_custom_target(runtime_${name} DEPENDS ${name})
+  add_dependencies(runtime_tests runtime_${name})
+endfunction()
+
+warpcost_test_program(scenarios FLAGS -arch=compute_75
+  SOURCES main.cu memory.cu streams.cu faults.cu loops.cu)
+warpcost_test_program(library FLAGS -arch=compute_90 SOURCES main.cu library.cu)
+warpcost_test_program(plain_per_thread SOURCES main.cu loops.cu
+  FLAGS -arch=sm_75 -Xfatbin -compress=false --default-stream per-thread)
+warpcost_test_program(machine_code SOURCES main.cu loops.cu
+  FLAGS -gencode arch=compute_75,code=sm_75)
+add_dependencies(runtime_tests warpcost)

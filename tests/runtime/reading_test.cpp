@@ -1,0 +1,74 @@
+// What the stand-in reads: fat binaries, source text, and its own records.
+
+#include "base/error.hpp"
+#include "sim/input/compiler/toolkit.hpp"
+#include "sim/runtime/device/fatbin.hpp"
+#include "sim/runtime/device/parameters.hpp"
+#include "sim/runtime/program/records.hpp"
+#include "tests/runtime/running.hpp"
+
+namespace warpcost::test {
+namespace {
+
+std::string ptx_for(int architecture) {
+    return fmt::format(".version 7.8\n.target sm_{}\n.address_size 64\n", architecture) +
+           ".visible .entry nothing() {\n" + replace_all(std::string(500, '@'), "@", "ret;\n") +
+           "}\n";
+}
+
+/// From the toolkit's own packer, with PTX for compute_75 and compute_86. Empty if it lacks `flag`.
+std::string packed_with(const std::string& flag) {
+    const TemporaryFolder folder;
+    write_file(folder.path() / "75.ptx", ptx_for(75));
+    write_file(folder.path() / "86.ptx", ptx_for(86));
+    const ProcessResult result = run_process(
+        {.command = {require_nvcc().parent_path() / "fatbinary", "--create=out", "-64", flag,
+                     "--image3=kind=ptx,sm=75,file=75.ptx", "--image3=kind=ptx,sm=86,file=86.ptx"},
+         .folder = folder.path()});
+    return result.status == 0 ? read_file(folder.path() / "out") : "";
+}
+
+}  // namespace
+
+TEST_CASE("a fat binary gives the newest PTX that the card can run, however it is packed") {
+    // nvcc packs for speed with LZ4, and for size with zstd; before CUDA 12.8 it has only LZ4.
+    for (const char* flag :
+         {"--compress=false", "--compress-all", "--compress-mode=speed", "--compress-mode=size"}) {
+        INFO(flag);
+        const std::string fatbin = packed_with(flag);
+        if (fatbin.empty() && contains(flag, "mode")) continue;
+        CHECK(contains(runtime::ptx_in(fatbin, {9, 0}).value(), "sm_86"));
+        CHECK(contains(runtime::ptx_in(fatbin, {8, 0}).value(), "sm_75"));
+        CHECK(contains(runtime::ptx_in(fatbin, {1, 3}).value(), "sm_75"));
+        CHECK(ptx::parse(runtime::ptx_in(fatbin, {9, 0}).value(), "").functions.at(0).body.size() ==
+              500);
+        CHECK_THROWS_AS(runtime::ptx_in(fatbin.substr(0, fatbin.size() - 9), {9, 0}), InputError);
+    }
+}
+
+TEST_CASE("parameters are read from the definition, past comments, templates and defaults") {
+    const char* source = R"(
+        __global__ void blur(int);
+        // blur(wrong, wrong)
+        __global__ void __launch_bounds__(256)
+        blur(Image<float, 3> image,  // rows, columns
+             const float* __restrict__ /* a, b */ taps, int radius = max(1, 2)) {})";
+    const auto found = runtime::parameter_declarations(source, "blur", 5);
+    REQUIRE(found.size() == 3);
+    CHECK(found[0] == "Image<float, 3> image");
+    CHECK(found[1].ends_with(" taps"));
+    CHECK(found[2] == "int radius");
+}
+
+TEST_CASE("a record that a crash cut short is dropped, and those before it are kept") {
+    const std::string first = runtime::encode_record("warning", "two\nlines 3\n");
+    const std::string both = first + runtime::encode_record("launch", "12 7");
+    CHECK(runtime::decode_records(both).size() == 2);
+    for (std::size_t size = first.size(); size < both.size(); ++size) {
+        const auto records = runtime::decode_records(both.substr(0, size));
+        REQUIRE(records.size() == 1);
+        CHECK(records[0].text == "two\nlines 3\n");
+    }
+}
+
+}  // namespace warpcost::test
