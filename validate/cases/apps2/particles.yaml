@@ -27,9 +27,9 @@ cases:
     grid: [7813]
     block: [256]
     args:
-      spot: {type: f64, count: 2000000}
-      strike: {type: f64, count: 2000000}
-      years: {type: f64, count: 2000000}
+      spot: {type: f64, count: 2000000, fill: random}
+      strike: {type: f64, count: 2000000, fill: random}
+      years: {type: f64, count: 2000000, fill: random}
       call: {type: f64, count: 2000000}
       put: {type: f64, count: 2000000}
       rate: 0.02
