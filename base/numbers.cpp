@@ -128,6 +128,17 @@ WideInteger parse_in_range(std::string_view text, std::string_view what, WideInt
     return *number.whole;
 }
 
+/// Takes off a pair that encloses all of the text.
+std::string_view without_brackets(std::string_view text) {
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        depth += static_cast<int>(contains("([{", text.substr(at, 1)));
+        depth -= static_cast<int>(contains(")]}", text.substr(at, 1)));
+        if (depth <= 0) return at > 0 && at + 1 == text.size() ? text.substr(1, at - 1) : text;
+    }
+    return text;
+}
+
 /// Commas in place of the x of 32x8, but not of that of 0x20.
 std::string with_commas(std::string_view text) {
     std::string result = replace_all(lower_case(text), "×", ",");
@@ -206,9 +217,7 @@ Bytes parse_bytes(std::string_view text, std::string_view what) {
 Dim3 parse_dim3(std::string_view text, std::string_view what) {
     std::string_view inner = trim(text);
     if (inner.starts_with("dim3")) inner = trim(inner.substr(4));
-    const bool bracketed = inner.size() > 2 && contains("([{", inner.substr(0, 1)) &&
-                           inner.find_first_of(")]}") == inner.size() - 1;
-    const std::string list = with_commas(bracketed ? inner.substr(1, inner.size() - 2) : inner);
+    const std::string list = with_commas(without_brackets(inner));
     const std::vector<std::string_view> parts = split(list, ',');
     std::array<std::uint32_t, 3> extent{1, 1, 1};
     if (parts.size() > extent.size()) fail("{}: `{}` has more than three numbers", what, text);

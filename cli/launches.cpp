@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
 
@@ -64,6 +65,9 @@ LaunchAttempt attempt_launch(const PlannedLaunch& planned, const Card& card, boo
         attempt.result = evaluate(launch, card, options);
     } catch (const std::exception& failure) {
         attempt.error = message_of(failure);
+        if (!launch.assumptions.empty())
+            attempt.error +=
+                "\nthe launch was guessed; correct these: " + join(launch.assumptions, " ");
         attempt.out_of_memory = dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;
         if (!among_cards || dynamic_cast<const CardLimitError*>(&failure) == nullptr) {
             attempt.status = status_of(failure);

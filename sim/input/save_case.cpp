@@ -46,6 +46,8 @@ public:
         for (std::size_t k = 0; k < launch_.kernel().parameters.size(); ++k)
             arguments += fmt::format("  {}: {}\n", k, parameter(k));
         for (std::size_t k = 0; k < launch_.buffers.size(); ++k) {
+            // The driver's own buffers are made afresh.
+            if (launch_.buffers[k].symbol.starts_with('%')) continue;
             (launch_.buffers[k].symbol.empty() ? buffers : arguments) +=
                 fmt::format("  {}: {}\n", yaml::quote(names_[k]), buffer(k));
         }
@@ -64,7 +66,7 @@ private:
         ByteAddress address;
         std::memcpy(&address.value, bytes, sizeof address.value);
         const std::optional<std::size_t> target = buffer_at(launch_.buffers, address);
-        if (!target) return std::nullopt;
+        if (!target || names_[*target].starts_with('%')) return std::nullopt;
         const auto offset =
             static_cast<std::int64_t>((address - launch_.buffers[*target].address).value);
         return fmt::format("{{buffer: {}{}}}", yaml::quote(names_[*target]),

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -16,6 +17,9 @@ std::string source_signature(const std::string& symbol) {
         abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
     if (!demangled) return symbol;
     std::string name = replace_all(demangled.get(), "(anonymous namespace)::", "");
+    for (std::size_t tag = 0; (tag = name.find("[abi:")) != std::string::npos;) {
+        name.erase(tag, std::min(name.find(']', tag), name.size()) + 1 - tag);
+    }
     if (name.starts_with("void ")) name.erase(0, name.find(' ') + 1);
     // nvcc wraps what is static in a namespace of its own.
     if (name.starts_with("_INTERNAL_") && contains(name, "::")) name.erase(0, name.find("::") + 2);

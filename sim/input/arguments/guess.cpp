@@ -75,12 +75,12 @@ private:
     }
 
     void choose_shared() {
-        constexpr Bytes per_thread(16);  // Two doubles.
+        constexpr Bytes what_every_card_has(16384);
         const std::optional<Bytes> known =
             request_.shared ? request_.shared : kernel_.dynamic_shared;
         launch_.dynamic_shared = known.value_or(Bytes());
         if (known || !kernel_.usage.has_dynamic_shared || !request_.case_place.empty()) return;
-        launch_.dynamic_shared = per_thread * launch_.block.volume();
+        launch_.dynamic_shared = what_every_card_has;
         assume("--shared", std::to_string(launch_.dynamic_shared.value), "", true);
     }
 

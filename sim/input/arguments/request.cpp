@@ -9,6 +9,7 @@
 #include "sim/input/arguments/binder.hpp"
 #include "sim/input/arguments/guess.hpp"
 #include "sim/launch/allocation.hpp"
+#include "sim/launch/driver_buffers.hpp"
 
 namespace warpcost {
 namespace {
@@ -27,7 +28,7 @@ public:
         : kernel_(kernel), request_(request), launch_(launch) {
         for (const Member& parameter : kernel.parameters) {
             const std::string position = std::to_string(targets_.size());
-            const std::string name = parameter.name.empty() ? position : parameter.name;
+            const std::string name = parameter.name.empty() ? "arg" + position : parameter.name;
             targets_.push_back(
                 {{{std::nullopt, parameter.offset}, parameter.type, name, parameter.multiple_of},
                  {name, position}});
@@ -156,6 +157,21 @@ void bind_variable(const ArgumentTarget& target, const SourceKernel& kernel, Lau
     }
 }
 
+/// What grid.sync() and malloc() expect the driver to lend them.
+void add_driver_buffers(const KernelUsage& usage, Launch& launch) {
+    constexpr Bytes default_heap(8 << 20);
+    const auto add = [&](const char* name, std::string_view symbol, Bytes size) {
+        add_buffer(launch, {.name = name,
+                            .symbol = std::string(symbol),
+                            .size = size,
+                            .type = ElementType::u8,
+                            .contents = Fill{Fill::Kind::zero}});
+    };
+    if (usage.symbols.contains("%envreg2"))
+        add("grid workspace", grid_workspace_symbol, grid_workspace_size);
+    if (usage.symbols.contains("malloc")) add("heap", device_heap_symbol, default_heap);
+}
+
 }  // namespace
 
 Dim3 grid_covering(Dim3 size, Dim3 block) {
@@ -164,7 +180,10 @@ Dim3 grid_covering(Dim3 size, Dim3 block) {
 
 Launch make_launch(const SourceKernel& kernel, const LaunchRequest& request) {
     Launch launch = kernel.start;
-    launch.case_name = request.name;
+    launch.case_name =
+        request.name == request.kernel && request.case_place.empty() && !contains(request.name, "(")
+            ? launch.kernel_name
+            : request.name;
     if (request.registers) launch.registers = request.registers;
     if (request.l1) launch.l1 = request.l1;
     add_module_variables(launch);
@@ -180,6 +199,7 @@ Launch make_launch(const SourceKernel& kernel, const LaunchRequest& request) {
         }
     }
     binder.link_buffers();
+    add_driver_buffers(kernel.usage, launch);
     complete_launch(kernel, request, binder, launch);
     return launch;
 }

@@ -54,10 +54,10 @@ std::vector<CompilerError> parse_errors(std::string_view log) {
 }
 
 std::optional<std::string> missing_header(const ProcessResult& result) {
-    const std::string message = parse_errors(result.errors).back().message;
+    const auto [file, line, message] = parse_errors(result.errors).back();
     if (message.ends_with("' file not found")) return std::string(split(message, '\'')[1]);
     const std::size_t end = message.find(": No such file or directory");
-    if (end == std::string::npos || !contains(result.errors, "#include")) return std::nullopt;
+    if (end == std::string::npos || line == 0) return std::nullopt;
     return message.substr(0, end);
 }
 

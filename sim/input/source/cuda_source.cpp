@@ -167,7 +167,7 @@ private:
         if (function == nullptr || !function->is_kernel)
             fail("--kernel does not name a __global__ function of {}", name_);
         SourceKernel kernel = describe_kernel(source.module, *function, source.debug);
-        kernel.has_main = has_main_function(mended_.text);
+        kernel.has_main = has_main_function(source.rescued.job.text);
         kernel.host_block =
             block_in_host_code(mended_.text, kernel.start.kernel_name, options_.macros);
 

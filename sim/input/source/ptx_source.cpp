@@ -6,6 +6,19 @@
 namespace warpcost {
 namespace {
 
+/// LLVM numbers the lines of an inline assembly string as if they followed the statement in the
+/// source. Those numbers are commented out, so that the statement's own line holds.
+std::string without_lines_of_inline_assembly(std::string text) {
+    std::size_t end = 0;
+    for (std::size_t at = 0; (at = text.find("// begin inline asm", end)) != std::string::npos;) {
+        end = std::min(text.find("// end inline asm", at), text.size());
+        while ((at = std::string_view(text).substr(0, end).find("\t.loc\t", at)) !=
+               std::string::npos)
+            text.replace(at, 2, "//");
+    }
+    return text;
+}
+
 class PtxSource : public KernelSource {
 public:
     PtxSource(const std::filesystem::path& path, std::string text)
@@ -50,7 +63,7 @@ private:
 }  // namespace
 
 std::shared_ptr<KernelSource> open_ptx(const std::filesystem::path& path, std::string text) {
-    return std::make_shared<PtxSource>(path, std::move(text));
+    return std::make_shared<PtxSource>(path, without_lines_of_inline_assembly(std::move(text)));
 }
 
 }  // namespace warpcost

@@ -1,0 +1,129 @@
+#include <atomic>
+#include <thread>
+
+#include "base/error.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "sim/input/compiler/cache.hpp"
+#include "sim/input/compiler/options.hpp"
+#include "sim/input/compiler/toolkit.hpp"
+#include "tests/input/launches.hpp"
+
+namespace warpcost::testing {
+namespace {
+
+class ScopedVariable {
+public:
+    ScopedVariable(const char* name, const std::string& value)
+        : name_(name), old_(environment_variable(name)) {
+        setenv(name, value.c_str(), 1);
+    }
+    ~ScopedVariable() { old_ ? setenv(name_, old_->c_str(), 1) : unsetenv(name_); }
+    ScopedVariable(const ScopedVariable&) = delete;
+    ScopedVariable& operator=(const ScopedVariable&) = delete;
+
+private:
+    const char* name_;
+    std::optional<std::string> old_;
+};
+
+struct CountedTool {
+    Scratch folder;
+    ScopedVariable cache{"WARPCOST_CACHE", folder.path() / "cache"};
+    std::string header = folder.path() / "a.h";
+    std::atomic<int> runs = 0;
+
+    std::string ask(const std::string& key = "key") {
+        return cached({key},
+                      [&] {
+                          return ToolOutput{{"run " + std::to_string(++runs)}, {header}};
+                      })
+            .at(0);
+    }
+};
+
+TEST_CASE_FIXTURE(
+    CountedTool,
+    "a tool runs again only for a new key, or when a watched file appears or changes") {
+    CHECK(ask() == "run 1");
+    CHECK(ask() == "run 1");
+    CHECK(ask("other") == "run 2");
+    folder.write("a.h", "1");
+    CHECK(ask() == "run 3");
+    CHECK(ask() == "run 3");
+    folder.write("a.h", "22");
+    CHECK(ask() == "run 4");
+}
+
+TEST_CASE_FIXTURE(CountedTool, "a damaged or unwritable cache only costs a run") {
+    ask();
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path() / "cache")) {
+        write_file(entry, replace_all(read_file(entry), "run 1", "run 7"));
+    }
+    CHECK(ask() == "run 2");
+    const ScopedVariable nowhere("WARPCOST_CACHE", folder.write("file", "") + "/cache");
+    CHECK(ask() == "run 3");
+}
+
+TEST_CASE_FIXTURE(CountedTool, "threads that ask for one key share one run") {
+    {
+        std::vector<std::jthread> threads(8);
+        for (std::jthread& thread : threads) thread = std::jthread([&] { ask(); });
+    }
+    CHECK(runs == 1);
+}
+
+TEST_CASE("paths and macros reach the compiler as text, and a changed header is compiled anew" *
+          needs_nvcc()) {
+    const Scratch scratch;
+    const ScopedVariable cache("WARPCOST_CACHE", scratch.path() / "cache");
+    const std::string witness = scratch.path() / "ran";
+    const ScopedVariable target("WITNESS", witness);
+    const std::string folder = "é \"q\" 'r' $(touch $WITNESS) `touch $WITNESS`;";
+    scratch.write(folder + "/step.h", "#define STEP 2\n");
+    const Input input{
+        .value = scratch.write(folder + "/$(touch $WITNESS).cu",
+                               "\xEF\xBB\xBF#include <step.h>\r\n__global__ void k(T* a) {\r\n  "
+                               "a[threadIdx.x * STEP] = sizeof(TEXT);\r\n}"),
+        .block = "32",
+        .compiler = {
+            .defines = {"T=float", "TEXT=\"$(touch $WITNESS), x\"", "_EARLY=`touch $WITNESS`"},
+            .include_folders = {scratch.path() / folder}}};
+    const Result result = result_of(launch_of(input));
+    CHECK(transactions_each(result, "a") == 8);
+    CHECK(result.sites.front().location == Location{"$(touch $WITNESS).cu", 3});
+    CHECK_FALSE(std::filesystem::exists(witness));
+
+    scratch.write(folder + "/step.h", "#define STEP 4\n");
+    CHECK(transactions_each(result_of(launch_of(input)), "a") == 16);
+}
+
+TEST_CASE("a card gets the newest architecture that it can run" * needs_nvcc()) {
+    CHECK(nearest_architecture({9, 0}) == ComputeCapability{9, 0});
+    CHECK(nearest_architecture({8, 5}) == ComputeCapability{8, 0});
+    CHECK(nearest_architecture({1, 1}) > ComputeCapability{1, 1});
+    CHECK(architecture_warning({.cc = {1, 1}}));
+    CHECK_FALSE(architecture_warning({.cc = {9, 0}}));
+    CHECK_FALSE(launch_of({.value = sample("gather.ptx")}, "8800gt").registers);
+    CHECK(launch_of({.value = sample("gather.ptx")}).registers);
+}
+
+TEST_CASE("with no compiler, CUDA is the machine's lack, and PTX still works") {
+    const ScopedVariable hidden("WARPCOST_NVCC", "/no/such/nvcc");
+    CHECK_THROWS_AS(plan_launches({.value = sample("hw3.cu")}), MachineError);
+    CHECK(launch_of({.value = sample("gather.ptx")}).entry == "gather");
+}
+
+TEST_CASE("compiler flags are sorted by how they can travel") {
+    const SortedOptions options =
+        sort_options({.flags = {"-I '/a b' -DX=$1 -Xptxas -dlcm=cg", "--use_fast_math"}}, "a.cu");
+    CHECK(options.include_folders == std::vector<std::string>{"/a b"});
+    CHECK(options.macros == std::vector<std::string>{"X=$1"});
+    CHECK(options.flags == std::vector<std::string>{"--use_fast_math"});
+    CHECK(options.l1 == false);
+    CHECK_THROWS_AS(sort_options({.flags = {"-Xcompiler=$(id)"}}, "a.cu"), InputError);
+    CHECK_THROWS_AS(sort_options({.defines = {"A=1\n#include <x>"}}, "a.cu"), InputError);
+}
+
+}  // namespace
+}  // namespace warpcost::testing

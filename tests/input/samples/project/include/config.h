@@ -1,0 +1,8 @@
+#pragma once
+
+struct Csr {
+    int rows;
+    const int* starts;
+    const int* columns;
+    const float* values;
+};
