@@ -15,10 +15,15 @@ constexpr double least_worthwhile_speedup = 1.1;
 
 /// Each proposal costs a simulation, and a reader acts on only the first few.
 constexpr std::size_t most_proposals = 4;
+
+/// A smaller sample may not fill L2, and would then miss the cost of writing back.
 constexpr double trial_effort = 0.25;
 
-/// Simulates changes on a small sample. The unchanged launch is simulated on the same sample, so
-/// that the error of sampling cancels in the ratio of their times.
+/// Between these, the difference between two samples could pass for a gain, or hide one.
+constexpr bool is_in_doubt(double speedup) { return speedup > 1.05 && speedup < 1.5; }
+
+/// Simulates changes on a small sample. If the gain is in doubt, the unchanged launch is simulated
+/// on the same sample, so that the error of sampling cancels in the ratio of their times.
 class Trials {
 public:
     Trials(const Inquiry& inquiry, const SimulationOptions& options)
@@ -29,33 +34,35 @@ public:
                    .limits = options.limits} {}
 
     void check(Proposal& proposal) {
-        Demand before = inquiry_.totals.demand;
-        Demand after = before;
-        bool same_dram_traffic = false;
+        Totals mended = inquiry_.totals;
         if (proposal.rewrite) {
             SimulationOptions options = options_;
             options.rewrite = proposal.rewrite;
-            const Totals mended = simulate(inquiry_.launch, inquiry_.card, options);
-            const Totals& unchanged = baseline(mended.exact);
-            before = unchanged.demand;
-            after = mended.demand;
-            same_dram_traffic = dram_traffic(unchanged) <= 1.1 * dram_traffic(mended);
+            mended = simulate(inquiry_.launch, inquiry_.card, options);
         }
-        if (proposal.adjust) proposal.adjust(after);
+        if (proposal.adjust) proposal.adjust(mended.demand);
+
+        const Totals* unchanged = &inquiry_.totals;
+        const bool same_sample = !proposal.rewrite || (mended.exact && unchanged->exact);
+        if (!same_sample && is_in_doubt(time_of(*unchanged) / time_of(mended)))
+            unchanged = &baseline();
 
         Advice& advice = proposal.advice;
-        const double speedup =
-            estimate_time(before, inquiry_.card).time / estimate_time(after, inquiry_.card).time;
+        const double speedup = time_of(*unchanged) / time_of(mended);
         advice.speedup = speedup;
         advice.time_after = inquiry_.estimate.time / speedup;
         advice.worthwhile = speedup >= least_worthwhile_speedup;
-        if (!advice.worthwhile)
-            advice.verdict = "little to gain: " + reason(advice, same_dram_traffic);
+        if (advice.worthwhile) return;
+        advice.verdict = "little to gain: " +
+                         reason(advice, dram_traffic(*unchanged) <= 1.1 * dram_traffic(mended));
     }
 
 private:
-    const Totals& baseline(bool exact) {
-        if (exact && inquiry_.totals.exact) return inquiry_.totals;
+    Seconds time_of(const Totals& totals) const {
+        return estimate_time(totals.demand, inquiry_.card).time;
+    }
+
+    const Totals& baseline() {
         if (!baseline_) baseline_ = simulate(inquiry_.launch, inquiry_.card, options_);
         return *baseline_;
     }
@@ -99,7 +106,12 @@ std::vector<Advice> advise(const Totals& totals, const Launch& launch, const Car
     std::vector<Advice> advice;
     for (Proposal& proposal : inquiry.proposals()) {
         if (advice.size() == most_proposals) break;
-        if (!launch.sizes_guessed) trials.check(proposal);
+        try {
+            if (!launch.sizes_guessed) trials.check(proposal);
+        } catch (const KernelFault&) {
+            continue;  // The trial's sample met a fault that the report's did not. No check, no
+                       // advice.
+        }
         if (proposal.advice.speedup.value_or(1) >= proposal.least_speedup)
             advice.push_back(std::move(proposal.advice));
     }

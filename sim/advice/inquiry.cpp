@@ -39,7 +39,8 @@ Inquiry::Inquiry(const Totals& simulated, const Launch& launched, const Card& on
       card(on_card),
       estimate(estimate_time(totals.demand, card)),
       coalescer(card, launch.l1),
-      limits_(limits) {
+      limits_(limits),
+      sites_(totals.sites) {
     double all = 0;
     for (const SiteTotals& each : totals.sites) all += actual_weight(each.cost);
     for (std::size_t number = 0; number < totals.sites.size(); ++number) {
@@ -50,6 +51,26 @@ Inquiry::Inquiry(const Totals& simulated, const Launch& launched, const Card& on
     }
     std::ranges::stable_sort(unexplained_, std::greater{},
                              [&](std::size_t number) { return wasted_weight(site(number).cost); });
+    for (const std::size_t number : unexplained_) choose_typical_request(number);
+}
+
+void Inquiry::choose_typical_request(std::size_t number) {
+    TracedAccess& chosen = sites_[number].costliest;
+    double most_wasted = 0;
+    for (const InstructionShape* shape : shapes_of({number})) {
+        for (const SampledRequest& request : shape->samples()) {
+            const double wasted = wasted_weight(cost_of(request.access));
+            if (wasted <= most_wasted) continue;
+            most_wasted = wasted;
+            chosen.access = request.access;
+        }
+    }
+}
+
+RequestCost Inquiry::cost_of(const WarpAccess& access) const {
+    Coalesced coalesced;
+    coalescer.coalesce(access, coalesced);
+    return coalesced.cost;
 }
 
 SiteNumbers Inquiry::unexplained(Space space,
@@ -78,7 +99,7 @@ SiteNumbers Inquiry::sites_sharing_buffers(const SiteNumbers& like) const {
 }
 
 std::vector<const InstructionShape*> Inquiry::shapes_of(const SiteNumbers& sites) {
-    if (!shapes_) shapes_ = survey(totals, launch, site(sites.front()).costliest.block, limits_);
+    if (!shapes_) shapes_ = survey(totals, launch, totals.sites[sites.front()], limits_);
     std::vector<const InstructionShape*> found;
     for (const std::size_t number : sites) {
         for (const InstructionShape& shape : *shapes_) {
@@ -92,19 +113,15 @@ template <class Weigh>
 double Inquiry::sum_over_samples(const SiteNumbers& sites, const AccessRewrite& rewrite,
                                  Weigh weigh) {
     double total = 0;
-    Coalesced coalesced;
     for (const std::size_t number : sites) {
         double sum = 0;
         double samples = 0;
         for (const InstructionShape* shape : shapes_of({number})) {
-            for (const auto* requests : {&shape->firsts, &shape->repeats}) {
-                for (SampledRequest request : *requests) {
-                    if (rewrite)
-                        rewrite(shape->instruction, request.block, request.warp, request.access);
-                    coalescer.coalesce(request.access, coalesced);
-                    sum += weigh(coalesced.cost);
-                    ++samples;
-                }
+            for (SampledRequest request : shape->samples()) {
+                if (rewrite)
+                    rewrite(shape->instruction, request.block, request.warp, request.access);
+                sum += weigh(cost_of(request.access));
+                ++samples;
             }
         }
         if (samples > 0) total += sum / samples * static_cast<double>(site(number).requests);

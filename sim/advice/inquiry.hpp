@@ -32,7 +32,9 @@ public:
     const TimeEstimate estimate;
     const Coalescer coalescer;
 
-    const SiteTotals& site(std::size_t number) const { return totals.sites[number]; }
+    /// A wasteful site's `costliest` is here the worst request of a block inside the grid. The
+    /// worst of all is often at an edge, and says little about the rest.
+    const SiteTotals& site(std::size_t number) const { return sites_[number]; }
 
     /// The unexplained sites of a space that pass `test`, the most wasteful first.
     SiteNumbers unexplained(Space space,
@@ -53,6 +55,8 @@ public:
     /// The share of the time that this limit alone would take.
     double pressure(Limiter limiter) const;
 
+    RequestCost cost_of(const WarpAccess& access) const;
+
     /// Takes its location and buffer from the first of its sites, and marks them all explained.
     void propose(Proposal proposal);
     std::vector<Proposal>& proposals() { return proposals_; }
@@ -61,7 +65,10 @@ private:
     template <class Weigh>
     double sum_over_samples(const SiteNumbers& sites, const AccessRewrite& rewrite, Weigh weigh);
 
+    void choose_typical_request(std::size_t number);
+
     ExecutionLimits limits_;
+    std::vector<SiteTotals> sites_;
     SiteNumbers unexplained_;
     std::optional<std::vector<InstructionShape>> shapes_;
     std::vector<Proposal> proposals_;

@@ -28,7 +28,7 @@ std::string access(const SiteTotals& site) {
     return (site.operation == Operation::store ? "the store to " : "the atomic on ") + buffer(site);
 }
 
-std::string distance(Stride stride) { return wording::volume(Bytes(std::abs(stride))); }
+std::string distance(Stride stride) { return wording::grouped(std::abs(stride)) + " B"; }
 
 std::string elements(Stride stride, const SiteTotals& site) {
     return wording::counted(std::abs(stride) / site.width, "element");

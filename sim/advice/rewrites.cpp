@@ -8,11 +8,29 @@
 namespace warpcost {
 namespace {
 
-/// The quotient that rounds down, and the remainder that goes with it.
-std::pair<Stride, Stride> whole_and_rest(Stride amount, Stride unit) {
-    const Stride rest = (amount % unit + unit) % unit;
-    return {(amount - rest) / unit, rest};
-}
+/// Finds the row that an offset lies in. Lanes are mostly in the same row as the last or in the
+/// next, and this runs for every lane of a simulation, so it divides only when they are not.
+class RowFinder {
+public:
+    explicit RowFinder(Stride length) : length_(length) {}
+
+    /// The row's number, and the offset within it.
+    std::pair<Stride, Stride> locate(Stride offset) {
+        Stride rest = offset - row_ * length_;
+        if (rest >= length_ && rest < 2 * length_) {
+            rest -= length_;
+            ++row_;
+        } else if (rest < 0 || rest >= length_) {
+            row_ = offset / length_ - (offset % length_ < 0 ? 1 : 0);
+            rest = offset - row_ * length_;
+        }
+        return {row_, rest};
+    }
+
+private:
+    Stride length_;
+    Stride row_ = 0;
+};
 
 /// Room for the records in an odd number of lines, so that the new arrays spread over a cache.
 Stride spread_count(Stride records) { return ((records / line_bytes + 1) | 1) * line_bytes; }
@@ -34,19 +52,24 @@ Dim3 regrouped_grid(const Launch& launch, const Regrouping& regrouping) {
 
 }  // namespace
 
+void Rewrite::add(const InstructionShape& shape, RequestMove move) {
+    if (shape.instruction >= moves_.size()) moves_.resize(shape.instruction + 1);
+    moves_[shape.instruction] = std::move(move);
+}
+
 void Rewrite::add(std::span<const InstructionShape* const> shapes, const RequestMove& move) {
     for (const InstructionShape* shape : shapes) add(*shape, move);
 }
 
 void Rewrite::operator()(std::uint32_t instruction, Count block, unsigned warp,
                          WarpAccess& access) const {
-    if (const auto move = moves_.find(instruction); move != moves_.end())
-        move->second(block, warp, access);
+    if (instruction < moves_.size() && moves_[instruction])
+        moves_[instruction](block, warp, access);
 }
 
 RequestMove regroup_threads(const Launch& launch, const Regrouping& regrouping,
                             const InstructionShape& shape) {
-    // A thread's move is its block's plus its own, as long as one block's size divides the other's.
+    // A thread's move is its block's plus its own, if one block's size divides the other's.
     const auto offset_of = [thread_step = shape.thread_step, block_step = shape.block_step,
                             size = coordinates_of(launch.block)](std::size_t axis,
                                                                  std::int64_t thread) {
@@ -81,9 +104,10 @@ RequestMove regroup_threads(const Launch& launch, const Regrouping& regrouping,
 
 RequestMove split_records(const RecordArray& array) {
     return [array, count = spread_count(array.records)](Count, unsigned, WarpAccess& access) {
+        RowFinder records(array.size);
         for (const unsigned lane : access.lanes) {
             const auto [record, field] =
-                whole_and_rest(stride_between(array.start, access.addresses[lane]), array.size);
+                records.locate(stride_between(array.start, access.addresses[lane]));
             access.addresses[lane] = moved_by(array.start, field * count + record * access.width);
         }
     };
@@ -99,9 +123,9 @@ RequestMove interleave_runs(const RecordArray& array) {
 
 RequestMove pad_rows(ByteAddress start, Stride row, Stride padding) {
     return [=](Count, unsigned, WarpAccess& access) {
+        RowFinder finder(row);
         for (const unsigned lane : access.lanes) {
-            const Stride rows =
-                whole_and_rest(stride_between(start, access.addresses[lane]), row).first;
+            const Stride rows = finder.locate(stride_between(start, access.addresses[lane])).first;
             access.addresses[lane] = moved_by(access.addresses[lane], rows * padding);
         }
     };

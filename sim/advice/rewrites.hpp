@@ -2,8 +2,8 @@
 // fixed map of addresses or of threads: data that was reused before is reused after.
 #pragma once
 
-#include <map>
 #include <span>
+#include <vector>
 
 #include "sim/advice/survey.hpp"
 #include "sim/engine/simulate.hpp"
@@ -20,15 +20,13 @@ public:
         add(shapes, move);
     }
 
-    void add(const InstructionShape& shape, RequestMove move) {
-        moves_[shape.instruction] = std::move(move);
-    }
+    void add(const InstructionShape& shape, RequestMove move);
     void add(std::span<const InstructionShape* const> shapes, const RequestMove& move);
     void operator()(std::uint32_t instruction, Count block, unsigned warp,
                     WarpAccess& access) const;
 
 private:
-    std::map<std::uint32_t, RequestMove> moves_;
+    std::vector<RequestMove> moves_;  ///< By instruction; empty for one that stays.
 };
 
 /// A new way for a launch's threads to share out the same work.

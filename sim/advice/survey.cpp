@@ -56,22 +56,32 @@ void fit_thread_steps(InstructionShape& shape, Dim3 block) {
     }
 }
 
+/// Blocks at an edge are cut short by guards, and even ones may be aligned by chance.
+Dim3 inner_block(Dim3 grid) {
+    const auto inner = [](std::uint32_t blocks) { return blocks < 3 ? 0 : blocks / 3 | 1; };
+    return {inner(grid.x), inner(grid.y), inner(grid.z)};
+}
+
 class Surveyor {
 public:
     Surveyor(const Totals& totals, const Launch& launch, const ExecutionLimits& limits)
         : totals_(totals), launch_(launch), limits_(limits) {}
 
-    void collect(Count block) {
-        Count traced_requests = 0;
-        trace_block(launch_, block, limits_, [&](const TracedAccess& traced) {
+    /// Starts afresh from this block, and says whether the site runs in it.
+    bool collect(Count block, const SiteTotals& wanted) {
+        shapes_.clear();
+        numbers_.clear();
+        trace(block, [&](const TracedAccess& traced) {
             record(traced);
-            return ++traced_requests < most_traced_requests;
+            return true;
         });
+        const bool found = numbers_.contains(wanted.costliest.instruction);
         traced_shapes_ = shapes_.size();
         for (const SiteTotals& site : totals_.sites) {
             if (!numbers_.contains(site.costliest.instruction)) record(site.costliest);
         }
         for (InstructionShape& shape : shapes_) fit_thread_steps(shape, launch_.block);
+        return found;
     }
 
     void measure_block_step(Dim3 from, std::uint32_t Dim3::*axis, std::size_t number) {
@@ -101,6 +111,17 @@ public:
     std::vector<InstructionShape> take() { return std::move(shapes_); }
 
 private:
+    void trace(Count block, const std::function<bool(const TracedAccess&)>& visit) const {
+        Count requests = 0;
+        try {
+            trace_block(launch_, block, limits_, [&](const TracedAccess& traced) {
+                return visit(traced) && ++requests < most_traced_requests;
+            });
+        } catch (const KernelFault&) {
+            // Alone, a block lacks what others would have written for it. Its start still tells.
+        }
+    }
+
     static void note_reach(InstructionShape& shape, const TracedAccess& traced) {
         const ByteAddress last = traced.access.addresses[traced.access.lanes.last()];
         shape.farthest = std::max(shape.farthest, stride_between(traced.buffer_start, last));
@@ -131,15 +152,14 @@ private:
     void revisit(Count block, Visit visit) {
         std::vector<bool> done(traced_shapes_);
         std::size_t waiting = traced_shapes_;
-        Count traced_requests = 0;
-        trace_block(launch_, block, limits_, [&](const TracedAccess& traced) {
+        trace(block, [&](const TracedAccess& traced) {
             const auto known = numbers_.find(traced.instruction);
             if (known != numbers_.end() && known->second < done.size() && !done[known->second] &&
                 visit(shapes_[known->second], traced)) {
                 done[known->second] = true;
                 --waiting;
             }
-            return waiting > 0 && ++traced_requests < most_traced_requests;
+            return waiting > 0;
         });
     }
 
@@ -153,6 +173,12 @@ private:
 
 }  // namespace
 
+std::vector<SampledRequest> InstructionShape::samples() const {
+    std::vector<SampledRequest> all = firsts;
+    all.insert(all.end(), repeats.begin(), repeats.end());
+    return all;
+}
+
 Stride InstructionShape::loop_step() const {
     if (repeats.empty()) return 0;
     const WarpAccess& first = firsts.front().access;
@@ -163,11 +189,14 @@ Stride InstructionShape::loop_step() const {
                : stride_between(first.addresses[both.first()], second.addresses[both.first()]);
 }
 
-std::vector<InstructionShape> survey(const Totals& totals, const Launch& launch, Count block,
-                                     const ExecutionLimits& limits) {
+std::vector<InstructionShape> survey(const Totals& totals, const Launch& launch,
+                                     const SiteTotals& wanted, const ExecutionLimits& limits) {
     Surveyor surveyor(totals, launch, limits);
-    surveyor.collect(block);
-    const Dim3 position = launch.grid.position(block);
+    Dim3 position = inner_block(launch.grid);
+    if (!surveyor.collect(launch.grid.index_of(position), wanted)) {
+        position = launch.grid.position(wanted.costliest.block);
+        surveyor.collect(wanted.costliest.block, wanted);
+    }
     surveyor.measure_block_step(position, &Dim3::x, 0);
     surveyor.measure_block_step(position, &Dim3::y, 1);
     surveyor.measure_block_step(position, &Dim3::z, 2);

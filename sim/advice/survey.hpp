@@ -44,11 +44,14 @@ struct InstructionShape {
 
     /// What a turn of its loop adds to the address; 0 if it is in none.
     Stride loop_step() const;
+
+    std::vector<SampledRequest> samples() const;  ///< The firsts and the repeats.
 };
 
-/// Traces `block`, its neighbours and the last block.
-std::vector<InstructionShape> survey(const Totals& totals, const Launch& launch, Count block,
-                                     const ExecutionLimits& limits);
+/// Traces a block inside the grid, its neighbours and the last block. If `wanted` does not run
+/// there, the block of its costliest request serves instead.
+std::vector<InstructionShape> survey(const Totals& totals, const Launch& launch,
+                                     const SiteTotals& wanted, const ExecutionLimits& limits);
 
 /// The commonest step between neighbouring active lanes that differ, and how common it is.
 struct LaneStride {

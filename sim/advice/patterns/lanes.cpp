@@ -16,12 +16,6 @@ namespace {
 /// A stencil is good code: it is mentioned only on a card where staging it gains this much.
 constexpr double least_gain_from_staging = 1.25;
 
-RequestCost cost_of(const Inquiry& inquiry, const WarpAccess& access) {
-    Coalesced coalesced;
-    inquiry.coalescer.coalesce(access, coalesced);
-    return coalesced.cost;
-}
-
 bool is_in_order(const SiteTotals& site) {
     const LaneStride lanes = lane_stride_of(site.costliest.access);
     return lanes.is_regular() && lanes.stride == site.width;
@@ -30,13 +24,13 @@ bool is_in_order(const SiteTotals& site) {
 bool is_cured_by_aligning(const Inquiry& inquiry, const SiteTotals& site) {
     WarpAccess aligned = site.costliest.access;
     align_runs()(0, 0, aligned);
-    return is_in_order(site) && excess_of(cost_of(inquiry, aligned)) <
-                                    excess_of(cost_of(inquiry, site.costliest.access));
+    return is_in_order(site) &&
+           excess_of(inquiry.cost_of(aligned)) < excess_of(inquiry.cost_of(site.costliest.access));
 }
 
 /// Whether the lanes share their sectors well, and only a rule about order can object to them.
 bool is_only_shuffled(const Inquiry& inquiry, const SiteTotals& site) {
-    const RequestCost cost = cost_of(inquiry, site.costliest.access);
+    const RequestCost cost = inquiry.cost_of(site.costliest.access);
     return cost.sectors == units_to_hold(cost.useful_bytes, sector_bytes) &&
            cost.bytes > cost.ideal_bytes && inquiry.card.l1.size.value == 0;
 }

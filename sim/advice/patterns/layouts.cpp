@@ -154,11 +154,9 @@ std::vector<RecordUse> find_record_uses(Inquiry& inquiry) {
 void describe_structs(const Inquiry& inquiry, const RecordUse& use, Advice& advice) {
     const SiteTotals& site = inquiry.site(use.sites.front());
     const Stride size = use.array.size;
-    advice.finding = fmt::format("{} takes one field of a {} struct from each lane",
+    advice.finding = fmt::format("{} touches one field of each lane's {} struct",
                                  phrase::access(site), phrase::distance(size));
-    if (site.operation != Operation::load)
-        advice.finding = replace_all(replace_all(advice.finding, " takes ", " puts "), " from each",
-                                     " for each");
+
     advice.why = fmt::format(
         "the other fields lie between the lanes, so {}; the kernel uses {} of each struct",
         phrase::cost(inquiry, site), use.used >= size ? "all" : phrase::distance(use.used));
@@ -174,7 +172,7 @@ void describe_chunks(const Inquiry& inquiry, const RecordUse& use, Advice& advic
     const SiteTotals& site = inquiry.site(use.sites.front());
     const Stride length = use.array.size / site.width;
     advice.finding =
-        fmt::format("in {}, each thread walks its own run of {}{}", phrase::access(site),
+        fmt::format("{} gives each thread its own run of {}{}", phrase::access(site),
                     use.is_uneven ? "about " : "", phrase::elements(use.array.size, site));
     advice.why = fmt::format(
         "coalescing joins the lanes of one instruction, not the steps of one thread; "

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
 
 #include "base/wording.hpp"
 #include "sim/advice/patterns/patterns.hpp"
@@ -59,6 +59,15 @@ Stride step_along_x(Inquiry& inquiry, std::size_t site) {
     return inquiry.shapes_of({site}).front()->thread_step[0];
 }
 
+/// The same, of the sites whose lanes stride along x.
+SiteNumbers mended_strides(Inquiry& inquiry, const Rewrite& rewrite) {
+    SiteNumbers sites = mended_sites(inquiry, rewrite);
+    std::erase_if(sites, [&](std::size_t number) {
+        return std::abs(step_along_x(inquiry, number)) <= inquiry.site(number).width;
+    });
+    return sites;
+}
+
 std::string lanes_apart(Inquiry& inquiry, std::size_t site) {
     return fmt::format("{} is strided: neighbouring lanes are {} apart",
                        phrase::access(inquiry.site(site)),
@@ -100,7 +109,7 @@ void try_wider_block(Inquiry& inquiry) {
 void try_swapping(Inquiry& inquiry, std::size_t axis) {
     const SiteNumbers all = inquiry.sites_in(Space::global);
     const Rewrite rewrite = regrouping_of(inquiry, all, swap_with_x(inquiry.launch, axis));
-    const SiteNumbers sites = mended_sites(inquiry, rewrite);
+    const SiteNumbers sites = mended_strides(inquiry, rewrite);
     if (sites.empty() || !cures(inquiry, all, rewrite)) return;
     inquiry.propose({{.pattern = Pattern::axes_swapped,
                       .sites = sites,
@@ -113,13 +122,36 @@ void try_swapping(Inquiry& inquiry, std::size_t axis) {
                      rewrite});
 }
 
+/// What a tile adds, besides new addresses: two passes through shared memory for each request, and
+/// blocks that do the work of `merged` each, with all their loads in flight together.
+std::function<void(Demand&)> tile_demand(double requests, double merged) {
+    return [=](Demand& demand) {
+        demand.shared_wavefronts += 2 * requests;
+        demand.memory_instructions += 2 * requests;
+        demand.instructions += 2 * requests;
+        demand.blocks = std::ceil(demand.blocks / merged);
+        demand.chain_trips /= merged;
+        demand.chain_spread /= merged;
+    };
+}
+
 /// Some accesses run along x and some along another axis, so a swap would only move the waste.
 void try_tile(Inquiry& inquiry, std::size_t axis) {
     const Regrouping swap = swap_with_x(inquiry.launch, axis);
     const SiteNumbers sites =
-        mended_sites(inquiry, regrouping_of(inquiry, inquiry.unexplained(Space::global), swap));
+        mended_strides(inquiry, regrouping_of(inquiry, inquiry.unexplained(Space::global), swap));
     if (sites.empty()) return;
     const SiteTotals& site = inquiry.site(sites.front());
+    // A block that is smaller than the tile takes several rows of it, if the card has blocks to
+    // spare.
+    const Demand& demand = inquiry.totals.demand;
+    Count rows =
+        std::clamp<Count>(Count{warp_size} * warp_size / inquiry.launch.block.volume(), 1, 4);
+    if (demand.blocks < static_cast<double>(rows) * demand.blocks_per_sm * inquiry.card.sms)
+        rows = 1;
+    double requests = 0;
+    for (const std::size_t number : sites)
+        requests += static_cast<double>(inquiry.site(number).requests);
     inquiry.propose(
         {{.pattern = Pattern::transposed,
           .sites = sites,
@@ -127,10 +159,12 @@ void try_tile(Inquiry& inquiry, std::size_t axis) {
           .why = x_steps_rows(inquiry, sites.front()) +
                  "; swapping the axes would only move the stride to another access",
           .fix = fmt::format(
-              "go through a padded `__shared__` tile[32][33], so that {} is {} row by row",
+              "go through a padded `__shared__` tile[32][33]{}, so that {} is {} row by row",
+              rows > 1 ? fmt::format(" ({} elements for each thread)", rows) : "",
               phrase::buffers(inquiry, sites),
               site.operation == Operation::load ? "read" : "written")},
-         regrouping_of(inquiry, sites, swap)});
+         regrouping_of(inquiry, sites, swap),
+         tile_demand(requests, static_cast<double>(rows))});
 }
 
 }  // namespace
