@@ -73,6 +73,13 @@ void Symbols::place_shared(const CallGraph& calls) {
     place_used(launch_.module->variables);
     for (const ptx::Function* function : calls.reachable()) place_used(function->variables);
 
+    // Cooperative groups keep the scratch space of large tiles in memory that the driver reserves.
+    static const ptx::Variable scratch{.name = "cooperative groups"};
+    if (constexpr std::string_view name = "%reserved_smem_offset_1"; calls.mentions(name)) {
+        place(scratch, Space::shared, Bytes(288), Bytes(16));
+        module_variables_[name] = &scratch;
+    }
+
     if (dynamic.empty() && launch_.dynamic_shared == Bytes(0)) return;
     const ptx::Variable unnamed{.name = "dynamic shared memory"};
     const Symbol start = place(dynamic.empty() ? unnamed : *dynamic.front(), Space::shared,

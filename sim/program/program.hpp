@@ -63,7 +63,7 @@ struct Program {
     std::vector<Constant> constants;
     std::vector<PlacedVariable> variables;
     std::vector<StaticFault> faults;
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings;  ///< From decoding; they go into every report.
     Bytes shared_bytes;
     Bytes local_bytes;
 

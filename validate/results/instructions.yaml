@@ -52,3 +52,5 @@ cases:
      args: {out: {type: f32, count: 768, fill: zero}, scratch: {type: f64, count: 3072, fill: zero}}}
   - {name: wmma_other_types, source: matrices.cu, kernel: wmma_other_types, grid: 1, block: 32,
      args: {out: {type: f32, count: 576, fill: zero}, scratch: {type: f64, count: 3072, fill: zero}}}
+  - {name: warpgroup_products, source: warpgroups.ptx, kernel: warpgroup_products, grid: 1, block: 128,
+     args: {out: {type: f16, count: 8192, fill: zero}}}

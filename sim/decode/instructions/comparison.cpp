@@ -25,7 +25,7 @@ bool is_at_most(T a, T b, Answer how) {
 }
 template <class T>
 bool is_apart(T a, T b, Answer how) {
-    return answer((a < b) | (b < a), how);
+    return answer(a < b || b < a, how);
 }
 template <class T>
 bool is_unordered(T a, T b, Answer how) {

@@ -27,12 +27,10 @@ struct ConversionRules {
 template <class T>
 T rounded_to_whole(T value, Rounding rounding) {
     const T nearest = std::rint(value);
-    const bool goes_down =
-        rounding == Rounding::down || (rounding == Rounding::toward_zero && value > 0);
-    const bool goes_up =
-        rounding == Rounding::up || (rounding == Rounding::toward_zero && value < 0);
-    const T step =
-        (goes_up & (nearest < value) ? T{1} : T{0}) - (goes_down & (nearest > value) ? T{1} : T{0});
+    const T fixed = rounding == Rounding::down ? -1 : (rounding == Rounding::up ? 1 : 0);
+    const T inward = rounding == Rounding::toward_zero ? 1 : 0;
+    const T direction = fixed - inward * std::copysign(T{1}, value);
+    const T step = (value - nearest) * direction > 0 ? direction : 0;
     return canonical(std::copysign(nearest + step, value));
 }
 
@@ -100,10 +98,20 @@ To whole_integer(From a, ConversionRules rules) {
     constexpr auto lowest = static_cast<From>(std::numeric_limits<To>::min());
     constexpr From limit = std::is_signed_v<To> ? 0x1p31 : 0x1p32;
     const From whole = rounded_to_whole(a, rules.rounding);
-    const auto inside = static_cast<To>((whole > lowest) & (whole < limit) ? whole : lowest);
+    const auto inside = static_cast<To>(whole > lowest && whole < limit ? whole : lowest);
     const To not_a_number = sizeof(From) == sizeof(double) ? static_cast<To>(1U << 31) : 0;
     return std::isnan(a) ? not_a_number
                          : (whole >= limit ? std::numeric_limits<To>::max() : inside);
+}
+
+float saturated_float(float a, ConversionRules rules) {
+    return saturated(rules.flushes ? flushed(a) : a);
+}
+
+double double_from_float(float a, ConversionRules rules) { return rules.flushes ? flushed(a) : a; }
+
+float float_from_double(double a, ConversionRules rules) {
+    return rules.flushes ? flushed(static_cast<float>(a)) : static_cast<float>(a);
 }
 
 float float_from_half(u32 a) { return canonical(Half::widen(a)); }
@@ -145,10 +153,14 @@ Handler quick_rounding_to_nearest(const ConversionRules& rules) {
     if (rules.is(Type::f32, Type::u16)) return lanewise<cast_number<float, u16>>();
     if (rules.is(Type::f64, Type::s32)) return lanewise<cast_number<double, s32>>();
     if (rules.is(Type::f64, Type::u32)) return lanewise<cast_number<double, u32>>();
+    if (rules.is(Type::f32, Type::s64)) return lane_by_lane<cast_number<float, s64>>();
+    if (rules.is(Type::f32, Type::u64)) return lane_by_lane<cast_number<float, u64>>();
+    if (rules.is(Type::f64, Type::s64)) return lane_by_lane<cast_number<double, s64>>();
+    if (rules.is(Type::f64, Type::u64)) return lane_by_lane<cast_number<double, u64>>();
     if (rules.is(Type::f32, Type::f16)) return lanewise<float_from_half>();
+    if (rules.is(Type::f64, Type::f32)) return lanewise<double_from_float>();
+    if (rules.is(Type::f32, Type::f64)) return lanewise<float_from_double>();
     if (rules.flushes) return nullptr;
-    if (rules.is(Type::f64, Type::f32)) return lanewise<cast_number<double, float>>();
-    if (rules.is(Type::f32, Type::f64)) return lanewise<cast_number<float, double>>();
     if (rules.is(Type::f16, Type::f32)) return lanewise<Half::narrow>();
     if (rules.is(Type::f32, Type::bf16)) return lanewise<BrainFloat::widen>();
     return rules.is(Type::bf16, Type::f32) ? lanewise<BrainFloat::narrow>() : nullptr;
@@ -157,9 +169,8 @@ Handler quick_rounding_to_nearest(const ConversionRules& rules) {
 Handler quick_conversion(const ConversionRules& rules) {
     if (rules.rectifies || rules.stays_finite) return nullptr;
     if (rules.saturates) {
-        const bool only_saturates =
-            rules.is(Type::f32, Type::f32) && !rules.to_whole && !rules.flushes;
-        return only_saturates ? op::saturate(Type::f32).handler : nullptr;
+        const bool only_saturates = rules.is(Type::f32, Type::f32) && !rules.to_whole;
+        return only_saturates ? lanewise<saturated_float>() : nullptr;
     }
     if (!is_float(rules.to) && !is_float(rules.from)) return integer_resize(rules.to, rules.from);
     if (rules.to_whole) return quick_rounding_to_whole(rules);

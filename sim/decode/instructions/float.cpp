@@ -83,8 +83,21 @@ void run_directed(const Instruction& instruction, Warp& warp, LaneMask active) {
     std::fesetround(FE_TONEAREST);
 }
 
+/// fma.rm is part of every expf, so it does without the slow change of mode. Negating the inputs
+/// and rounding up gives an exact zero its sign too.
+float fused_rounded_down(float a, float b, float c) {
+    const FusedSum<double> negated(-a, b, -c);
+    const auto bits = std::bit_cast<u32>(negated.near);
+    const u32 next_up = (bits & float_sign_bit) != 0 ? bits - 1 : bits + 1;
+    return canonical(-std::bit_cast<float>(negated.error > 0 ? next_up : bits));
+}
+
 template <auto Lane>
 Handler rounding_handler(Rounding rounding) {
+    if constexpr (std::is_same_v<decltype(Lane), decltype(&fused_rounded_down)>) {
+        if (Lane == &real_fused<float> && rounding == Rounding::down)
+            return lanewise<fused_rounded_down>();
+    }
     return rounding == Rounding::nearest_even ? lanewise<Lane>() : run_directed<Lane>;
 }
 

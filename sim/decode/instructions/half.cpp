@@ -10,21 +10,18 @@ constexpr u32 half_sign = 0x8000;
 
 /// a * b + c as a float whose last bit is set if anything was lost. Rounding that to fewer bits
 /// gives what rounding the exact result would.
-float fused_to_odd(double a, double b, double c) {
-    const double product = a * b;
-    const double sum = product + c;
-    const double from_c = sum - product;
-    const double lost = (product - (sum - from_c)) + (c - from_c);
-    const auto near = static_cast<float>(sum);
-    const double error = (sum - near) + lost;
-    const u32 overshoots = error * sum < 0 ? 1 : 0;
-    const u32 is_inexact = std::fabs(error) > 0 ? 1 : 0;
-    return std::bit_cast<float>((std::bit_cast<u32>(near) - overshoots) | is_inexact);
+template <class Real>
+float fused_to_odd(Real a, Real b, Real c) {
+    const FusedSum<Real> sum(a, b, c);
+    const u32 overshoots = sum.error * std::copysign(1.0F, sum.near) < 0 ? 1 : 0;
+    const u32 is_inexact = std::fabs(sum.error) > 0 ? 1 : 0;
+    return std::bit_cast<float>((std::bit_cast<u32>(sum.near) - overshoots) | is_inexact);
 }
 
 template <class Format>
 u32 half_fused(u32 a, u32 b, u32 c) {
-    return Format::narrow(fused_to_odd(Format::widen(a), Format::widen(b), Format::widen(c)));
+    using Real = std::conditional_t<std::is_same_v<Format, Half>, float, double>;
+    return Format::narrow(fused_to_odd<Real>(Format::widen(a), Format::widen(b), Format::widen(c)));
 }
 
 // A float has more than twice the digits of a half, so rounding a sum twice does no harm.

@@ -286,9 +286,13 @@ struct DotProduct {
 template <unsigned Terms>
 u32 dot_product_plus(u32 a, u32 b, u32 c, DotProduct how) {
     constexpr unsigned a_bits = 32 / Terms;
+    const auto part = [](u32 word, unsigned bits, bool with_sign) {
+        const u32 sign = with_sign ? 1U << (bits - 1) : 0;
+        return ((word & ((1U << bits) - 1)) ^ sign) - sign;
+    };
     for (unsigned i = 0; i < Terms; ++i) {
-        c += static_cast<u32>(extend(a >> (a_bits * i), a_bits, how.a_has_sign) *
-                              extend(b >> (how.b_shift + 8 * i), 8, how.b_has_sign));
+        c += part(a >> (a_bits * i), a_bits, how.a_has_sign) *
+             part(b >> (how.b_shift + 8 * i), 8, how.b_has_sign);
     }
     return c;
 }
@@ -297,7 +301,7 @@ template <unsigned Terms>
 void decode_dot_product(Builder& b) {
     DotProduct how{is_signed(b.take_type()), is_signed(b.take_type()), 0};
     if (Terms == 2 && b.require_one<bool>({"lo", "hi"})) how.b_shift = 16;
-    b.apply(Computation{lane_by_lane<dot_product_plus<Terms>>(), cost::fma()}.with(how), Type::b32,
+    b.apply(Computation{lanewise<dot_product_plus<Terms>>(), cost::fma()}.with(how), Type::b32,
             {Type::b32, Type::b32, Type::b32});
 }
 

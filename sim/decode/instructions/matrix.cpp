@@ -4,6 +4,7 @@
 #include "sim/decode/instructions/memory_modifiers.hpp"
 #include "sim/decode/tensor/product.hpp"
 #include "sim/decode/tensor/transfer.hpp"
+#include "sim/decode/tensor/warpgroup.hpp"
 
 namespace warpcost::isa {
 namespace {
@@ -180,6 +181,13 @@ void decode_movmatrix(Builder& b) {
     b.apply(transpose_tile(), Type::b32, {Type::b32});
 }
 
+/// A warpgroup's products are complete at once, so there is nothing to wait for.
+void decode_warpgroup_bookkeeping(Builder& b) {
+    b.require_one({"fence", "commit_group", "wait_group"});
+    if (b.operand_count() > 0) b.literal(0);
+    b.idle(cost::control());
+}
+
 constexpr std::string_view wmma_types = "f16 bf16 tf32 f32 f64 u8 s8 u4 s4 b1 s32";
 constexpr std::string_view wmma_notes = "Every shape, with the accesses of sm_80 and later";
 
@@ -189,6 +197,9 @@ constexpr auto matrix_rows = std::to_array<Row>({
     {"wmma.mma", wmma_types, decode_wmma_mma, "Every shape; .satfinite .and .xor"},
     {"mma", "f16 bf16 tf32 e4m3 e5m2 f32 f64 u8 s8 u4 s4 b1 s32", decode_mma,
      "Every dense shape; .satfinite .and .xor"},
+    {"wgmma.mma_async.sync.aligned", "f16 bf16 tf32 e4m3 e5m2 f32 u8 s8 b1 s32",
+     decode_warpgroup_product, "Every dense shape; timed as `mma`, and the report says so"},
+    {"wgmma.sync.aligned", "", decode_warpgroup_bookkeeping, ".fence .commit_group .wait_group"},
     {"ldmatrix.m8n8", "b16", decode_ldmatrix, ".x1 .x2 .x4 .trans"},
     {"stmatrix.m8n8", "b16", decode_stmatrix, ".x1 .x2 .x4 .trans"},
     {"movmatrix.m8n8.trans", "b16", decode_movmatrix},

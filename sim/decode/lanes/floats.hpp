@@ -46,7 +46,7 @@ Real saturated(Real value) {
 /// The lesser number, where -0 is less than +0, and a NaN loses to any number.
 template <class Real>
 Real lesser_number(Real a, Real b) {
-    const bool takes_a = std::isnan(b) | (a < b) | ((a == b) & (std::copysign(Real{1}, a) < 0));
+    const bool takes_a = std::isnan(b) || a < b || (a == b && std::copysign(Real{1}, a) < 0);
     return takes_a ? a : b;
 }
 
@@ -54,6 +54,22 @@ template <class Real>
 Real greater_number(Real a, Real b) {
     return -lesser_number(-a, -b);
 }
+
+/// a * b + c as a float near it, and the sign of what that lacks. The product must be exact in
+/// Real.
+template <class Real>
+struct FusedSum {
+    float near;
+    Real error;
+
+    FusedSum(Real a, Real b, Real c) {
+        const Real product = a * b;
+        const Real sum = product + c;
+        const Real from_c = sum - product;
+        near = static_cast<float>(sum);
+        error = (sum - near) + ((product - (sum - from_c)) + (c - from_c));
+    }
+};
 
 /// min or max, with .NaN, .abs and .xorsign.
 struct ExtremeRules {

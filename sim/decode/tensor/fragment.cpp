@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/decode/instructions/special_registers.hpp"
+
 namespace warpcost::isa {
 
 MatrixShape take_shape(Builder& b) {
@@ -25,6 +27,10 @@ MatrixShape take_shape(Builder& b) {
         if (b.accept(fmt::format("m{}n{}k{}", shape.m, shape.n, shape.k))) return shape;
     }
     unsupported("it needs a shape such as .m16n8k16");
+}
+
+Operand free_reading(Builder& b, std::string_view name) {
+    return b.value(find_special_register(b, name).computation.free(), Type::u32, {});
 }
 
 Fragment Fragment::of(Role role, MatrixShape shape, Type type) {

@@ -24,6 +24,9 @@ struct MatrixShape {
 
 MatrixShape take_shape(Builder& b);
 
+/// A special register for the arithmetic of addresses, which the hardware does once, ahead of time.
+Operand free_reading(Builder& b, std::string_view name);
+
 struct Tile {
     unsigned row = 0;
     unsigned column = 0;

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <utility>
 
-#include "sim/decode/instructions/special_registers.hpp"
 #include "sim/decode/lanes/lanewise.hpp"
 #include "sim/decode/primitives.hpp"
 
@@ -69,11 +68,6 @@ Computation with_order(Handler handler, bool transposes) {
     return Computation{handler}.with(transposes ? TileOrder::transposed : TileOrder::as_stored);
 }
 
-Operand own_lane(Builder& b) {
-    Reading reading = find_special_register(b, "%laneid");
-    return b.value(reading.computation.free(), Type::u32, {});
-}
-
 Operands row_words(Builder& b) {
     Operands words(lanes_per_row);
     std::ranges::generate(words, [&] { return b.temporary(Type::b32); });
@@ -84,7 +78,7 @@ template <class Emit>
 void in_lanes_with_rows(Builder& b, std::size_t tiles, Emit emit_access) {
     if (tiles == most_tiles_at_once) return emit_access();
     b.only_if(b.value(op::compare(Relation::less, Type::u32).free(), Type::pred,
-                      {own_lane(b), b.constant(tiles * tile_rows)}),
+                      {free_reading(b, "%laneid"), b.constant(tiles * tile_rows)}),
               emit_access);
 }
 
@@ -125,7 +119,7 @@ public:
           fragment_(fragment),
           matrix_(matrix),
           bits_(bits_of(fragment.type)),
-          lane_(own_lane(b)) {
+          lane_(free_reading(b, "%laneid")) {
         if (bits_ < 8 && !matrix.along_rows)
             unsupported("elements of under a byte must run along k");
         pitch_ = bits_ < 8 ? b.value(op::shift_right(Type::u32).free(), Type::u32,

@@ -157,8 +157,8 @@ LaneMask lanes_reading(const std::array<AxisTexels, texture_axes>& texels, unsig
         const unsigned side = (tap >> axis) & 1;
         const float least_weight = side == 0 || gathers ? -1 : 0;
         for (unsigned lane = 0; lane < warp_size; ++lane) {
-            const bool is_idle = (texels[axis].index[side][lane] == beyond_border) |
-                                 (texels[axis].weight[lane] <= least_weight);
+            const bool is_idle = texels[axis].index[side][lane] == beyond_border ||
+                                 texels[axis].weight[lane] <= least_weight;
             idle |= lane_bits[lane] & (is_idle ? ~0U : 0);
         }
     }

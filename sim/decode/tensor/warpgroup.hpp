@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/decode/builder.hpp"
+
+namespace warpcost::isa {
+
+/// wgmma.mma_async. Each of the four warps makes its own 16 rows, from products of 16x8.
+void decode_warpgroup_product(Builder& b);
+
+}  // namespace warpcost::isa
