@@ -15,8 +15,8 @@ namespace {
 /// In the order of --help. The first is the default.
 std::vector<Command> all_commands() {
     std::vector<Command> commands{
-        predict_command(), explain_command(), compare_command(),
-        sweep_command(),   run_command(),     gpus_command(),
+        predict_command(), explain_command(),  compare_command(),   sweep_command(),
+        run_command(),     validate_command(), calibrate_command(), gpus_command(),
     };
     for (Command& command : commands) {
         command.options.back().options.push_back({"help", "", "show this help", 'h'});

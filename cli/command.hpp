@@ -36,6 +36,8 @@ Command explain_command();
 Command compare_command();
 Command sweep_command();
 Command run_command();
+Command validate_command();
+Command calibrate_command();
 Command gpus_command();
 
 /// The status that a failure calls for, and what to tell the user of it.

@@ -30,6 +30,8 @@ const Result* counterpart_in(const Report& baseline, const Result& result) {
     return is_only_one ? &baseline.results.front() : by_kernel;
 }
 
+}  // namespace
+
 void print_failures(const Report& report) {
     const bool alone =
         report.results.empty() && std::ranges::all_of(report.failures, [&](const Failure& failure) {
@@ -42,8 +44,6 @@ void print_failures(const Report& report) {
         if (printed.insert(message).second) print_error(message);
     }
 }
-
-}  // namespace
 
 OptionGroup limit_options() {
     return {"Limits, for exit status 1",

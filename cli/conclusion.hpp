@@ -34,6 +34,9 @@ private:
 /// Every option group of a command that predicts, with `own` first, and --profiler.
 std::vector<OptionGroup> prediction_options(std::vector<OptionGroup> own = {});
 
+/// On standard error, each message once.
+void print_failures(const Report& report);
+
 /// Writes the report, unless everything failed, and returns the exit status.
 int conclude(const Outcome& outcome, const UserLimits& limits, const Output& output,
              const Shown& shown);

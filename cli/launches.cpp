@@ -98,6 +98,7 @@ std::vector<PlannedLaunch> plan_inputs(std::span<const Input> inputs, const Card
         const std::string label = input.kind == Input::Kind::text ? "standard input" : input.value;
         for (PlannedLaunch& launch : plan_or_defer_failure(input, label, likely_card)) {
             if (input.kind == Input::Kind::formula || launch.name.empty()) launch.name = label;
+            if (input.kind == Input::Kind::file) launch.file = input.value;
             launches.push_back(std::move(launch));
             labels.push_back(label);
         }

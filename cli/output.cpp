@@ -56,22 +56,25 @@ std::string format_name_for(const std::filesystem::path& file) {
     return std::ranges::find(format_names, name) == format_names.end() ? "text" : name;
 }
 
-void check_destination(const std::filesystem::path& file, const Arguments& arguments) {
+}  // namespace
+
+void check_destination(const std::filesystem::path& file, std::string_view flag,
+                       const Arguments& arguments) {
     std::error_code ignored;
     if (file.empty() || std::filesystem::is_directory(file, ignored)) {
-        fail("-o takes the name of a file, not `{}`", file.string());
+        fail("{} takes the name of a file, not `{}`", flag, file.string());
     }
     if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
         fail("cannot write {}: there is no folder {}", file.string(), file.parent_path().string());
     }
-    for (const std::string& operand : arguments.operands()) {
-        if (std::filesystem::equivalent(file, operand, ignored)) {
-            fail("-o {} would overwrite an input; choose another name", file.string());
+    for (const Arguments::Given& given : arguments.given) {
+        const bool is_read =
+            given.name.empty() || given.name == "measured" || given.name == "predicted";
+        if (is_read && std::filesystem::equivalent(file, given.value, ignored)) {
+            fail("{} {} would overwrite an input; choose another name", flag, file.string());
         }
     }
 }
-
-}  // namespace
 
 Ink Output::ink() const {
     return {!file && is_terminal(stream) && !environment_variable("NO_COLOR")};
@@ -101,7 +104,7 @@ Output output_of(const Arguments& arguments, std::initializer_list<Format> offer
     Output output;
     if (const auto file = arguments.value("output"); file && file != "-") {
         output.file = *file;
-        check_destination(*file, arguments);
+        check_destination(*file, "-o", arguments);
     }
     output.format = format_called(
         arguments.value("format").value_or(format_name_for(output.file.value_or(""))), offered);

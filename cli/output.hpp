@@ -36,6 +36,10 @@ Output output_of(const Arguments& arguments, std::initializer_list<Format> offer
                                                  Format::text, Format::json, Format::csv,
                                                  Format::html, Format::svg, Format::diagnostics});
 
+/// Refuses a file, named by `flag`, that could not be written or that is one of the inputs.
+void check_destination(const std::filesystem::path& file, std::string_view flag,
+                       const Arguments& arguments);
+
 bool is_terminal(Stream stream);
 
 void print_output(std::string_view text);

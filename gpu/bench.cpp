@@ -1,6 +1,7 @@
 #include "gpu/bench.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/error.hpp"
 #include "gpu/cuda/tracer.hpp"
@@ -11,16 +12,20 @@ namespace {
 constexpr unsigned cold_samples = 5;
 constexpr unsigned warm_samples = 7;
 constexpr unsigned launches_per_graph = 10;
+constexpr std::chrono::seconds time_for_samples{5};
 
+/// A slow kernel gets fewer samples.
 std::vector<Seconds> repeated(unsigned samples, const std::function<Seconds()>& sample) {
-    std::vector<Seconds> times(samples);
-    std::ranges::generate(times, sample);
+    const auto deadline = std::chrono::steady_clock::now() + time_for_samples;
+    std::vector<Seconds> times{sample()};
+    while (times.size() < samples && std::chrono::steady_clock::now() < deadline)
+        times.push_back(sample());
     return times;
 }
 
-Seconds median_time(std::vector<Seconds> times) {
-    std::ranges::sort(times);
-    return times[times.size() / 2];
+Seconds median_sample(std::vector<Seconds> samples) {
+    std::ranges::sort(samples);
+    return samples[samples.size() / 2];
 }
 
 std::vector<const char*> profiled_metrics() {
@@ -42,33 +47,37 @@ void run_once(const LoadedJob& job, Seconds timeout) {
 Bench::Bench(Context& context, const MeasureOptions& options)
     : context_(context), timeout_(options.timeout), method_(options.method), flush_(context) {}
 
-Measurement Bench::measure_cold(const LoadedJob& job) {
+Repeatable Bench::cold_launch(const LoadedJob& job) const {
     run_once(job, timeout_);  // Loads the kernel, raises the clocks, and finds faults and hangs.
+    const auto prepare = [this, &job] {
+        job.restore();
+        flush_.enqueue();
+    };
+    return {prepare, [this, &job] { run_once(job, timeout_); }};
+}
+
+Measurement Bench::time(const LoadedJob& job) {
+    const std::vector<Seconds> times = cold_times(job);
     Measurement measurement;
-    const std::vector<Seconds> times = cold_times(job, measurement);
     const auto extremes = std::ranges::minmax(times);
-    measurement.time = median_time(times);
-    measurement.spread = (extremes.max - extremes.min) / *measurement.time;
+    measurement.time = median_sample(times);
+    if (times.size() > 1) measurement.spread = (extremes.max - extremes.min) / *measurement.time;
     measurement.counters["registers"] = job.registers();
     measurement.method = name_of(method_);
     measurement.limitation = limitation_;
     return measurement;
 }
 
-std::vector<Seconds> Bench::cold_times(const LoadedJob& job, Measurement& measurement) {
-    const Repeatable launch{.prepare =
-                                [&] {
-                                    job.restore();
-                                    flush_.enqueue();
-                                },
-                            .run = [&] { run_once(job, timeout_); }};
+std::vector<Seconds> Bench::cold_times(const LoadedJob& job) {
+    const Repeatable launch = cold_launch(job);
     const auto fall_back = [&](Method next, const MachineError& error) {
         method_ = next;
+        profiler_.reset();
         if (limitation_.empty()) limitation_ = error.what();
     };
     if (method_ == Method::profiler) {
         try {
-            return profile(launch, measurement);
+            return repeated(cold_samples, [&] { return profiled_duration(launch); });
         } catch (const MachineError& error) {
             fall_back(Method::trace, error);
         }
@@ -92,22 +101,28 @@ std::vector<Seconds> Bench::cold_times(const LoadedJob& job, Measurement& measur
     });
 }
 
-std::vector<Seconds> Bench::profile(const Repeatable& launch, Measurement& measurement) {
-    if (!timer_) timer_.emplace(context_.handle(), std::vector{duration_counter.metric});
-    if (!counter_) counter_.emplace(context_.handle(), profiled_metrics());
+Seconds Bench::profiled_duration(const Repeatable& launch) {
+    if (!profiler_) profiler_.emplace(context_.handle(), std::vector{duration_counter.metric});
+    const double nanoseconds = profiler_->sample(launch)[duration_counter.metric];
+    if (nanoseconds <= 0) fail<MachineError>("CUPTI's profiler gave no time for the kernel");
+    return Seconds(nanoseconds * 1e-9);
+}
 
-    std::vector<Seconds> times;
-    for (Profiler::Sample& sample : timer_->sample(launch, cold_samples)) {
-        const double nanoseconds = sample[duration_counter.metric];
-        if (nanoseconds <= 0) fail<MachineError>("CUPTI's profiler gave no time for the kernel");
-        times.emplace_back(nanoseconds * 1e-9);
+Measurement Bench::count(const LoadedJob& job) {
+    if (!limitation_.empty()) return {.limitation = limitation_};
+    Profiler::Sample sample;
+    try {
+        if (!profiler_) profiler_.emplace(context_.handle(), profiled_metrics());
+        sample = profiler_->sample(cold_launch(job));
+    } catch (const MachineError& error) {
+        limitation_ = error.what();
     }
-    const Profiler::Sample counted = counter_->sample(launch, 1).front();
+    Measurement measurement{.limitation = limitation_};
     for (const Counter& counter : counters) {
-        const auto value = counted.find(counter.metric);
-        if (value != counted.end()) measurement.counters[counter.column] = value->second;
+        const auto found = sample.find(counter.metric);
+        if (found != sample.end()) measurement.counters[counter.column] = found->second;
     }
-    return times;
+    return measurement;
 }
 
 Seconds measure_warm(const Context& context, const LoadedJob& job, Seconds timeout) {
@@ -124,7 +139,7 @@ Seconds measure_warm(const Context& context, const LoadedJob& job, Seconds timeo
         return context.time_with_events(replay) / double{launches_per_graph};
     };
     per_launch();
-    const Seconds time = median_time(repeated(warm_samples, per_launch));
+    const Seconds time = median_sample(repeated(warm_samples, per_launch));
     // After a failure these are not reached, but then the process ends.
     driver::destroy_executable_graph(executable);
     driver::destroy_graph(graph);

@@ -7,26 +7,30 @@
 
 namespace warpcost::gpu {
 
-/// Measures launches in this process. It starts with the best method that the options allow, and
-/// falls back to the next for good when the machine refuses one.
+/// Measures cold launches in this process: each starts from the initial buffers and an L2 that
+/// holds none of them. CUPTI serves one set of metrics at a time, so use a bench for times or for
+/// counters.
 class Bench {
 public:
     Bench(Context& context, const MeasureOptions& options);
 
-    /// Each launch starts from the initial buffers and an L2 that holds none of them.
-    Measurement measure_cold(const LoadedJob& job);
+    /// By the best method that the options allow. One that the machine refuses is not tried again.
+    Measurement time(const LoadedJob& job);
+
+    /// Only the counters, or the limitation that prevents them.
+    Measurement count(const LoadedJob& job);
 
 private:
-    std::vector<Seconds> cold_times(const LoadedJob& job, Measurement& measurement);
-    std::vector<Seconds> profile(const Repeatable& launch, Measurement& measurement);
+    Repeatable cold_launch(const LoadedJob& job) const;
+    std::vector<Seconds> cold_times(const LoadedJob& job);
+    Seconds profiled_duration(const Repeatable& launch);
 
     const Context& context_;
     Seconds timeout_;
     Method method_;
     std::string limitation_;
     L2Flush flush_;
-    std::optional<Profiler> timer_;
-    std::optional<Profiler> counter_;
+    std::optional<Profiler> profiler_;
 };
 
 /// Per launch, in a graph of several that run back to back.

@@ -11,6 +11,8 @@ namespace warpcost::gpu {
 struct Job {
     Launch launch;
     std::vector<BufferExtent> extents;  ///< What to allocate for each buffer.
+    bool counted =
+        true;  ///< Whether to read its counters, which takes ten times as long as timing.
 };
 
 /// Buffers that were given no size get what an exact simulation on `card` touches.

@@ -41,6 +41,35 @@ std::vector<Outcome<Answer>> isolated_answers(std::size_t count,
     return outcomes;
 }
 
+std::function<void(std::size_t)> progress_at(double share, const MeasureOptions& options) {
+    return [share, &options](std::size_t job) {
+        if (options.progress) options.progress(job, share);
+    };
+}
+
+void add_counters(std::span<const Job> jobs, const MeasureOptions& options,
+                  std::span<Outcome<Measurement>> outcomes) {
+    std::optional<Context> context;
+    std::optional<Bench> bench;
+    auto counts = isolated_answers(jobs.size(), progress_at(1, options), [&](std::size_t i) {
+        const std::optional<Measurement>& timed = outcomes[i].answer;
+        if (!jobs[i].counted || !timed || timed->method != name_of(Method::profiler))
+            return Measurement{};
+        if (!bench) bench.emplace(context.emplace(), options);
+        return bench->count(LoadedJob(*context, jobs[i]));
+    });
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+        std::optional<Measurement>& timed = outcomes[i].answer;
+        std::optional<Measurement>& counted = counts[i].answer;
+        if (!counted) {
+            outcomes[i] = counts[i];
+        } else if (timed) {
+            timed->counters.merge(counted->counters);
+            timed->limitation += counted->limitation;
+        }
+    }
+}
+
 /// In a process of their own: once CUPTI has started, it adds 0.6 us to each launch of a graph.
 void add_warm_times(std::span<const Job> jobs, Seconds timeout,
                     std::span<Outcome<Measurement>> outcomes) {
@@ -80,17 +109,18 @@ std::vector<Outcome<Measurement>> measure(std::span<const Job> jobs,
                                           const MeasureOptions& options) {
     std::optional<Context> context;  // Only ever set in a child.
     std::optional<Bench> bench;
-    auto outcomes = isolated_answers(jobs.size(), options.progress, [&](std::size_t i) {
+    auto outcomes = isolated_answers(jobs.size(), progress_at(0.1, options), [&](std::size_t i) {
         if (!bench) bench.emplace(context.emplace(), options);
-        return bench->measure_cold(LoadedJob(*context, jobs[i]));
+        return bench->time(LoadedJob(*context, jobs[i]));
     });
+    add_counters(jobs, options, outcomes);
     add_warm_times(jobs, options.timeout, outcomes);
     return outcomes;
 }
 
 std::vector<Outcome<Answers>> compute(std::span<const Job> jobs, const MeasureOptions& options) {
     std::optional<Context> context;
-    return isolated_answers(jobs.size(), options.progress, [&](std::size_t i) {
+    return isolated_answers(jobs.size(), progress_at(1, options), [&](std::size_t i) {
         if (!context) context.emplace();
         const LoadedJob job(*context, jobs[i]);
         const std::vector<Buffer>& buffers = jobs[i].launch.buffers;

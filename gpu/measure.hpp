@@ -22,9 +22,9 @@ enum class Method {
 std::string_view name_of(Method method);
 
 struct MeasureOptions {
-    Method method = Method::profiler;               ///< The first to try.
-    Seconds timeout{10};                            ///< For one launch.
-    std::function<void(std::size_t job)> progress;  ///< Called as each is done.
+    Method method = Method::profiler;                            ///< The first to try.
+    Seconds timeout{10};                                         ///< For one launch.
+    std::function<void(std::size_t job, double done)> progress;  ///< From 0 to 1.
 };
 
 /// What a launch left in its buffers, by name. Only those that it changed are there.

@@ -1,7 +1,6 @@
 #include "gpu/cuda/profiler.hpp"
 
 #include <cmath>
-#include <memory>
 
 #include "base/error.hpp"
 
@@ -23,19 +22,15 @@ cupti::Host create_profiler_host(const std::vector<std::uint8_t>& available) {
     return cupti::invoke(cupti::CreateHost{.chip = chip, .availability = available.data()}).host;
 }
 
-struct DisableProfiling {
-    void operator()(cupti::Target target) const {
-        cupti::Disable disable{.target = target};
-        cupti::attempt_with(disable);
-    }
-};
-
 }  // namespace
 
+void Profiler::DisableProfiling::operator()(cupti::Target target) const {
+    cupti::Disable disable{.target = target};
+    cupti::attempt_with(disable);
+}
+
 Profiler::Profiler(driver::Context context, const std::vector<const char*>& metrics)
-    : context_(context),
-      available_(available_counters(context)),
-      host_(create_profiler_host(available_)) {
+    : available_(available_counters(context)), host_(create_profiler_host(available_)) {
     // Only adding a metric tells whether the chip has it, but metrics that are added one by one
     // share few passes: 43 instead of 12 on an H100.
     const cupti::Host trial = create_profiler_host(available_);
@@ -48,27 +43,21 @@ Profiler::Profiler(driver::Context context, const std::vector<const char*>& metr
         cupti::AddMetrics{.host = host_, .names = metrics_.data(), .count = metrics_.size()});
     config_.resize(cupti::invoke(cupti::GetConfigSize{.host = host_}).size);
     cupti::invoke(cupti::GetConfig{.host = host_, .size = config_.size(), .image = config_.data()});
-}
 
-std::vector<Profiler::Sample> Profiler::sample(const Repeatable& launch, unsigned samples) const {
-    // Enabled only meanwhile: a context has one profiler at a time, and it slows every launch.
-    const std::unique_ptr<cupti::OpaqueTarget, DisableProfiling> target(
-        cupti::invoke(cupti::Enable{.context = context_}).target);
-    std::vector<Sample> result(samples);
-    for (Sample& one : result) one = sample_once(target.get(), launch);
-    return result;
-}
-
-Profiler::Sample Profiler::sample_once(cupti::Target target, const Repeatable& launch) const {
+    target_.reset(cupti::invoke(cupti::Enable{.context = context}).target);
     const cupti::GetDataSize needs{
-        .target = target, .names = metrics_.data(), .count = metrics_.size()};
-    std::vector<std::uint8_t> data(cupti::invoke(needs).size);
-    cupti::invoke(cupti::ClearData{.target = target, .size = data.size(), .data = data.data()});
+        .target = target_.get(), .names = metrics_.data(), .count = metrics_.size()};
+    data_.resize(cupti::invoke(needs).size);
+}
+
+Profiler::Sample Profiler::sample(const Repeatable& launch) {
+    const cupti::Target target = target_.get();
+    cupti::invoke(cupti::ClearData{.target = target, .size = data_.size(), .data = data_.data()});
     cupti::invoke(cupti::Configure{.target = target,
                                    .config_size = config_.size(),
                                    .config = config_.data(),
-                                   .data_size = data.size(),
-                                   .data = data.data()});
+                                   .data_size = data_.size(),
+                                   .data = data_.data()});
     for (unsigned pass = 0;; ++pass) {
         if (pass == most_profiler_passes) fail<MachineError>("CUPTI's passes do not end");
         launch.prepare();
@@ -83,8 +72,8 @@ Profiler::Sample Profiler::sample_once(cupti::Target target, const Repeatable& l
 
     std::vector<double> values(metrics_.size());
     cupti::invoke(cupti::Evaluate{.host = host_,
-                                  .data = data.data(),
-                                  .data_size = data.size(),
+                                  .data = data_.data(),
+                                  .data_size = data_.size(),
                                   .names = metrics_.data(),
                                   .count = metrics_.size(),
                                   .values = values.data()});

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Repeatable {
 
 /// Reads a fixed set of hardware metrics with CUPTI's range profiler. The GPU cannot count them all
 /// at once, so one sample takes several launches. Failures are MachineErrors that name the remedy.
+/// A process can have one at a time. A sample of several passes takes about 40 ms for each.
 class Profiler {
 public:
     using Sample = std::map<std::string, double>;
@@ -24,16 +26,19 @@ public:
     /// Metrics that the chip lacks are left out. The names must outlive the profiler.
     Profiler(driver::Context context, const std::vector<const char*>& metrics);
 
-    std::vector<Sample> sample(const Repeatable& launch, unsigned samples) const;
+    Sample sample(const Repeatable& launch);
 
 private:
-    Sample sample_once(cupti::Target target, const Repeatable& launch) const;
+    struct DisableProfiling {
+        void operator()(cupti::Target target) const;
+    };
 
-    driver::Context context_;
     std::vector<std::uint8_t> available_;  // The host goes on reading it.
     cupti::Host host_ = nullptr;
     std::vector<const char*> metrics_;
     std::vector<std::uint8_t> config_;
+    std::vector<std::uint8_t> data_;
+    std::unique_ptr<cupti::OpaqueTarget, DisableProfiling> target_;
 };
 
 }  // namespace warpcost::gpu

@@ -43,6 +43,7 @@ struct Input {
 struct PlannedLaunch {
     std::string name;
     std::function<Launch(const Card&)> prepare;  ///< Safe to call from several threads.
+    std::string file;  ///< The input that it comes from, if that is a file.
 };
 
 /// One launch for each case of a case file, or each kernel of a source that names none.

@@ -1,0 +1,268 @@
+#include "cli/render/validation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "cli/render/page.hpp"
+#include "cli/render/plot.hpp"
+#include "cli/render/table.hpp"
+#include "cli/render/views/phrases.hpp"
+
+namespace warpcost::cli {
+namespace {
+
+using validate::Comparison;
+using validate::Difference;
+using validate::Figure;
+
+constexpr Table::Align words = Table::Align::left;
+
+std::string figure_phrase(Figure figure, double value) {
+    const auto whole = static_cast<Count>(std::llround(value));
+    switch (figure) {
+        case Figure::time: return wording::duration(Seconds(value * 1e-6));
+        case Figure::bandwidth:
+        case Figure::dram_bandwidth: return wording::rate(BytesPerSecond(value * 1e9));
+        case Figure::dram_bytes: return wording::volume(Bytes(whole));
+        default: return wording::grouped(whole);
+    }
+}
+
+std::vector<std::string> difference_cells(const Comparison& comparison, Figure figure) {
+    const auto found = comparison.figures.find(figure);
+    if (found == comparison.figures.end()) return {"", "", ""};
+    const Difference& difference = found->second;
+    return {figure_phrase(figure, difference.predicted), figure_phrase(figure, difference.measured),
+            error_phrase(difference.error)};
+}
+
+Table one_case_table(const Comparison& comparison) {
+    Table table{{{comparison.case_name, words}, {"predicted"}, {"measured"}, {"error"}}};
+    for (const auto& entry : comparison.figures) {
+        std::vector<std::string> cells = difference_cells(comparison, entry.first);
+        cells.emplace(cells.begin(), figure_title(entry.first));
+        table.rows.push_back({cells});
+    }
+    return table;
+}
+
+/// A row for each case that has any of the figures.
+Table cases_table(const ValidationReport& report, const std::vector<Figure>& figures) {
+    const bool is_time = figures.front() == Figure::time;
+    Table table{{{"case", words}}};
+    for (const Figure figure : figures) {
+        table.columns.insert(table.columns.end(),
+                             {{std::string(figure_title(figure))}, {"measured"}, {"error"}});
+    }
+    if (is_time)
+        table.columns.insert(table.columns.end(), {{"spread"}, {"predicted limiter", words}});
+    for (const Comparison& comparison : report.comparisons) {
+        if (std::ranges::none_of(figures, [&](Figure f) { return comparison.figures.contains(f); }))
+            continue;
+        std::vector<std::string> cells{comparison.case_name};
+        for (const Figure figure : figures) {
+            std::ranges::move(difference_cells(comparison, figure), std::back_inserter(cells));
+        }
+        if (is_time) {
+            cells.push_back(comparison.spread ? wording::percent(*comparison.spread) : "");
+            cells.push_back(comparison.limiter);
+        }
+        table.rows.push_back({cells});
+    }
+    return table;
+}
+
+Table error_summary_table(const ValidationReport& report) {
+    Table table{{{"error of", words}, {"cases"}, {"mean"}, {"median"}, {"worst"}, {"in", words}}};
+    for (const auto& [figure, errors] : validate::summarise_errors(report.comparisons)) {
+        table.rows.push_back(
+            {{std::string(figure_title(figure)), wording::grouped(errors.cases),
+              wording::percent(errors.mean), wording::percent(errors.median),
+              wording::percent(errors.worst), errors.worst > 0 ? errors.worst_case : ""},
+             figure == Figure::time ? Tone::strong : Tone::plain});
+    }
+    return table;
+}
+
+/// The summary, where there is one, comes last.
+std::vector<Table> validation_tables(const ValidationReport& report) {
+    if (report.comparisons.size() == 1) return {one_case_table(report.comparisons.front())};
+    std::vector<Table> tables{cases_table(report, {Figure::requests, Figure::sectors}),
+                              cases_table(report, {Figure::l2_sectors, Figure::dram_bytes}),
+                              cases_table(report, {Figure::bandwidth, Figure::dram_bandwidth}),
+                              cases_table(report, {Figure::time}), error_summary_table(report)};
+    std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
+    return tables;
+}
+
+std::string validation_title(const ValidationReport& report) {
+    return fmt::format("Predicted against measured on {}, {} caches", card_title(report.card),
+                       report.warm ? "warm" : "cold");
+}
+
+/// How it was measured, and what is missing from the tables.
+std::vector<std::string> validation_notes(const ValidationReport& report) {
+    const gpu::Device& device = report.device;
+    std::vector<std::string> facts;
+    if (!device.name.empty()) facts.push_back(device.name);
+    if (!device.driver.empty()) facts.push_back("driver " + device.driver);
+    if (device.clock > Hertz(0)) {
+        facts.push_back(fmt::format("SMs up to {:.0f} MHz, memory {:.0f} MHz",
+                                    device.clock.value / 1e6, device.memory_clock.value / 1e6));
+    }
+    for (const std::string& method : report.methods) facts.push_back("method: " + method);
+
+    std::vector<std::string> notes;
+    if (!facts.empty()) notes.push_back(join(facts, "; "));
+    if (report.methods.contains("events"))
+        notes.emplace_back("Events add a microsecond or more to each time.");
+    if (!report.unmeasured.empty())
+        notes.push_back("Not measured: " + wording::listed(report.unmeasured));
+    std::set<std::string> seen;
+    for (const Comparison& comparison : report.comparisons) {
+        for (const std::string& warning : comparison.warnings) {
+            if (seen.insert(warning).second)
+                notes.push_back(fmt::format("Warning, {}: {}", comparison.case_name, warning));
+        }
+    }
+    return notes;
+}
+
+Plot time_plot(const ValidationReport& report) {
+    Plot plot{.title = fmt::format("Time on {}", report.card.name),
+              .x = {"measured (us)", true},
+              .y = {"predicted (us)", true},
+              .diagonal = true};
+    for (const Comparison& comparison : report.comparisons) {
+        const auto time = comparison.figures.find(Figure::time);
+        if (time == comparison.figures.end()) continue;
+        auto series = std::ranges::find(plot.series, comparison.group, &Plot::Series::name);
+        if (series == plot.series.end()) series = plot.series.insert(series, {comparison.group});
+        series->points.push_back(
+            {time->second.measured, time->second.predicted,
+             fmt::format("{}: {}", comparison.case_name, error_phrase(time->second.error))});
+    }
+    return plot;
+}
+
+std::string validation_text(const ValidationReport& report, const Ink& ink) {
+    std::string text = ink(Tone::strong, printable(validation_title(report))) + '\n';
+    for (const std::string& note : validation_notes(report)) text += wrapped("", note);
+    for (const Table& table : validation_tables(report)) text += '\n' + to_text(table, ink);
+    return text;
+}
+
+std::string validation_page(const ValidationReport& report) {
+    std::string body;
+    for (const std::string& note : validation_notes(report)) body += element("p", note);
+    for (const Failure& failure : report.failures) {
+        body += element("p", fmt::format("{}: {}", failure.case_name, failure.error),
+                        css_class_of(Tone::bad));
+    }
+    if (const Plot plot = time_plot(report); !plot.series.empty()) body += to_svg(plot);
+    const std::vector<Table> tables = validation_tables(report);
+    std::for_each(tables.rbegin(), tables.rend(),
+                  [&](const Table& table) { body += to_html(table); });
+    return html_page(validation_title(report), body);
+}
+
+Table validation_sheet(const ValidationReport& report) {
+    Table table{{{"case"}, {"kernel"}, {"gpu"}, {"limiter"}}};
+    for (const Figure figure : validate::all_figures) {
+        for (const std::string_view part : {"predicted", "measured", "error_pct"}) {
+            table.columns.push_back({fmt::format("{}_{}", name_of(figure), part)});
+        }
+    }
+    for (const Comparison& comparison : report.comparisons) {
+        std::vector<std::string> cells{comparison.case_name, comparison.kernel, report.card.id,
+                                       comparison.limiter};
+        for (const Figure figure : validate::all_figures) {
+            const auto found = comparison.figures.find(figure);
+            const bool known = found != comparison.figures.end();
+            const Difference difference = known ? found->second : Difference{};
+            for (const double value :
+                 {difference.predicted, difference.measured, 100 * difference.error}) {
+                cells.push_back(known ? fmt::format("{}", std::round(value * 100) / 100) : "");
+            }
+        }
+        table.rows.push_back({cells});
+    }
+    return table;
+}
+
+Table answers_table(const AnswersReport& report) {
+    Table table{{{"case", words}, {"buffer", words}, {"elements"}, {"differing"}}};
+    for (const auto& [name, checks] : report.cases) {
+        for (const validate::BufferCheck& check : checks) {
+            table.rows.push_back({{name, check.buffer, std::to_string(check.elements),
+                                   std::to_string(check.differing)},
+                                  check.differing > 0 ? Tone::bad : Tone::plain});
+        }
+    }
+    return table;
+}
+
+Table mismatch_table(const AnswersReport& report) {
+    Table table{{{"case", words}, {"element", words}, {"interpreted"}, {"on the GPU"}}};
+    for (const auto& [name, checks] : report.cases) {
+        for (const validate::BufferCheck& check : checks) {
+            for (const validate::Mismatch& mismatch : check.first_mismatches) {
+                table.rows.push_back({{name, fmt::format("{}[{}]", check.buffer, mismatch.index),
+                                       mismatch.interpreted, mismatch.measured}});
+            }
+        }
+    }
+    return table;
+}
+
+}  // namespace
+
+std::string_view figure_title(Figure figure) {
+    constexpr std::array<std::string_view, validate::all_figures.size()> titles{
+        "time",    "useful bandwidth", "DRAM bandwidth", "requests",
+        "sectors", "L2 sectors",       "DRAM bytes"};
+    return titles.at(static_cast<std::size_t>(figure));
+}
+
+std::string error_phrase(double error) {
+    return error == 0 ? "0%" : fmt::format("{:+.1f}%", 100 * error);
+}
+
+std::string render_validation(const ValidationReport& report, const Output& output) {
+    switch (output.format) {
+        case Format::json: return validation_json(report);
+        case Format::csv: return to_csv(validation_sheet(report));
+        case Format::html: return validation_page(report);
+        case Format::svg: return svg_file(to_svg(time_plot(report)));
+        default: return validation_text(report, output.ink());
+    }
+}
+
+std::string render_answers(const AnswersReport& report, const Output& output) {
+    if (output.format == Format::json) return answers_json(report);
+    const Table buffers = answers_table(report);
+    if (output.format == Format::csv) return to_csv(buffers);
+
+    const std::string title = "The interpreter's results against those of " + report.card;
+    const Table mismatches = mismatch_table(report);
+    const bool agree = mismatches.rows.empty();
+    const std::string verdict =
+        agree
+            ? fmt::format("No differences in {}.",
+                          wording::counted(buffers.rows.size(), "written buffer"))
+            : "The first differences of each buffer follow. Floats may differ in their last bits, "
+              "which --tolerance allows; the order of atomics may differ too.";
+    if (output.format == Format::html) {
+        return html_page(
+            title, to_html(buffers) + element("p", verdict) + (agree ? "" : to_html(mismatches)));
+    }
+    const Ink ink = output.ink();
+    return fmt::format("{}\n\n{}\n{}{}", ink(Tone::strong, printable(title)), to_text(buffers, ink),
+                       wrapped("", verdict), agree ? "" : '\n' + to_text(mismatches, ink));
+}
+
+}  // namespace warpcost::cli
