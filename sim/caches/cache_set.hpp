@@ -32,7 +32,9 @@ public:
 
     CachePlace place(LineIndex line) const {
         const auto low = static_cast<std::uint32_t>(line.value);
-        const auto span = sets_ > 1 ? static_cast<std::uint32_t>((static_cast<__uint128_t>(inverse_) * low) >> 64) : low;
+        const auto span =
+            sets_ > 1 ? static_cast<std::uint32_t>((static_cast<__uint128_t>(inverse_) * low) >> 64)
+                      : low;
         const std::uint64_t hash = scramble((line.value - low) | span);
         const auto rotation = static_cast<std::uint32_t>(((hash >> 32) * sets_) >> 32) & ~1U;
         const std::uint32_t set = low - span * sets_ + rotation;
@@ -54,9 +56,11 @@ public:
 #if defined(__SSE2__)
         const __m128i wanted = _mm_set1_epi32(static_cast<int>(tag));
         const auto equal = [&](std::size_t first) {
-            return _mm_cmpeq_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&tags_[first])), wanted);
+            return _mm_cmpeq_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&tags_[first])),
+                                   wanted);
         };
-        const unsigned found = _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(equal(0), equal(4)), _mm_packs_epi32(equal(8), equal(12))));
+        const unsigned found = _mm_movemask_epi8(_mm_packs_epi16(
+            _mm_packs_epi32(equal(0), equal(4)), _mm_packs_epi32(equal(8), equal(12))));
 #else
         unsigned found = 0;
         for (unsigned way = 0; way < ways; ++way) found |= unsigned{tags_[way] == tag} << way;
@@ -67,13 +71,16 @@ public:
     void touch(unsigned way) {
         const std::uint64_t order = stored_order_ ^ first_order;
         const std::uint64_t differences = order ^ (way * every_nibble);
-        const unsigned position = std::countr_zero((differences - every_nibble) & ~differences & (every_nibble << 3)) - 3;
+        const unsigned position =
+            std::countr_zero((differences - every_nibble) & ~differences & (every_nibble << 3)) - 3;
         const std::uint64_t newer = (std::uint64_t{1} << position) - 1;
         stored_order_ = ((order & ~(newer << 4 | 0xF)) | (order & newer) << 4 | way) ^ first_order;
     }
 
     /// The way that was used `age` places before the latest.
-    unsigned by_age(unsigned age) const { return ((stored_order_ ^ first_order) >> (4 * age)) & 0xF; }
+    unsigned by_age(unsigned age) const {
+        return ((stored_order_ ^ first_order) >> (4 * age)) & 0xF;
+    }
     unsigned oldest() const { return by_age(ways - 1); }
     std::uint32_t tag(unsigned way) const { return tags_[way]; }
 

@@ -19,7 +19,8 @@ struct Chain {
 
     /// With a wait for memory that lasts `factor` nominal trips, `fresh` of them for a new request.
     Chain after_trip(double factor, double fresh) const {
-        return {length + nominal_l1_latency + factor * nominal_trip, trips + fresh, spread + factor - fresh};
+        return {length + nominal_l1_latency + factor * nominal_trip, trips + fresh,
+                spread + factor - fresh};
     }
     void extend_to(const Chain& other) {
         if (other.length > length) *this = other;

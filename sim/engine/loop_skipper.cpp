@@ -13,18 +13,24 @@ PerLane<std::uint64_t> values_of(Warp& warp, Operand operand) {
 }
 
 /// Signed, and wrapped at the register's width.
-PerLane<std::uint64_t> difference(PerLane<std::uint64_t> a, const PerLane<std::uint64_t>& b, Operand like) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) a[lane] = sign_extended(a[lane] - b[lane], like.kind == RegisterClass::wide ? 8 : 4);
+PerLane<std::uint64_t> difference(PerLane<std::uint64_t> a, const PerLane<std::uint64_t>& b,
+                                  Operand like) {
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+        a[lane] = sign_extended(a[lane] - b[lane], like.kind == RegisterClass::wide ? 8 : 4);
     return a;
 }
 
 template <class Word>
-void advance_counter(Register& counter, const PerLane<std::uint64_t>& deltas, Count turns, LaneMask lanes, LaneMask live) {
+void advance_counter(Register& counter, const PerLane<std::uint64_t>& deltas, Count turns,
+                     LaneMask lanes, LaneMask live) {
     const std::uint64_t first = deltas[lanes.first()];
     bool alike = counter.is_stepped() && lanes == live;
     for (const unsigned lane : lanes) alike &= deltas[lane] == first;
-    if (alike) return counter.set_stepped(static_cast<Word>(counter.base<Word>() + first * turns), counter.step<Word>());
-    for (const unsigned lane : lanes) counter.modify<Word>()[lane] += static_cast<Word>(deltas[lane] * turns);
+    if (alike)
+        return counter.set_stepped(static_cast<Word>(counter.base<Word>() + first * turns),
+                                   counter.step<Word>());
+    for (const unsigned lane : lanes)
+        counter.modify<Word>()[lane] += static_cast<Word>(deltas[lane] * turns);
 }
 
 }  // namespace
@@ -65,8 +71,11 @@ Count LoopSkipper::turns_left(const Turn& turn) {
 
 void LoopSkipper::skip(const Turn& turn, Count turns) {
     for (std::size_t k = 0; k < turn.counters.size(); ++k) {
-        const auto advance = turn.counters[k].kind == RegisterClass::wide ? advance_counter<std::uint64_t> : advance_counter<std::uint32_t>;
-        advance(turn.warp[turn.counters[k]], turn.loop.deltas[k], turns, turn.lanes, turn.warp.live());
+        const auto advance = turn.counters[k].kind == RegisterClass::wide
+                                 ? advance_counter<std::uint64_t>
+                                 : advance_counter<std::uint32_t>;
+        advance(turn.warp[turn.counters[k]], turn.loop.deltas[k], turns, turn.lanes,
+                turn.warp.live());
     }
 }
 

@@ -19,14 +19,17 @@ public:
     Count weight() const { return weight_; }
 
     /// At the closing jump of a counted loop. `stretch` is the length of each stretch, in turns.
-    void on_turn(const Step& jump, LaneMask taken, const Program& program, Count stretch, Warp& warp, Chain& chain) {
+    void on_turn(const Step& jump, LaneMask taken, const Program& program, Count stretch,
+                 Warp& warp, Chain& chain) {
         if (loops_.empty()) loops_.resize(program.counted_loops.size());
         LoopState& loop = loops_[jump.counted_loop];
         if (taken.none()) {
             loop.turns = loop.observed = 0;
             loop.next_look = 0;
         } else if (++loop.turns >= std::max(loop.next_look, stretch)) {
-            look({loop, jump, program.counted_loops[jump.counted_loop].counters, taken, stretch, warp}, chain);
+            look({loop, jump, program.counted_loops[jump.counted_loop].counters, taken, stretch,
+                  warp},
+                 chain);
         }
     }
 

@@ -10,7 +10,8 @@ Pattern PatternCache::compute(const WarpAccess& access) {
     return {&latest_.cost, std::span(latest_.lines).first(latest_.line_count), {}, ++serials_};
 }
 
-void PatternCache::remember(Entry& entry, Key key, const Step& step, const Request& request, std::uint64_t origin) {
+void PatternCache::remember(Entry& entry, Key key, const Step& step, const Request& request,
+                            std::uint64_t origin) {
     const Pattern pattern = compute(request.as_access(step));
     entry.key = key;
     entry.serial = pattern.serial;

@@ -29,9 +29,11 @@ public:
     Pattern find(const Step& step, const Request& request) {
         const unsigned lead = request.lanes.first();
         // Local addresses are interleaved between lanes, and so cannot be moved.
-        const std::uint64_t origin = request.space == Space::local ? 0 : request.address(lead) & ~(period - 1);
-        Key key{request.lanes.bits | std::uint64_t{step.memory.width()} << 32 | std::uint64_t(request.space) << 40 |
-                std::uint64_t(step.operation) << 44 | std::uint64_t(step.memory.hint) << 48};
+        const std::uint64_t origin =
+            request.space == Space::local ? 0 : request.address(lead) & ~(period - 1);
+        Key key{request.lanes.bits | std::uint64_t{step.memory.width()} << 32 |
+                std::uint64_t(request.space) << 40 | std::uint64_t(step.operation) << 44 |
+                std::uint64_t(step.memory.hint) << 48};
         Offsets offsets;
         if (request.is_stepped) {
             key.shape |= stepped_flag;
@@ -40,7 +42,9 @@ public:
         } else if (!is_worth_remembering(step) || !summarise(request, origin, offsets, key)) {
             return compute(request.as_access(step));
         }
-        Entry& entry = entries_[((key.shape + key.base * 0xD6E8FEB86659FD93ULL + (key.step << 12)) * 0x9E3779B97F4A7C15ULL) >> (64 - entry_bits)];
+        Entry& entry = entries_[((key.shape + key.base * 0xD6E8FEB86659FD93ULL + (key.step << 12)) *
+                                 0x9E3779B97F4A7C15ULL) >>
+                                (64 - entry_bits)];
         if (entry.key == key && (request.is_stepped || same_offsets(*entry.offsets, offsets))) {
             misses_[step.id] = 0;
         } else {
@@ -82,7 +86,8 @@ private:
     }
 
     /// False if the lanes are too far apart for 32-bit offsets.
-    static bool summarise(const Request& request, std::uint64_t origin, Offsets& offsets, Key& key) {
+    static bool summarise(const Request& request, std::uint64_t origin, Offsets& offsets,
+                          Key& key) {
         constexpr std::uint64_t half_range = std::uint64_t{1} << 31;
         std::uint64_t spread = 0;
         for (unsigned lane = 0; lane < warp_size; ++lane) {
@@ -91,7 +96,8 @@ private:
             offsets[lane] = static_cast<std::uint32_t>(offset);
         }
         std::uint32_t hash = 0;
-        for (unsigned lane = 0; lane < warp_size; ++lane) hash += offsets[lane] * (0x9E3779B1U * (2 * lane + 1));
+        for (unsigned lane = 0; lane < warp_size; ++lane)
+            hash += offsets[lane] * (0x9E3779B1U * (2 * lane + 1));
         key.base = hash;
         return spread < 2 * half_range;
     }
@@ -102,7 +108,8 @@ private:
         return differences == 0;
     }
 
-    void remember(Entry& entry, Key key, const Step& step, const Request& request, std::uint64_t origin);
+    void remember(Entry& entry, Key key, const Step& step, const Request& request,
+                  std::uint64_t origin);
 
     const Coalescer& coalescer_;
     std::vector<Entry> entries_;

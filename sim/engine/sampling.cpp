@@ -19,7 +19,9 @@ constexpr double work_per_line = 10;
 constexpr Count shortest_stretch = 8;
 constexpr Count fewest_waves = 3;
 
-double golden_fraction(Count k) { return std::fmod(static_cast<double>(k) * (std::numbers::phi - 1), 1.0); }
+double golden_fraction(Count k) {
+    return std::fmod(static_cast<double>(k) * (std::numbers::phi - 1), 1.0);
+}
 
 struct BlockWork {
     double whole = 0;
@@ -57,10 +59,12 @@ public:
     }
 
     bool on_jump(const Step& step, LaneMask taken) {
-        add(static_cast<double>(block_.steps - std::exchange(counted_steps_, block_.steps)) * work_per_step);
+        add(static_cast<double>(block_.steps - std::exchange(counted_steps_, block_.steps)) *
+            work_per_step);
         if (step.counted_loop != nowhere && stretch_ != 0) {
             Chain unused;
-            skippers_[warp_].on_turn(step, taken, block_.grid().program, stretch_, block_.warp(warp_), unused);
+            skippers_[warp_].on_turn(step, taken, block_.grid().program, stretch_,
+                                     block_.warp(warp_), unused);
         }
         return false;
     }
@@ -90,8 +94,12 @@ Survey survey_blocks(Prober& prober, Count blocks, double budget) {
     constexpr Count fewest_probes = 8;
     std::vector<std::pair<double, Count>> probes;
     double spent = 0;
-    for (Count k = 0; k < std::min(blocks, most_probes) && (k < fewest_probes || spent < budget / 32); ++k) {
-        const Count number = blocks <= fewest_probes ? k : static_cast<Count>(golden_fraction(k + 1) * static_cast<double>(blocks));
+    for (Count k = 0;
+         k < std::min(blocks, most_probes) && (k < fewest_probes || spent < budget / 32); ++k) {
+        const Count number =
+            blocks <= fewest_probes
+                ? k
+                : static_cast<Count>(golden_fraction(k + 1) * static_cast<double>(blocks));
         const BlockWork work = prober.probe(number, shortest_stretch);
         probes.emplace_back(work.whole, number);
         spent += work.simulated;
@@ -101,9 +109,12 @@ Survey survey_blocks(Prober& prober, Count blocks, double budget) {
     Survey survey;
     for (const auto& probe : probes) survey.mean_work += probe.first / count;
     double variance = 0;
-    for (const auto& probe : probes) variance += std::pow(probe.first - survey.mean_work, 2) / count;
+    for (const auto& probe : probes)
+        variance += std::pow(probe.first - survey.mean_work, 2) / count;
     survey.uneven = std::sqrt(variance) > 0.1 * survey.mean_work;
-    survey.typical_block = std::lower_bound(probes.begin(), probes.end() - 1, std::pair(survey.mean_work, Count{0}))->second;
+    survey.typical_block =
+        std::lower_bound(probes.begin(), probes.end() - 1, std::pair(survey.mean_work, Count{0}))
+            ->second;
     return survey;
 }
 
@@ -117,8 +128,12 @@ SamplePlan plan_sample(Grid& grid, Count wave, double effort) {
     double budget = usual_work * effort;
     const Survey survey = survey_blocks(prober, blocks, budget);
     // A few rows of a sparse matrix can hold most of the work, and no survey would find them.
-    const auto is_real_data = [&](std::size_t buffer) { return !std::holds_alternative<Fill>(grid.launch.buffers[buffer].contents); };
-    if (grid.program.data_steers_loops && std::ranges::any_of(grid.memory.buffers_that(Memory::was_read), is_real_data)) budget *= 16;
+    const auto is_real_data = [&](std::size_t buffer) {
+        return !std::holds_alternative<Fill>(grid.launch.buffers[buffer].contents);
+    };
+    if (grid.program.data_steers_loops &&
+        std::ranges::any_of(grid.memory.buffers_that(Memory::was_read), is_real_data))
+        budget *= 16;
     if (survey.uneven) budget *= 2;
 
     SamplePlan plan{blocks, 0, survey.uneven};
@@ -131,17 +146,26 @@ SamplePlan plan_sample(Grid& grid, Count wave, double effort) {
             return survey.mean_work * typical.simulated / typical.whole;
         };
         work = work_with(plan.loop_stretch = shortest_stretch);
-        for (double longer = 0; work * fewest_blocks < budget && (longer = work_with(2 * plan.loop_stretch)) * fewest_blocks <= 2 * budget; work = longer) {
+        for (double longer = 0;
+             work * fewest_blocks < budget &&
+             (longer = work_with(2 * plan.loop_stretch)) * fewest_blocks <= 2 * budget;
+             work = longer) {
             plan.loop_stretch *= 2;
         }
     }
     const double affordable = std::max(fewest_blocks, budget / work);
-    if (1.25 * affordable < static_cast<double>(blocks)) plan.most_blocks = static_cast<Count>(affordable);
+    if (1.25 * affordable < static_cast<double>(blocks))
+        plan.most_blocks = static_cast<Count>(affordable);
     return plan;
 }
 
 BlockDealer::BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave)
-    : plan_(plan), grid_(grid), blocks_(grid.volume()), wave_(wave), planned_(plan.most_blocks), in_head_(plan.samples_blocks(blocks_)) {}
+    : plan_(plan),
+      grid_(grid),
+      blocks_(grid.volume()),
+      wave_(wave),
+      planned_(plan.most_blocks),
+      in_head_(plan.samples_blocks(blocks_)) {}
 
 std::optional<Ticket> BlockDealer::next(bool caches_are_full) {
     if (in_head_ && dealt_ >= wave_ && (caches_are_full || dealt_ >= plan_.most_blocks / 3)) {
@@ -158,12 +182,15 @@ std::optional<Ticket> BlockDealer::next(bool caches_are_full) {
 }
 
 /// A window that is shorter than a row of the grid starts at another column each time.
-Count BlockDealer::window_start(Count stratum_first, Count slack, Count length, Count number) const {
+Count BlockDealer::window_start(Count stratum_first, Count slack, Count length,
+                                Count number) const {
     const Count row = grid_.x;
     const double fraction = golden_fraction(number + 1);
     if (length % row == 0) return stratum_first + slack / 2;
-    if (slack < 2 * row) return stratum_first + static_cast<Count>(fraction * static_cast<double>(slack));
-    return (stratum_first + slack / 2) / row * row + static_cast<Count>(fraction * static_cast<double>(row));
+    if (slack < 2 * row)
+        return stratum_first + static_cast<Count>(fraction * static_cast<double>(slack));
+    return (stratum_first + slack / 2) / row * row +
+           static_cast<Count>(fraction * static_cast<double>(row));
 }
 
 void BlockDealer::plan_windows() {
@@ -173,7 +200,8 @@ void BlockDealer::plan_windows() {
     const Count end = blocks_ - std::min(wave_, blocks_ - cursor_);
     Count sample = std::max(wave_, plan_.most_blocks - std::min(plan_.most_blocks, head + wave_));
     if (!plan_.uneven) sample = std::min(sample, 4 * head);  // Nothing changes once L2 is full.
-    const Count windows = plan_.uneven ? std::min(uneven_windows, sample) : std::clamp<Count>(sample / (2 * wave_), 1, even_windows);
+    const Count windows = plan_.uneven ? std::min(uneven_windows, sample)
+                                       : std::clamp<Count>(sample / (2 * wave_), 1, even_windows);
     const Count warm_up = plan_.uneven || sample < 2 * wave_ ? 0 : sample / windows / 2;
     Count length = sample / windows - warm_up;
     // Whole rows or planes have their true share of the grid's edges.
@@ -182,14 +210,17 @@ void BlockDealer::plan_windows() {
 
     Count simulated_until = cursor_;
     for (Count number = 0; end - cursor_ >= length; ++number) {
-        const Count weight = std::max<Count>(1, (end - cursor_) / (number < windows ? windows - number : 1) / length);
+        const Count weight = std::max<Count>(
+            1, (end - cursor_) / (number < windows ? windows - number : 1) / length);
         const Count first = window_start(cursor_, (weight - 1) * length, length, number);
         const Count warm_from = std::max(simulated_until, first - std::min(first, warm_up));
         if (warm_from < first) runs_.push_back({warm_from, first, 0});
         runs_.push_back({first, simulated_until = first + length, weight});
         cursor_ += weight * length;
     }
-    if (const Count warm_from = std::max(simulated_until, cursor_ - std::min(cursor_, warm_up / 2)); warm_from < cursor_) runs_.push_back({warm_from, cursor_, 0});
+    if (const Count warm_from = std::max(simulated_until, cursor_ - std::min(cursor_, warm_up / 2));
+        warm_from < cursor_)
+        runs_.push_back({warm_from, cursor_, 0});
     planned_ = head + blocks_ - cursor_;
     for (const Run& run : runs_) planned_ += run.end - run.first;
     std::ranges::reverse(runs_);

@@ -25,8 +25,8 @@ void run_alone(Grid& grid, Count block);
 
 /// Hands out blocks in the order of the grid. The first run until L2 has been filled, and count
 /// once, as does the last wave. Between them come windows of consecutive blocks, so that neighbours
-/// still share data, each weighted to stand for its part of the grid. An even launch gets a few long
-/// windows, each after blocks that only warm the caches; an uneven one gets many short ones.
+/// still share data, each weighted to stand for its part of the grid. An even launch gets a few
+/// long windows, each after blocks that only warm the caches; an uneven one gets many short ones.
 class BlockDealer {
 public:
     BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave);
@@ -35,7 +35,9 @@ public:
     std::optional<Ticket> next(bool caches_are_full);
 
     bool is_done() const { return runs_.empty() && cursor_ == blocks_; }
-    double progress(Count finished) const { return static_cast<double>(finished) / static_cast<double>(std::max(dealt_, planned_)); }
+    double progress(Count finished) const {
+        return static_cast<double>(finished) / static_cast<double>(std::max(dealt_, planned_));
+    }
 
 private:
     struct Run {

@@ -10,36 +10,53 @@ namespace {
 /// Counts are 64-bit, and this leaves room for the bytes of long loops.
 constexpr double most_warps_in_launch = 0x1p42;
 
-std::shared_ptr<L2> empty_l2(const Card& card) { return card.l2.size == Bytes{} ? nullptr : std::make_shared<L2>(card); }
+std::shared_ptr<L2> empty_l2(const Card& card) {
+    return card.l2.size == Bytes{} ? nullptr : std::make_shared<L2>(card);
+}
 
 /// One launch on one card, which may take several passes: to warm L2, or with a larger sample.
 class Simulation {
 public:
     Simulation(const Launch& launch, const Card& card, const SimulationOptions& options)
-        : launch_(launch), card_(card), options_(options), program_(compile_program(launch, Evaluation::steering)),
-          coalescer_(card, launch.l1), occupancy_(occupancy_of({launch.block, program_.shared_bytes, launch.registers}, card)),
+        : launch_(launch),
+          card_(card),
+          options_(options),
+          program_(compile_program(launch, Evaluation::steering)),
+          coalescer_(card, launch.l1),
+          occupancy_(occupancy_of({launch.block, program_.shared_bytes, launch.registers}, card)),
           wave_(Count{card.sms} * occupancy_.blocks_per_sm) {
         const Dim3 grid = launch.grid;
-        const double warps = static_cast<double>(grid.x) * grid.y * grid.z * occupancy_.warps_per_block;
+        const double warps =
+            static_cast<double>(grid.x) * grid.y * grid.z * occupancy_.warps_per_block;
         if (warps == 0) fail("a grid needs at least one block");
-        if (warps > most_warps_in_launch) fail("a launch of {:.3g} warps is too large to count: the limit is {:.3g}", warps, most_warps_in_launch);
-        if (occupancy_.blocks_per_sm * occupancy_.warps_per_block > Sm::most_warps) fail("the {} holds more than the {} warps per SM that can be modelled", card.name, Sm::most_warps);
+        if (warps > most_warps_in_launch)
+            fail("a launch of {:.3g} warps is too large to count: the limit is {:.3g}", warps,
+                 most_warps_in_launch);
+        if (occupancy_.blocks_per_sm * occupancy_.warps_per_block > Sm::most_warps)
+            fail("the {} holds more than the {} warps per SM that can be modelled", card.name,
+                 Sm::most_warps);
     }
 
     Totals run() {
         constexpr double second_effort = 3;
         Totals totals = with_effort(options_.effort);
-        if (far_reuse_is_unseen_ && options_.caches == nullptr && options_.effort >= 1) totals = with_effort(second_effort * options_.effort);
+        if (far_reuse_is_unseen_ && options_.caches == nullptr && options_.effort >= 1)
+            totals = with_effort(second_effort * options_.effort);
         if (far_reuse_is_unseen_ && may_overflow_l2_) {
-            totals.warnings.emplace_back("the sample did not fill L2, though the whole launch may: DRAM traffic is uncertain; --exact settles it");
+            totals.warnings.emplace_back(
+                "the sample did not fill L2, though the whole launch may: DRAM traffic is "
+                "uncertain; --exact settles it");
         }
-        totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(), program_.warnings.end());
+        totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(),
+                               program_.warnings.end());
         totals.demand.warm = options_.warm ? 1 : 0;
         return totals;
     }
 
 private:
-    Grid fresh_grid() const { return {launch_, program_, {.sm_count = card_.sms, .limits = options_.limits}}; }
+    Grid fresh_grid() const {
+        return {launch_, program_, {.sm_count = card_.sms, .limits = options_.limits}};
+    }
 
     SamplePlan plan_for(double effort) const {
         Grid grid = fresh_grid();
@@ -50,16 +67,20 @@ private:
 
     Totals with_effort(double effort) {
         const SamplePlan plan = plan_for(effort);
-        if (options_.caches != nullptr && !options_.caches->l2) options_.caches->l2 = empty_l2(card_);
-        const std::shared_ptr<L2> l2 = options_.caches != nullptr ? options_.caches->l2 : empty_l2(card_);
+        if (options_.caches != nullptr && !options_.caches->l2)
+            options_.caches->l2 = empty_l2(card_);
+        const std::shared_ptr<L2> l2 =
+            options_.caches != nullptr ? options_.caches->l2 : empty_l2(card_);
         if (!options_.warm || !l2) return pass(plan, l2, 0, 1);
         pass(plan, l2, 0, 0.5);
         return pass(plan, l2, 0.5, 0.5);
     }
 
-    Totals pass(const SamplePlan& plan, const std::shared_ptr<L2>& l2, double done_before, double share) {
+    Totals pass(const SamplePlan& plan, const std::shared_ptr<L2>& l2, double done_before,
+                double share) {
         Grid grid = fresh_grid();
-        const SmSetup setup{grid, card_, coalescer_, occupancy_, plan.loop_stretch, options_.rewrite};
+        const SmSetup setup{
+            grid, card_, coalescer_, occupancy_, plan.loop_stretch, options_.rewrite};
         Machine machine(setup, l2, options_.threads);
         BlockDealer dealer(plan, launch_.grid, wave_);
         machine.run(dealer, [&](double done) {
@@ -75,7 +96,8 @@ private:
     /// out of it, unless they bring in next to nothing.
     void judge_sample(const MemoryActivity& activity, Count capacity) {
         may_overflow_l2_ = activity.new_lines > capacity;
-        far_reuse_is_unseen_ = activity.simulated_new_lines < capacity && activity.new_lines > capacity / 8 &&
+        far_reuse_is_unseen_ = activity.simulated_new_lines < capacity &&
+                               activity.new_lines > capacity / 8 &&
                                4 * activity.new_lines > 5 * activity.simulated_new_lines;
     }
 
@@ -85,8 +107,11 @@ private:
             const auto* fill = std::get_if<Fill>(&buffer.contents);
             if (fill == nullptr || fill->kind != Fill::Kind::unspecified) continue;
             totals.warnings.push_back(fmt::format(
-                "`{0}` was given no contents, but its values steer an address or a branch: the counts are for random {1}; "
-                "give it contents with --arg {0}=@file.npy or a `fill`", buffer.name, is_floating(buffer.type) ? "numbers from 0 to 1" : "integers below 100"));
+                "`{0}` was given no contents, but its values steer an address or a branch: the "
+                "counts are for random {1}; "
+                "give it contents with --arg {0}=@file.npy or a `fill`",
+                buffer.name,
+                is_floating(buffer.type) ? "numbers from 0 to 1" : "integers below 100"));
         }
     }
 

@@ -5,14 +5,18 @@
 namespace warpcost {
 
 Block::Block(Grid& grid, unsigned sm)
-    : grid_(grid), sm_(sm), registers_(new Register[std::size_t{grid.program.register_count} * grid.warps_per_block()]) {
+    : grid_(grid),
+      sm_(sm),
+      registers_(new Register[std::size_t{grid.program.register_count} * grid.warps_per_block()]) {
     const Program& program = grid.program;
     warps_.reserve(grid.warps_per_block());
     for (unsigned index = 0; index < grid.warps_per_block(); ++index) {
-        warps_.emplace_back(grid, *this, index, registers_.get() + std::size_t{index} * program.register_count);
+        warps_.emplace_back(grid, *this, index,
+                            registers_.get() + std::size_t{index} * program.register_count);
     }
     if (grid.evaluates(Space::shared)) shared_.resize(program.shared_bytes.value);
-    if (grid.evaluates(Space::local)) local_.resize(program.local_bytes.value * warps_.size() * warp_size);
+    if (grid.evaluates(Space::local))
+        local_.resize(program.local_bytes.value * warps_.size() * warp_size);
 }
 
 void Block::start(Count number) {
@@ -49,7 +53,9 @@ void Block::finish(unsigned warp) {
 }
 
 void Block::open_if_complete(Barrier& barrier) {
-    if (barrier.arrived == 0 || barrier.arrived < (barrier.expected == 0 ? unfinished_.count() : barrier.expected)) return;
+    if (barrier.arrived == 0 ||
+        barrier.arrived < (barrier.expected == 0 ? unfinished_.count() : barrier.expected))
+        return;
     for (const unsigned warp : barrier.waiting) warps_[warp].leave_barrier();
     released_ |= barrier.waiting;
     waiting_ &= ~barrier.waiting;
@@ -60,7 +66,8 @@ void Block::check_progress() {
     if (is_finished() || runnable().any()) return;
     const RunningWarp& stuck = warps_[waiting_.first()];
     stuck.fault(stuck.current_step(), stuck.live().first(), FaultKind::deadlock,
-                "this barrier never completes: every warp of the block is waiting, and none can bring the threads that it expects");
+                "this barrier never completes: every warp of the block is waiting, and none can "
+                "bring the threads that it expects");
 }
 
 }  // namespace warpcost

@@ -8,7 +8,7 @@
 
 namespace warpcost {
 
-/// A set of a block's warps; a block has at most as many as a warp has lanes.
+/// A set of the warps of one block, which has at most as many as a warp has lanes.
 using WarpMask = LaneMask;
 
 /// The place of one resident block: its warps, its memory and its barriers. It runs many blocks of
@@ -44,7 +44,9 @@ public:
     void finish(unsigned warp);
 
     Warp::Votes& open_votes(unsigned barrier) { return barriers_[barrier % barrier_count].votes; }
-    Warp::Votes last_votes(unsigned barrier) const { return barriers_[barrier % barrier_count].last_votes; }
+    Warp::Votes last_votes(unsigned barrier) const {
+        return barriers_[barrier % barrier_count].last_votes;
+    }
 
     Count steps = 0;  ///< Evaluated by all its warps since the start.
 

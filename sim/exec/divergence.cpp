@@ -6,7 +6,8 @@
 
 namespace warpcost {
 
-RunningWarp::RunningWarp(Grid& grid, Block& block, unsigned index, Register* registers) : grid_(&grid) {
+RunningWarp::RunningWarp(Grid& grid, Block& block, unsigned index, Register* registers)
+    : grid_(&grid) {
     launch_ = &grid.launch;
     block_ = &block;
     banks_ = {registers, grid.constants()};
@@ -71,7 +72,9 @@ Stop RunningWarp::stop() {
 void RunningWarp::leave_barrier() { wake(Group::State::at_barrier); }
 
 bool RunningWarp::run_other(const Step& step, LaneMask active) {
-    const auto input = [&](std::size_t k) { return (*this)[step.inputs[k]].lanes<std::uint32_t>()[active.first()]; };
+    const auto input = [&](std::size_t k) {
+        return (*this)[step.inputs[k]].lanes<std::uint32_t>()[active.first()];
+    };
     switch (step.kind) {
         case Kind::effect: step.handler(step, *this, active); break;
         case Kind::barrier_arrive: block_->arrive(index_, input(0), input(1), false); break;
@@ -93,7 +96,9 @@ bool RunningWarp::run_other(const Step& step, LaneMask active) {
 
 void RunningWarp::fault_endless(const Step& jump) const {
     fault(jump, running_.first(), FaultKind::limit,
-          fmt::format("this loop seems endless: one block has run {} instructions; if it does end, raise the limit with --max-steps", grid_->options.limits.warp_steps));
+          fmt::format("this loop seems endless: one block has run {} instructions; if it does end, "
+                      "raise the limit with --max-steps",
+                      grid_->options.limits.warp_steps));
 }
 
 }  // namespace warpcost

@@ -25,21 +25,25 @@ struct InstructionCounter : Unobserved {
 void run_while_it_progresses(Block& block, InstructionCounter& counter) {
     for (bool progressed = true; progressed && !block.is_finished();) {
         progressed = false;
-        for (const unsigned warp : block.runnable()) progressed |= block.warp(warp).run(counter) != Stop::spinning;
+        for (const unsigned warp : block.runnable())
+            progressed |= block.warp(warp).run(counter) != Stop::spinning;
     }
 }
 
 /// One block at a time, and more beside it while those that have started are waiting for them.
 class BlockRunner {
 public:
-    explicit BlockRunner(Grid& grid) : grid_(grid), most_resident_(std::min(most_waiting, grid.most_resident_blocks(1))) {}
+    explicit BlockRunner(Grid& grid)
+        : grid_(grid), most_resident_(std::min(most_waiting, grid.most_resident_blocks(1))) {}
 
     void run(Count first, Count end) {
         static const auto run_block = vectorised<run_while_it_progresses>();
         std::size_t newcomers = 1;
         for (Count next = first; next < end || !resident_.empty();) {
             for (; newcomers > 0 && next < end && resident_.size() < most_resident_; --newcomers) {
-                if (idle_.empty()) idle_.emplace_back(grid_, static_cast<unsigned>(resident_.size() % grid_.options.sm_count));
+                if (idle_.empty())
+                    idle_.emplace_back(
+                        grid_, static_cast<unsigned>(resident_.size() % grid_.options.sm_count));
                 resident_.splice(resident_.end(), idle_, idle_.begin());
                 resident_.back().start(next++);
             }
@@ -67,17 +71,23 @@ private:
 
 /// Whether the results cannot depend on the order of the blocks, unless the kernel has a race.
 bool has_independent_blocks(const Launch& launch, const Program& program) {
-    const auto is_host = [](const Buffer& buffer) { return std::holds_alternative<HostMemory>(buffer.contents); };
-    const auto orders_blocks = [](const Step& step) {
-        const bool in_block = step.memory.space == Space::shared || step.memory.space == Space::local;
-        return step.kind == Kind::effect || ((step.kind == Kind::atomic || step.memory.is_volatile) && !in_block);
+    const auto is_host = [](const Buffer& buffer) {
+        return std::holds_alternative<HostMemory>(buffer.contents);
     };
-    return !program.blocks_interact && std::ranges::all_of(launch.buffers, is_host) && std::ranges::none_of(program.steps, orders_blocks);
+    const auto orders_blocks = [](const Step& step) {
+        const bool in_block =
+            step.memory.space == Space::shared || step.memory.space == Space::local;
+        return step.kind == Kind::effect ||
+               ((step.kind == Kind::atomic || step.memory.is_volatile) && !in_block);
+    };
+    return !program.blocks_interact && std::ranges::all_of(launch.buffers, is_host) &&
+           std::ranges::none_of(program.steps, orders_blocks);
 }
 
 class Tracer : public Unobserved {
 public:
-    Tracer(Block& block, const std::function<bool(const TracedAccess&)>& visit) : block_(block), visit_(visit) {}
+    Tracer(Block& block, const std::function<bool(const TracedAccess&)>& visit)
+        : block_(block), visit_(visit) {}
 
     void run() {
         while (wanted_ && !block_.is_finished()) {
@@ -90,7 +100,8 @@ public:
     }
 
     void on_request(const Step& step, const Request& request) {
-        wanted_ = wanted_ && visit_(block_.grid().describe(step, request.as_access(step), request.target, block_.number(), warp_));
+        wanted_ = wanted_ && visit_(block_.grid().describe(step, request.as_access(step),
+                                                           request.target, block_.number(), warp_));
     }
     bool on_jump(const Step& /*step*/, LaneMask /*taken*/) const { return !wanted_; }
 
@@ -116,12 +127,15 @@ Execution execute(const Launch& launch, const ExecutionOptions& options) {
         if (!runners[worker]) runners[worker].emplace(grid);
         runners[worker]->run(index * share, std::min(blocks, (index + 1) * share));
     });
-    Execution execution{blocks * grid.warps_per_block(), grid.memory.buffers_that(Memory::was_read), grid.memory.buffers_that(Memory::was_written)};
-    for (const auto& runner : runners) execution.ptx_warp_instructions += runner ? runner->instructions() : 0;
+    Execution execution{blocks * grid.warps_per_block(), grid.memory.buffers_that(Memory::was_read),
+                        grid.memory.buffers_that(Memory::was_written)};
+    for (const auto& runner : runners)
+        execution.ptx_warp_instructions += runner ? runner->instructions() : 0;
     return execution;
 }
 
-void trace_block(const Launch& launch, Count block, const ExecutionLimits& limits, const std::function<bool(const TracedAccess&)>& visit) {
+void trace_block(const Launch& launch, Count block, const ExecutionLimits& limits,
+                 const std::function<bool(const TracedAccess&)>& visit) {
     const Program program = compile_program(launch, Evaluation::steering);
     Grid grid(launch, program, {.limits = limits});
     grid.most_resident_blocks(1);

@@ -10,11 +10,13 @@ Register thread_indices_along(unsigned axis, unsigned warp, Dim3 block) {
         const Dim3 at = block.position(Count{warp} * warp_size + lane);
         return std::array{at.x, at.y, at.z}[axis];
     };
-    const auto lanes = static_cast<unsigned>(std::min<Count>(warp_size, block.volume() - Count{warp} * warp_size));
+    const auto lanes =
+        static_cast<unsigned>(std::min<Count>(warp_size, block.volume() - Count{warp} * warp_size));
     Register indices{};
     indices.set_stepped(index_of(0), lanes > 1 ? index_of(1) - index_of(0) : 0);
     for (unsigned lane = 0; lane < lanes; ++lane) {
-        if (indices.lanes<std::uint32_t>()[lane] != index_of(lane)) indices.modify<std::uint32_t>()[lane] = index_of(lane);
+        if (indices.lanes<std::uint32_t>()[lane] != index_of(lane))
+            indices.modify<std::uint32_t>()[lane] = index_of(lane);
     }
     return indices;
 }
@@ -22,35 +24,48 @@ Register thread_indices_along(unsigned axis, unsigned warp, Dim3 block) {
 }  // namespace
 
 Grid::Grid(const Launch& of, const Program& compiled, ExecutionOptions chosen)
-    : launch(of), program(compiled), options(std::move(chosen)),
-      memory(of, compiled.computes_everything ? Memory::Writes::in_place : Memory::Writes::to_copies, options.limits.memory), parameters(of.parameters) {
+    : launch(of),
+      program(compiled),
+      options(std::move(chosen)),
+      memory(of,
+             compiled.computes_everything ? Memory::Writes::in_place : Memory::Writes::to_copies,
+             options.limits.memory),
+      parameters(of.parameters) {
     constexpr Count most_threads = 1024;
     if (launch.block.volume() == 0 || launch.block.volume() > most_threads) {
-        fail("a block of {} threads cannot run on any card: it takes 1 to {}", launch.block.volume(), most_threads);
+        fail("a block of {} threads cannot run on any card: it takes 1 to {}",
+             launch.block.volume(), most_threads);
     }
     constants_.reserve(program.constants.size());
-    for (const Constant& constant : program.constants) constants_.push_back(register_holding(constant));
+    for (const Constant& constant : program.constants)
+        constants_.push_back(register_holding(constant));
     thread_indices_.resize((launch.block.volume() + warp_size - 1) / warp_size);
     for (unsigned warp = 0; warp < thread_indices_.size(); ++warp) {
-        for (unsigned axis = 0; axis < 3; ++axis) thread_indices_[warp][axis] = thread_indices_along(axis, warp, launch.block);
+        for (unsigned axis = 0; axis < 3; ++axis)
+            thread_indices_[warp][axis] = thread_indices_along(axis, warp, launch.block);
     }
 }
 
 bool Grid::evaluates(Space space) const {
     return std::ranges::any_of(program.steps, [&](const Step& step) {
         const bool in_space = step.memory.space == space || step.memory.space == Space::generic;
-        return step.kind == Kind::effect || (step.action == Action::access && step.evaluated && in_space);
+        return step.kind == Kind::effect ||
+               (step.action == Action::access && step.evaluated && in_space);
     });
 }
 
 Count Grid::most_resident_blocks(Count needed) const {
     const Count local = evaluates(Space::local) ? program.local_bytes.value * warp_size : 0;
-    const Count per_block = (Count{program.register_count} * sizeof(Register) + local + 1) * warps_per_block() +
-                            (evaluates(Space::shared) ? program.shared_bytes.value : 0);
+    const Count per_block =
+        (Count{program.register_count} * sizeof(Register) + local + 1) * warps_per_block() +
+        (evaluates(Space::shared) ? program.shared_bytes.value : 0);
     const Count most = options.limits.memory.value / per_block;
     if (most < needed) {
-        throw KernelFault(FaultKind::limit, fmt::format("the registers and local arrays of {} resident blocks need {} MiB, over the limit of {} MiB; raise it with --max-memory",
-                                                        needed, needed * per_block >> 20, options.limits.memory.value >> 20));
+        throw KernelFault(
+            FaultKind::limit,
+            fmt::format("the registers and local arrays of {} resident blocks need {} MiB, over "
+                        "the limit of {} MiB; raise it with --max-memory",
+                        needed, needed * per_block >> 20, options.limits.memory.value >> 20));
     }
     return most;
 }
@@ -58,24 +73,30 @@ Count Grid::most_resident_blocks(Count needed) const {
 std::uint32_t Grid::search_variables(Space space, std::uint64_t address) const {
     const auto first = static_cast<std::uint32_t>(launch.buffers.size());
     const auto found = std::ranges::find_if(program.variables, [&](const PlacedVariable& variable) {
-        return variable.space == space && Region{variable.offset.value, variable.size.value}.holds(address, 1);
+        return variable.space == space &&
+               Region{variable.offset.value, variable.size.value}.holds(address, 1);
     });
-    return found == program.variables.end() ? nowhere : first + static_cast<std::uint32_t>(found - program.variables.begin());
+    return found == program.variables.end()
+               ? nowhere
+               : first + static_cast<std::uint32_t>(found - program.variables.begin());
 }
 
 std::string Grid::name_of_target(std::uint32_t target) const {
     if (target == nowhere) return {};
-    return target < launch.buffers.size() ? launch.buffers[target].name : program.variables[target - launch.buffers.size()].name;
+    return target < launch.buffers.size() ? launch.buffers[target].name
+                                          : program.variables[target - launch.buffers.size()].name;
 }
 
-TracedAccess Grid::describe(const Step& step, const WarpAccess& access, std::uint32_t target, Count block, unsigned warp) const {
+TracedAccess Grid::describe(const Step& step, const WarpAccess& access, std::uint32_t target,
+                            Count block, unsigned warp) const {
     ByteAddress start;
     if (target < launch.buffers.size()) {
         start = launch.buffers[target].address;
     } else if (target != nowhere) {
         start = {program.variables[target - launch.buffers.size()].offset.value};
     }
-    return {access, step.id, locate(launch, step.where), name_of_target(target), start, block, warp};
+    return {access, step.id, locate(launch, step.where), name_of_target(target), start,
+            block,  warp};
 }
 
 }  // namespace warpcost

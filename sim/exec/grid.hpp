@@ -37,10 +37,13 @@ public:
 
     /// The variable at a shared or local address, numbered as a target, or `nowhere`.
     std::uint32_t variable_at(Space space, std::uint64_t address, std::uint32_t likely) const {
-        return likely != nowhere && likely >= launch.buffers.size() ? likely : search_variables(space, address);
+        return likely != nowhere && likely >= launch.buffers.size()
+                   ? likely
+                   : search_variables(space, address);
     }
     std::string name_of_target(std::uint32_t target) const;
-    TracedAccess describe(const Step& step, const WarpAccess& access, std::uint32_t target, Count block, unsigned warp) const;
+    TracedAccess describe(const Step& step, const WarpAccess& access, std::uint32_t target,
+                          Count block, unsigned warp) const;
 
 private:
     std::uint32_t search_variables(Space space, std::uint64_t address) const;

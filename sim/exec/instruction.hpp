@@ -173,8 +173,8 @@ struct DecodedKernel {
     std::vector<PlacedVariable> variables;  ///< Dynamic shared memory is one, of the launch's size.
     std::vector<StaticFault> faults;
     std::vector<std::string> warnings;  ///< What the model leaves out of this kernel.
-    Bytes shared_bytes;  ///< Per block, static and dynamic.
-    Bytes local_bytes;   ///< Per thread.
+    Bytes shared_bytes;                 ///< Per block, static and dynamic.
+    Bytes local_bytes;                  ///< Per thread.
 };
 
 /// Where the other spaces appear among generic addresses. Global and constant variables have the

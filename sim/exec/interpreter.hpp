@@ -37,15 +37,18 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
         request.base = source.base<std::uint64_t>() + step.immediate;
     } else if (request.is_stepped) {
         request.step = sign_extended(source.step<std::uint32_t>(), 4);
-        const auto first = static_cast<std::uint32_t>(source.base<std::uint32_t>() + step.immediate + lead * request.step);
+        const auto first = static_cast<std::uint32_t>(source.base<std::uint32_t>() +
+                                                      step.immediate + lead * request.step);
         request.base = first - lead * request.step;
     } else if (is_wide) {
         const auto& values = source.lanes<std::uint64_t>();
-        for (unsigned lane = 0; lane < warp_size; ++lane) request.addresses[lane] = values[lane] + step.immediate;
+        for (unsigned lane = 0; lane < warp_size; ++lane)
+            request.addresses[lane] = values[lane] + step.immediate;
     } else {
         const auto& values = source.lanes<std::uint32_t>();
         const auto offset = static_cast<std::uint32_t>(step.immediate);
-        for (unsigned lane = 0; lane < warp_size; ++lane) request.addresses[lane] = values[lane] + offset;
+        for (unsigned lane = 0; lane < warp_size; ++lane)
+            request.addresses[lane] = values[lane] + offset;
     }
 
     std::uint64_t first = request.address(lead);
@@ -68,8 +71,10 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
         request.target = grid_->variable_at(request.space, first, step.likely_target);
     } else {
         const Memory& memory = grid_->memory;
-        const bool as_expected = step.likely_target < launch_->buffers.size() && memory.region(step.likely_target).holds(first, width);
-        request.target = as_expected ? step.likely_target : memory.find(first, width).value_or(nowhere);
+        const bool as_expected = step.likely_target < launch_->buffers.size() &&
+                                 memory.region(step.likely_target).holds(first, width);
+        request.target =
+            as_expected ? step.likely_target : memory.find(first, width).value_or(nowhere);
         if (request.target == nowhere) return false;
         region = memory.region(request.target);
     }
@@ -77,7 +82,8 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
 
     if (request.is_stepped) {
         constexpr std::uint64_t longest_step = Count{1} << 48;  // So that no lane wraps around.
-        return ((first | request.step) & (width - 1)) == 0 && request.step + longest_step < 2 * longest_step &&
+        return ((first | request.step) & (width - 1)) == 0 &&
+               request.step + longest_step < 2 * longest_step &&
                region.holds(request.address(lanes.last()), width);
     }
     // Idle lanes copy the first, so that the rest of the model can take all 32 as they are.
@@ -97,8 +103,10 @@ void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) 
     Request request;
     for (LaneMask left = active; left.any(); left &= ~request.lanes) {
         if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
-        if (!step.memory.is_hidden && request.space != Space::parameter) observer.on_request(step, request);
-        if (step.evaluated) transfer(step, request, request.lanes == active && may_overwrite(step, active));
+        if (!step.memory.is_hidden && request.space != Space::parameter)
+            observer.on_request(step, request);
+        if (step.evaluated)
+            transfer(step, request, request.lanes == active && may_overwrite(step, active));
     }
 }
 
@@ -129,7 +137,8 @@ Stop RunningWarp::run(Observer& observer) {
         const Step* step = &steps[pc_];
         const Step* const first = step;
         for (; step->action == Action::compute; ++step) {
-            if (const LaneMask active = guarded_lanes(*step); active.any()) step->handler(*step, *this, active);
+            if (const LaneMask active = guarded_lanes(*step); active.any())
+                step->handler(*step, *this, active);
         }
         block_->steps += step - first + 1;
         pc_ = step - steps;

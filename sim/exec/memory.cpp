@@ -6,7 +6,10 @@
 namespace warpcost {
 
 Memory::Memory(const Launch& launch, Writes writes, Bytes limit)
-    : launch_(launch), buffers_(launch.buffers.size()), by_address_(buffers_.size()), pages_left_(limit.value / page_bytes) {
+    : launch_(launch),
+      buffers_(launch.buffers.size()),
+      by_address_(buffers_.size()),
+      pages_left_(limit.value / page_bytes) {
     for (std::size_t index = 0; index < buffers_.size(); ++index) {
         const Buffer& buffer = launch.buffers[index];
         State& state = buffers_[index];
@@ -16,15 +19,19 @@ Memory::Memory(const Launch& launch, Writes writes, Bytes limit)
             state.readable = host->data;
             if (writes == Writes::in_place) state.writable = host->data;
         } else if (const auto* stored = std::get_if<StoredBytes>(&buffer.contents)) {
-            if (*stored && (*stored)->size() >= state.region.size) state.readable = (*stored)->data();
+            if (*stored && (*stored)->size() >= state.region.size)
+                state.readable = (*stored)->data();
         }
     }
     std::iota(by_address_.begin(), by_address_.end(), 0);
-    std::ranges::sort(by_address_, {}, [&](std::uint32_t index) { return std::pair(region(index).begin, region(index).size); });
+    std::ranges::sort(by_address_, {}, [&](std::uint32_t index) {
+        return std::pair(region(index).begin, region(index).size);
+    });
 }
 
 std::optional<std::uint32_t> Memory::find(std::uint64_t address, std::uint64_t bytes) const {
-    const auto after = std::ranges::upper_bound(by_address_, address, {}, [&](std::uint32_t index) { return region(index).begin; });
+    const auto after = std::ranges::upper_bound(
+        by_address_, address, {}, [&](std::uint32_t index) { return region(index).begin; });
     if (after == by_address_.begin() || !region(after[-1]).holds(address, bytes)) return {};
     return after[-1];
 }
@@ -34,10 +41,12 @@ void Memory::generate(std::uint32_t buffer, std::uint64_t address, std::span<std
     const std::uint64_t first = std::max(address, bounds.begin);
     const std::uint64_t end = std::min(address + out.size(), bounds.begin + bounds.size);
     const Buffer& source = launch_.buffers[buffer];
-    initial_contents(source, static_cast<std::int64_t>(first - source.address.value), out.subspan(first - address, end - first));
+    initial_contents(source, static_cast<std::int64_t>(first - source.address.value),
+                     out.subspan(first - address, end - first));
 }
 
-const std::byte* Memory::read(std::uint32_t buffer, std::uint64_t address, unsigned bytes, Scratch& scratch) {
+const std::byte* Memory::read(std::uint32_t buffer, std::uint64_t address, unsigned bytes,
+                              Scratch& scratch) {
     const State& state = buffers_[buffer];
     if (state.readable != nullptr) return state.readable + (address - state.region.begin);
     if (const auto page = state.pages.find(address / page_bytes); page != state.pages.end()) {
@@ -50,7 +59,9 @@ const std::byte* Memory::read(std::uint32_t buffer, std::uint64_t address, unsig
 }
 
 bool Memory::read_run(std::uint32_t buffer, std::uint64_t address, std::span<std::byte> out) {
-    if (!buffers_[buffer].pages.empty() || address % size_of(launch_.buffers[buffer].type).value != 0) return false;
+    if (!buffers_[buffer].pages.empty() ||
+        address % size_of(launch_.buffers[buffer].type).value != 0)
+        return false;
     note(buffer, was_read_unwritten);
     generate(buffer, address, out);
     return true;

@@ -41,7 +41,8 @@ public:
 
     /// For aligned words. `read` may return a pointer into `scratch`; `write` returns null once the
     /// limit on memory is reached.
-    const std::byte* read(std::uint32_t buffer, std::uint64_t address, unsigned bytes, Scratch& scratch);
+    const std::byte* read(std::uint32_t buffer, std::uint64_t address, unsigned bytes,
+                          Scratch& scratch);
     std::byte* write(std::uint32_t buffer, std::uint64_t address);
 
     /// Generates a run of bytes at once. False if they have to be read word by word.

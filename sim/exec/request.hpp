@@ -15,10 +15,13 @@ struct Request {
     std::uint64_t step = 0;
     alignas(32) PerLane<std::uint64_t> addresses;
 
-    std::uint64_t address(unsigned lane) const { return is_stepped ? base + lane * step : addresses[lane]; }
+    std::uint64_t address(unsigned lane) const {
+        return is_stepped ? base + lane * step : addresses[lane];
+    }
 
     WarpAccess as_access(const Step& by) const {
-        WarpAccess access{space, by.operation, by.memory.hint, static_cast<std::uint8_t>(by.memory.width()), lanes};
+        WarpAccess access{space, by.operation, by.memory.hint,
+                          static_cast<std::uint8_t>(by.memory.width()), lanes};
         for (unsigned lane = 0; lane < warp_size; ++lane) access.addresses[lane] = {address(lane)};
         return access;
     }

@@ -66,7 +66,8 @@ private:
     void load(const Step& step, const Request& request, bool overwrites);
     void store(const Step& step, const Request& request);
     std::int64_t lane_pitch(Space space) const {
-        return space == Space::local ? static_cast<std::int64_t>(grid_->program.local_bytes.value) : 0;
+        return space == Space::local ? static_cast<std::int64_t>(grid_->program.local_bytes.value)
+                                     : 0;
     }
     std::uint32_t buffer_of(const Request& request, unsigned lane) const;
 

@@ -7,7 +7,9 @@ namespace warpcost {
 Dim3 Warp::block_index() const { return block_->position(); }
 unsigned Warp::sm_index() const { return block_->sm(); }
 unsigned Warp::sm_count() const { return block_->grid().options.sm_count; }
-Register& Warp::thread_index(unsigned axis) const { return block_->grid().thread_index(index_, axis); }
+Register& Warp::thread_index(unsigned axis) const {
+    return block_->grid().thread_index(index_, axis);
+}
 bool Warp::computes_everything() const { return block_->grid().program.computes_everything; }
 
 std::uint64_t Warp::ticks() const {
@@ -27,15 +29,17 @@ void Warp::print(std::string_view text) {
     if (const auto& sink = block_->grid().options.print) sink(text);
 }
 
-std::string Warp::describe_fault(const Instruction& at, unsigned lane, std::string_view message) const {
+std::string Warp::describe_fault(const Instruction& at, unsigned lane,
+                                 std::string_view message) const {
     const Location location = locate(*launch_, at.where);
     const Dim3 block = block_index();
     const Dim3 thread = launch_->block.position(Count{index_} * warp_size + lane);
-    return fmt::format("{}:{}: {} (block {},{},{}, thread {},{},{})", location.file, location.line, message,
-                       block.x, block.y, block.z, thread.x, thread.y, thread.z);
+    return fmt::format("{}:{}: {} (block {},{},{}, thread {},{},{})", location.file, location.line,
+                       message, block.x, block.y, block.z, thread.x, thread.y, thread.z);
 }
 
-void Warp::fault(const Instruction& at, unsigned lane, FaultKind kind, std::string_view message) const {
+void Warp::fault(const Instruction& at, unsigned lane, FaultKind kind,
+                 std::string_view message) const {
     throw KernelFault(kind, describe_fault(at, lane, message));
 }
 

@@ -62,14 +62,17 @@ public:
                             std::string_view message) const;
 
 protected:
-    std::string describe_fault(const Instruction& at, unsigned lane, std::string_view message) const;
+    std::string describe_fault(const Instruction& at, unsigned lane,
+                               std::string_view message) const;
 
     /// Faults unless the bytes lie in the space. Returns their buffer, if they are in one.
-    std::uint32_t check_bounds(const Instruction& by, unsigned lane, Space space, std::uint64_t address, std::uint64_t bytes) const;
+    std::uint32_t check_bounds(const Instruction& by, unsigned lane, Space space,
+                               std::uint64_t address, std::uint64_t bytes) const;
 
     /// Where checked bytes of shared, local or parameter memory are kept.
     std::byte* private_bytes(Space space, unsigned lane, std::uint64_t address) const;
-    std::byte* buffer_bytes_to_write(const Instruction& by, unsigned lane, std::uint32_t buffer, std::uint64_t address) const;
+    std::byte* buffer_bytes_to_write(const Instruction& by, unsigned lane, std::uint32_t buffer,
+                                     std::uint64_t address) const;
 
     const Launch* launch_ = nullptr;
     Block* block_ = nullptr;

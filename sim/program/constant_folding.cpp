@@ -40,25 +40,32 @@ void fold_launch_constants(FlowGraph& graph, const Launch& launch) {
         for_each_read(step, [&](Operand& input) { input = folded[input.index].value_or(input); });
     };
     const auto fold = [&](Operand output, std::uint64_t bits) {
-        folded[output.index] = {static_cast<std::uint32_t>(graph.constants.size()), true, output.kind};
+        folded[output.index] = {static_cast<std::uint32_t>(graph.constants.size()), true,
+                                output.kind};
         graph.constants.push_back({bits, output.kind});
     };
     Calculator calculator(launch);
     graph.for_each_step([&](Step& step) {
         substitute(step);
-        const auto is_written_once = [&](Operand output) { return definitions[output.index].size() == 1; };
+        const auto is_written_once = [&](Operand output) {
+            return definitions[output.index].size() == 1;
+        };
         if (step.outputs.empty() || !std::ranges::all_of(step.outputs, is_written_once) ||
-            !std::ranges::all_of(step.inputs, &Operand::is_constant)) return;
+            !std::ranges::all_of(step.inputs, &Operand::is_constant))
+            return;
         if (parameter_value(step, step.outputs.size() - 1, graph, launch)) {
             for (std::size_t k = 0; k < step.outputs.size(); ++k) {
                 fold(step.outputs[k], parameter_value(step, k, graph, launch).value_or(0));
             }
-        } else if (step.action == Action::compute && step.algebra != Algebra::other && step.outputs.size() == 1) {
+        } else if (step.action == Action::compute && step.algebra != Algebra::other &&
+                   step.outputs.size() == 1) {
             fold(step.outputs[0], calculator.evaluate(step, graph.constants));
         }
     });
     for (BasicBlock& block : graph.blocks) {
-        std::erase_if(block.body, [&](const Step& step) { return !step.outputs.empty() && folded[step.outputs[0].index]; });
+        std::erase_if(block.body, [&](const Step& step) {
+            return !step.outputs.empty() && folded[step.outputs[0].index];
+        });
     }
     graph.for_each_step(substitute);
 }

@@ -7,12 +7,14 @@ namespace {
 
 class DependenceFinder {
 public:
-    DependenceFinder(const BasicBlock& block, const Origins& origins) : body_(block.body), origins_(origins) {}
+    DependenceFinder(const BasicBlock& block, const Origins& origins)
+        : body_(block.body), origins_(origins) {}
 
     std::vector<Dependence> next(const Step& step) {
         found_.clear();
         address_writers_.push_back(step.action == Action::access && !step.inputs[0].is_constant
-                                       ? registers_[step.inputs[0].index].writer : nowhere);
+                                       ? registers_[step.inputs[0].index].writer
+                                       : nowhere);
         follow_registers(step);
         if (keeps_memory_order(step)) {
             for (const std::uint32_t load : loads_) found_.push_back({load});
@@ -41,7 +43,8 @@ private:
         });
         for (const Operand output : step.outputs) {
             History& history = registers_[output.index];
-            if (history.writer != nowhere && history.writer != at_) found_.push_back({history.writer});
+            if (history.writer != nowhere && history.writer != at_)
+                found_.push_back({history.writer});
             for (const std::uint32_t reader : history.readers) {
                 if (reader != at_) found_.push_back({reader});
             }
@@ -53,7 +56,8 @@ private:
         constexpr std::size_t farthest = 64;
         for (std::size_t back = 1; back <= writes_.size(); ++back) {
             const std::uint32_t write = writes_[writes_.size() - back];
-            if (back == farthest || (may_alias(load, body_[write], origins_) && !is_beside(load, write))) {
+            if (back == farthest ||
+                (may_alias(load, body_[write], origins_) && !is_beside(load, write))) {
                 found_.push_back({write});
                 return;
             }
@@ -63,10 +67,13 @@ private:
     /// Whether both add different offsets to the same address.
     bool is_beside(const Step& load, std::uint32_t position) const {
         const Step& write = body_[position];
-        if (write.kind != Kind::store || write.memory.is_volatile || write.inputs[0] != load.inputs[0] ||
-            address_writers_[position] != address_writers_[at_]) return false;
+        if (write.kind != Kind::store || write.memory.is_volatile ||
+            write.inputs[0] != load.inputs[0] ||
+            address_writers_[position] != address_writers_[at_])
+            return false;
         const auto gap = static_cast<std::int64_t>(load.immediate - write.immediate);
-        return gap >= std::int64_t{write.memory.width()} || gap <= -std::int64_t{load.memory.width()};
+        return gap >= std::int64_t{write.memory.width()} ||
+               gap <= -std::int64_t{load.memory.width()};
     }
 
     const std::vector<Step>& body_;
@@ -91,11 +98,15 @@ bool may_alias(const Step& load, const Step& write, const Origins& origins) {
     if (space == Space::parameter) return false;
     if (write.action == Action::other || write.memory.is_volatile) return true;
     if (write.kind == Kind::load) return false;
-    if (load.memory.hint == CacheHint::read_only || space == Space::constant || space == Space::texture) return false;
-    return origins.may_overlap(load, write) || (origins.may_be_global(load) && origins.may_be_global(write));
+    if (load.memory.hint == CacheHint::read_only || space == Space::constant ||
+        space == Space::texture)
+        return false;
+    return origins.may_overlap(load, write) ||
+           (origins.may_be_global(load) && origins.may_be_global(write));
 }
 
-std::vector<std::vector<Dependence>> find_dependences(const BasicBlock& block, const Origins& origins) {
+std::vector<std::vector<Dependence>> find_dependences(const BasicBlock& block,
+                                                      const Origins& origins) {
     DependenceFinder finder(block, origins);
     std::vector<std::vector<Dependence>> all;
     all.reserve(block.body.size() + 1);

@@ -7,13 +7,14 @@
 namespace warpcost {
 
 struct Dependence {
-    std::uint32_t on = 0;     ///< An earlier position in the same basic block.
+    std::uint32_t on = 0;      ///< An earlier position in the same basic block.
     bool uses_result = false;  ///< If not, only the order has to be kept.
 };
 
 /// For each step of a basic block's body, and last for its jump, what must come before it. Memory
 /// is seen as the assembler sees it: two pointers may be equal unless one of them is read-only.
-std::vector<std::vector<Dependence>> find_dependences(const BasicBlock& block, const Origins& origins);
+std::vector<std::vector<Dependence>> find_dependences(const BasicBlock& block,
+                                                      const Origins& origins);
 
 /// Whether the assembler would keep `load` behind `write`, supposing different address registers.
 bool may_alias(const Step& load, const Step& write, const Origins& origins);

@@ -27,9 +27,11 @@ public:
         const BlockList breaks = private_exits(header, members);
         for (const std::uint32_t block : breaks) headers_[block].push_back(header);
 
-        const bool in_inner_loop = latches[0] != header && repeats_by_itself(header, members, latches[0]);
+        const bool in_inner_loop =
+            latches[0] != header && repeats_by_itself(header, members, latches[0]);
         std::uint32_t last = latches[0];
-        if (latches.size() > 1 || !breaks.empty() || in_inner_loop) last = add_latch(header, latches);
+        if (latches.size() > 1 || !breaks.empty() || in_inner_loop)
+            last = add_latch(header, latches);
         loops_.push_back({header, last});
     }
 
@@ -43,11 +45,13 @@ public:
         }
         BlockList order(keys.size());
         std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, [&](std::uint32_t a, std::uint32_t b) { return keys[a] < keys[b]; });
+        std::ranges::stable_sort(
+            order, [&](std::uint32_t a, std::uint32_t b) { return keys[a] < keys[b]; });
         BlockList position(order.size());
         for (std::uint32_t at = 0; at < order.size(); ++at) position[order[at]] = at;
         graph_.reorder(order);
-        for (const Loop& loop : loops_) graph_.loops.push_back({position[loop.first], position[loop.last]});
+        for (const Loop& loop : loops_)
+            graph_.loops.push_back({position[loop.first], position[loop.last]});
     }
 
 private:
@@ -74,13 +78,15 @@ private:
         BlockList exits;
         for (const std::uint32_t member : members) {
             for (const std::uint32_t next : graph_.blocks[member].successors()) {
-                if (!is_in(next, header) && std::ranges::count(exits, next) == 0) exits.push_back(next);
+                if (!is_in(next, header) && std::ranges::count(exits, next) == 0)
+                    exits.push_back(next);
             }
         }
         if (exits.size() < 2) return {};
         std::erase_if(exits, [&](std::uint32_t block) {
             const auto synchronises = [](const Step& step) {
-                return step.action == Action::other || step.cost.instructions[static_cast<std::size_t>(Pipe::shuffle)] > 0;
+                return step.action == Action::other ||
+                       step.cost.instructions[static_cast<std::size_t>(Pipe::shuffle)] > 0;
             };
             return block >= predecessors_.size() || predecessors_[block].size() > 1 ||
                    std::ranges::any_of(graph_.blocks[block].body, synchronises);
@@ -89,9 +95,12 @@ private:
     }
 
     /// Whether `latch` may also belong to a loop inside this one.
-    bool repeats_by_itself(std::uint32_t header, const BlockList& members, std::uint32_t latch) const {
+    bool repeats_by_itself(std::uint32_t header, const BlockList& members,
+                           std::uint32_t latch) const {
         const BlockList next = graph_.blocks[latch].successors();
-        return std::ranges::any_of(next, [&](std::uint32_t block) { return block != header && std::ranges::count(members, block) > 0; });
+        return std::ranges::any_of(next, [&](std::uint32_t block) {
+            return block != header && std::ranges::count(members, block) > 0;
+        });
     }
 
     std::uint32_t add_latch(std::uint32_t header, const BlockList& latches) {

@@ -30,19 +30,26 @@ public:
     /// The comparison that ends the loop, if skipping turns leaves nothing wrong behind.
     const Step* exit_test(const std::vector<Operand>& live_after) const {
         const Step& jump = graph_.blocks[loop_.last].jump;
-        if (leaves_early_ || polls_ || accumulates_in_memory_ || !jump.guard || !is_written(*jump.guard)) return nullptr;
+        if (leaves_early_ || polls_ || accumulates_in_memory_ || !jump.guard ||
+            !is_written(*jump.guard))
+            return nullptr;
         const auto& writers = writers_.at(jump.guard->index);
         const Step& test = *writers[0];
         if (writers.size() > 1 || test.algebra != Algebra::compare || test.guard) return nullptr;
         const auto predictable = [&](Operand value) { return is_linear(value); };
-        return is_linear(test.inputs[0]) && is_linear(test.inputs[1]) && std::ranges::all_of(live_after, predictable) ? &test : nullptr;
+        return is_linear(test.inputs[0]) && is_linear(test.inputs[1]) &&
+                       std::ranges::all_of(live_after, predictable)
+                   ? &test
+                   : nullptr;
     }
 
     bool is_counter(Operand value) const { return is_written(value) && is_linear(value); }
 
 private:
     bool is_in_inner_loop(std::uint32_t block) const {
-        return std::ranges::any_of(graph_.loops, [&](const Loop& other) { return other.first > loop_.first && other.contains(block); });
+        return std::ranges::any_of(graph_.loops, [&](const Loop& other) {
+            return other.first > loop_.first && other.contains(block);
+        });
     }
 
     void note(const Step& step, bool once) {
@@ -50,25 +57,32 @@ private:
             writers_[output.index].push_back(&step);
             if (!once || step.guard) nonlinear_.insert(output.index);
         }
-        polls_ |= step.kind == Kind::fence && step.immediate != static_cast<std::uint64_t>(FenceScope::warp);
+        polls_ |= step.kind == Kind::fence &&
+                  step.immediate != static_cast<std::uint64_t>(FenceScope::warp);
         if (step.action != Action::access || !step.evaluated) return;
         polls_ |= !step.outputs.empty() && (step.memory.is_volatile || step.kind == Kind::atomic);
         accumulates_in_memory_ |= step.kind != Kind::load && !step.memory.is_hidden;
     }
 
-    bool is_written(Operand value) const { return !value.is_constant && writers_.contains(value.index); }
-    bool is_linear(Operand value) const { return value.is_constant || !nonlinear_.contains(value.index); }
+    bool is_written(Operand value) const {
+        return !value.is_constant && writers_.contains(value.index);
+    }
+    bool is_linear(Operand value) const {
+        return value.is_constant || !nonlinear_.contains(value.index);
+    }
 
     bool keeps_linear(const Step& step) const {
         if (step.action != Action::compute || step.outputs[0].kind == RegisterClass::predicate ||
-            !std::ranges::all_of(step.inputs, [&](Operand input) { return is_linear(input); })) return false;
+            !std::ranges::all_of(step.inputs, [&](Operand input) { return is_linear(input); }))
+            return false;
         switch (step.algebra) {
             case Algebra::copy:
             case Algebra::resize:
             case Algebra::add:
             case Algebra::subtract: return true;
             case Algebra::multiply:
-            case Algebra::multiply_add: return !is_written(step.inputs[0]) || !is_written(step.inputs[1]);
+            case Algebra::multiply_add:
+                return !is_written(step.inputs[0]) || !is_written(step.inputs[1]);
             case Algebra::shift_left: return !is_written(step.inputs[1]);
             default: return false;
         }
@@ -78,7 +92,8 @@ private:
         for (bool changed = true; changed;) {
             changed = false;
             for (const auto& [index, writers] : writers_) {
-                if (!std::ranges::all_of(writers, [&](const Step* step) { return keeps_linear(*step); })) {
+                if (!std::ranges::all_of(writers,
+                                         [&](const Step* step) { return keeps_linear(*step); })) {
                     changed |= nonlinear_.insert(index).second;
                 }
             }
@@ -111,7 +126,9 @@ bool loaded_data_steers_loops(const FlowGraph& graph) {
         return changed;
     });
     // A branch around a loop counts too: it decides whether a block is long or short.
-    return !graph.loops.empty() && std::ranges::any_of(graph.blocks, [&](const BasicBlock& block) { return reads_loaded(block.jump); });
+    return !graph.loops.empty() && std::ranges::any_of(graph.blocks, [&](const BasicBlock& block) {
+        return reads_loaded(block.jump);
+    });
 }
 
 }  // namespace
@@ -124,12 +141,14 @@ void classify_loops(FlowGraph& graph, Program& program) {
         const LoopBody body(graph, loop);
         Step& jump = graph.blocks[loop.last].jump;
         jump.may_spin = body.may_spin();
-        const Step* test = body.exit_test(jump.otherwise == nowhere ? std::vector<Operand>{} : live[jump.otherwise]);
+        const Step* test = body.exit_test(jump.otherwise == nowhere ? std::vector<Operand>{}
+                                                                    : live[jump.otherwise]);
         if (test == nullptr || program.computes_everything) continue;
         jump.inputs = {test->inputs[0], test->inputs[1]};
         jump.counted_loop = program.counted_loops.size();
         std::vector<Operand>& counters = program.counted_loops.emplace_back().counters;
-        std::ranges::copy_if(live[loop.first], std::back_inserter(counters), [&](Operand value) { return body.is_counter(value); });
+        std::ranges::copy_if(live[loop.first], std::back_inserter(counters),
+                             [&](Operand value) { return body.is_counter(value); });
     }
 }
 

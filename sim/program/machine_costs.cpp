@@ -15,7 +15,8 @@ void charge(Step& step, Pipe pipe, float instructions) {
 /// Looks at each step together with the steps that use its result.
 class Fuser {
 public:
-    explicit Fuser(FlowGraph& graph) : definitions_(find_definitions(graph)), users_(graph.register_count) {
+    explicit Fuser(FlowGraph& graph)
+        : definitions_(find_definitions(graph)), users_(graph.register_count) {
         graph.for_each_step([&](Step& step) {
             for_each_read(step, [&](Operand input) { users_[input.index].push_back(&step); });
         });
@@ -64,7 +65,8 @@ private:
         return std::ranges::any_of(step.inputs, [&](Operand input) {
             if (input.is_constant || definitions_[input.index].size() != 1) return false;
             const Step& source = *definitions_[input.index][0];
-            return source.algebra == algebra && source.cost.depth > 0 && users_[input.index].size() == 1;
+            return source.algebra == algebra && source.cost.depth > 0 &&
+                   users_[input.index].size() == 1;
         });
     }
 
@@ -75,12 +77,14 @@ private:
 }  // namespace
 
 bool reads_fixed_parameter(const Step& step) {
-    return step.kind == Kind::load && step.memory.space == Space::parameter && step.inputs[0].is_constant;
+    return step.kind == Kind::load && step.memory.space == Space::parameter &&
+           step.inputs[0].is_constant;
 }
 
 float machine_instructions(const Step& step) {
     std::array<float, pipe_count> counts = step.cost.instructions;
-    const bool requests = step.action == Action::access && !step.memory.is_hidden && !reads_fixed_parameter(step);
+    const bool requests =
+        step.action == Action::access && !step.memory.is_hidden && !reads_fixed_parameter(step);
     return std::accumulate(counts.begin(), counts.end(), requests ? 1.0F : 0.0F);
 }
 
@@ -88,7 +92,8 @@ void fuse_machine_costs(FlowGraph& graph) {
     Fuser fuser(graph);
     graph.for_each_step([&](Step& step) {
         if (step.action == Action::compute) fuser.fuse(step);
-        if (step.action == Action::other && machine_instructions(step) == 0) charge(step, Pipe::control, 1);
+        if (step.action == Action::other && machine_instructions(step) == 0)
+            charge(step, Pipe::control, 1);
         // Many instructions can name a parameter as an operand; about half are loaded first.
         if (reads_fixed_parameter(step)) charge(step, Pipe::control, 0.5F);
         if (step.action == Action::jump && step.guard) charge(step, Pipe::control, 1);

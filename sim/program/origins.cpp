@@ -19,7 +19,8 @@ std::optional<std::uint64_t> parameter_value(const Step& step, std::size_t outpu
                                              const FlowGraph& graph, const Launch& launch) {
     if (!reads_fixed_parameter(step)) return {};
     const unsigned bytes = step.memory.element_bytes;
-    const std::uint64_t offset = graph.constants[step.inputs[0].index].bits + step.immediate + output * bytes;
+    const std::uint64_t offset =
+        graph.constants[step.inputs[0].index].bits + step.immediate + output * bytes;
     if (offset > launch.parameters.size() || launch.parameters.size() - offset < bytes) return {};
     std::uint64_t bits = 0;
     std::memcpy(&bits, &launch.parameters[offset], bytes);
@@ -100,8 +101,12 @@ bool Origins::spread_doubt(const Step& step) {
     };
     // A loaded value added to a known pointer is an index, and a difference of pointers is none.
     bool doubt = any_input([](const Origin& origin) { return origin.from_memory; });
-    if (step.algebra == Algebra::add && any_input([](const Origin& origin) { return origin.is_certain(); })) doubt = false;
-    if (step.algebra == Algebra::subtract && inputs.size() > 1 && origin_of(inputs[1]).targets.any()) doubt = true;
+    if (step.algebra == Algebra::add &&
+        any_input([](const Origin& origin) { return origin.is_certain(); }))
+        doubt = false;
+    if (step.algebra == Algebra::subtract && inputs.size() > 1 &&
+        origin_of(inputs[1]).targets.any())
+        doubt = true;
 
     bool changed = false;
     for (const Operand output : step.outputs) {
@@ -128,7 +133,8 @@ std::uint32_t Origins::sole_target(const Step& access) const {
 }
 
 bool Origins::may_be_global(const Step& access) const {
-    if (access.memory.space != Space::generic) return storage_of(access.memory.space) == Space::global;
+    if (access.memory.space != Space::generic)
+        return storage_of(access.memory.space) == Space::global;
     const Origin& origin = origin_of(access.inputs[0]);
     return !origin.is_certain() || origin.example < buffer_count_;
 }

@@ -32,7 +32,7 @@ struct Step : Instruction {
     std::uint8_t scoreboard = 0;
     std::uint8_t overlap = 1;  ///< Turns of this loop that the assembler unrolls into one.
     float delay = 0;           ///< Cycles that a lone warp needs since the last step with a delay.
-    std::uint32_t id = 0;      ///< Among Program::accesses; for a jump or count, among the stretches.
+    std::uint32_t id = 0;  ///< Among Program::accesses; for a jump or count, among the stretches.
     std::uint32_t likely_target = nowhere;  ///< The buffer or variable that an access seems to use.
     std::uint32_t taken = nowhere;          ///< `nowhere` leaves the kernel.
     std::uint32_t otherwise = nowhere;
@@ -40,14 +40,15 @@ struct Step : Instruction {
     std::uint32_t ptx_instructions = 0;
 };
 
-/// Instructions that always issue together.
+/// Instructions that always issue together, such as a basic block.
 struct Stretch {
     std::uint32_t ptx_instructions = 0;
     std::array<float, pipe_count> by_pipe{};
     float machine_instructions = 0;  ///< With the memory instructions, which are in no Pipe.
 };
 
-/// A loop whose turns can be skipped. Its closing jump has the two sides of the exit test as inputs.
+/// A loop whose turns can be skipped. Its closing jump has the two sides of the exit test as
+/// inputs.
 struct CountedLoop {
     std::vector<Operand> counters;  ///< All that moves by a fixed amount each turn.
 };
@@ -68,12 +69,12 @@ struct Program {
     Bytes local_bytes;
 
     bool computes_everything = false;
-    bool blocks_interact = false;   ///< What a block writes to global memory may steer another.
+    bool blocks_interact = false;    ///< What a block writes to global memory may steer another.
     bool data_steers_loops = false;  ///< Loaded values may decide how long a loop runs.
 };
 
 enum class Evaluation {
-    steering,   ///< Only what decides an address, a guard or a branch, through memory too.
+    steering,  ///< Only what decides an address, a guard or a branch, through memory too.
     everything,
 };
 

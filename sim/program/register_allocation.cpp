@@ -27,15 +27,20 @@ struct Usage {
 
 std::vector<Usage> find_usage(const FlowGraph& graph) {
     std::vector<Usage> usage(graph.register_count);
-    const auto version_of = [&](const Step& step) { return step.guard && !step.guard->is_constant ? usage[step.guard->index].version : 0; };
+    const auto version_of = [&](const Step& step) {
+        return step.guard && !step.guard->is_constant ? usage[step.guard->index].version : 0;
+    };
     for (std::uint32_t index = 0; index < graph.blocks.size(); ++index) {
-        const auto is_whole_here = [&](const Usage& use) { return !use.written_whole_in.empty() && use.written_whole_in.back() == index; };
+        const auto is_whole_here = [&](const Usage& use) {
+            return !use.written_whole_in.empty() && use.written_whole_in.back() == index;
+        };
         const auto visit = [&](const Step& step) {
             for_each_read(step, [&](Operand input) {
                 Usage& use = usage[input.index];
                 use.operand = input;
                 const bool same_lanes = use.written_in == index && use.guard == step.guard &&
-                                        use.guard_negated == step.guard_negated && use.guard_version == version_of(step);
+                                        use.guard_negated == step.guard_negated &&
+                                        use.guard_version == version_of(step);
                 if (!is_whole_here(use) && !same_lanes) use.read_first_in.push_back(index);
             });
             const std::uint32_t guard_version = version_of(step);
@@ -90,14 +95,16 @@ std::vector<Lifetime> find_lifetimes(const FlowGraph& graph) {
             lives[live.index].crosses_blocks = true;
         }
         std::ranges::for_each(block.body, visit);
-        for (const std::uint32_t next : block.successors()) std::ranges::for_each(live_on_entry[next], touch);
+        for (const std::uint32_t next : block.successors())
+            std::ranges::for_each(live_on_entry[next], touch);
         visit(block.jump);
     }
     return lives;
 }
 
 /// Gives registers whose lives do not overlap the same number. Returns how many numbers it used.
-std::uint32_t assign_numbers(const std::vector<Lifetime>& lives, std::vector<std::uint32_t>& numbers) {
+std::uint32_t assign_numbers(const std::vector<Lifetime>& lives,
+                             std::vector<std::uint32_t>& numbers) {
     std::vector<std::uint32_t> order(lives.size());
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::uint32_t index) { return lives[index].first == nowhere; });
@@ -133,7 +140,8 @@ std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph) {
             if (!live[block].empty() && live[block].back() == use.operand) continue;
             live[block].push_back(use.operand);
             for (const std::uint32_t before : predecessors[block]) {
-                if (!std::ranges::binary_search(use.written_whole_in, before)) pending.push_back(before);
+                if (!std::ranges::binary_search(use.written_whole_in, before))
+                    pending.push_back(before);
             }
         }
     }

@@ -21,7 +21,8 @@ public:
         unsigned factor() const { return remainder == 0 ? modulus : remainder & -remainder; }
     };
 
-    explicit LowBits(const FlowGraph& graph) : constants_(graph.constants), registers_(graph.register_count) {
+    explicit LowBits(const FlowGraph& graph)
+        : constants_(graph.constants), registers_(graph.register_count) {
         until_stable(graph, [&](const Step& step) {
             const Known result = result_of(step);
             bool changed = false;
@@ -45,7 +46,9 @@ private:
         modulus = std::min(modulus, widest_access);
         return modulus == 0 ? Known{} : Known{modulus, static_cast<unsigned>(value % modulus)};
     }
-    static Known sum(Known a, Known b) { return reduced(std::min(a.modulus, b.modulus), a.remainder + b.remainder); }
+    static Known sum(Known a, Known b) {
+        return reduced(std::min(a.modulus, b.modulus), a.remainder + b.remainder);
+    }
     static Known product(Known a, Known b) { return reduced(a.factor() * b.factor(), 0); }
     static Known either(Known a, Known b) {
         if (a.modulus == 0 || b.modulus == 0) return a.modulus == 0 ? b : a;
@@ -54,7 +57,8 @@ private:
     }
 
     Known of(Operand operand) const {
-        return operand.is_constant ? reduced(widest_access, constants_[operand.index].bits) : registers_[operand.index];
+        return operand.is_constant ? reduced(widest_access, constants_[operand.index].bits)
+                                   : registers_[operand.index];
     }
 
     Known result_of(const Step& step) const {
@@ -64,7 +68,8 @@ private:
             case Algebra::resize: return input(0);
             case Algebra::add: return sum(input(0), input(1));
             case Algebra::subtract:
-            case Algebra::logic: return reduced(std::min(input(0).factor(), of(step.inputs.back()).factor()), 0);
+            case Algebra::logic:
+                return reduced(std::min(input(0).factor(), of(step.inputs.back()).factor()), 0);
             case Algebra::multiply: return product(input(0), input(1));
             case Algebra::multiply_add: return sum(product(input(0), input(1)), input(2));
             case Algebra::shift_left: {
@@ -95,11 +100,15 @@ public:
 
     void visit(Step& step) {
         const Space space = step.memory.space;
-        const bool is_shared = step.action == Action::access && (space == Space::shared || space == Space::generic);
+        const bool is_shared =
+            step.action == Action::access && (space == Space::shared || space == Space::generic);
         if (step.action == Action::other || (is_shared && !may_pass(step))) unpaired_.clear();
-        if (step.evaluated && is_plain_shared(step) && step.memory.width() == width_ && has_settled_data(step)) pair_up(step);
+        if (step.evaluated && is_plain_shared(step) && step.memory.width() == width_ &&
+            has_settled_data(step))
+            pair_up(step);
         for (const Operand output : step.outputs) {
-            unpaired_.erase(unpaired_.lower_bound({false, output.index, 0}), unpaired_.upper_bound({false, output.index, ~0ULL}));
+            unpaired_.erase(unpaired_.lower_bound({false, output.index, 0}),
+                            unpaired_.upper_bound({false, output.index, ~0ULL}));
         }
     }
 
@@ -109,12 +118,16 @@ private:
         if (unpaired_.empty()) return true;
         const Step& earlier = *unpaired_.begin()->second;
         return is_plain_shared(step) && step.kind == earlier.kind &&
-               (step.kind == Kind::load || (step.inputs[0] == earlier.inputs[0] && step.memory.width() == width_));
+               (step.kind == Kind::load ||
+                (step.inputs[0] == earlier.inputs[0] && step.memory.width() == width_));
     }
 
     bool has_settled_data(const Step& step) const {
-        const auto is_settled = [&](Operand data) { return data.is_constant || definitions_[data.index].size() == 1; };
-        return std::ranges::all_of(step.outputs, is_settled) && std::all_of(step.inputs.begin() + 1, step.inputs.end(), is_settled);
+        const auto is_settled = [&](Operand data) {
+            return data.is_constant || definitions_[data.index].size() == 1;
+        };
+        return std::ranges::all_of(step.outputs, is_settled) &&
+               std::all_of(step.inputs.begin() + 1, step.inputs.end(), is_settled);
     }
 
     void pair_up(Step& step) {
@@ -124,7 +137,8 @@ private:
         const auto found = unpaired_.find({base.is_constant, base.index, wanted});
         Step* earlier = found == unpaired_.end() ? nullptr : found->second;
         if (earlier == nullptr || earlier->memory.element_bytes != step.memory.element_bytes ||
-            earlier->memory.sign_extends != step.memory.sign_extends || !(is_low || low_bits_.is_aligned(*earlier, 2 * width_))) {
+            earlier->memory.sign_extends != step.memory.sign_extends ||
+            !(is_low || low_bits_.is_aligned(*earlier, 2 * width_))) {
             unpaired_[{base.is_constant, base.index, step.immediate}] = &step;
             return;
         }
@@ -149,7 +163,10 @@ private:
 }  // namespace
 
 void widen_shared_accesses(FlowGraph& graph) {
-    if (std::ranges::none_of(graph.blocks, [](const BasicBlock& block) { return std::ranges::any_of(block.body, is_plain_shared); })) return;
+    if (std::ranges::none_of(graph.blocks, [](const BasicBlock& block) {
+            return std::ranges::any_of(block.body, is_plain_shared);
+        }))
+        return;
     const LowBits low_bits(graph);
     const Definitions definitions = find_definitions(graph);
     for (BasicBlock& block : graph.blocks) {

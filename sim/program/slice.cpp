@@ -43,7 +43,9 @@ private:
     std::vector<const Step*> unexplored_;
 };
 
-bool writes_memory(const Step& step) { return step.kind == Kind::store || step.kind == Kind::atomic; }
+bool writes_memory(const Step& step) {
+    return step.kind == Kind::store || step.kind == Kind::atomic;
+}
 
 Slice steering_slice(FlowGraph& graph, const Origins& origins) {
     Slice slice(graph);
@@ -71,7 +73,8 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
 template <class Test>
 void sweep_steps(FlowGraph& graph, Test can_go) {
     for (BasicBlock& block : graph.blocks) {
-        std::erase_if(block.body, [&](const Step& step) { return !step.evaluated && can_go(step); });
+        std::erase_if(block.body,
+                      [&](const Step& step) { return !step.evaluated && can_go(step); });
     }
 }
 
@@ -80,14 +83,16 @@ void sweep_steps(FlowGraph& graph, Test can_go) {
 void remove_unused(FlowGraph& graph) {
     Slice slice(graph);
     graph.for_each_step([&](const Step& step) {
-        const bool only_yields = step.kind == Kind::compute || (step.kind == Kind::load && !step.memory.is_volatile);
+        const bool only_yields =
+            step.kind == Kind::compute || (step.kind == Kind::load && !step.memory.is_volatile);
         if (!only_yields) slice.add(step);
     });
     slice.close([](const Step&) {});
     graph.for_each_step([&](Step& step) {
         step.evaluated = slice.has(step);
         const auto is_needed = [&](Operand output) { return slice.needs(output); };
-        if (step.kind == Kind::atomic && std::ranges::none_of(step.outputs, is_needed)) step.outputs.clear();
+        if (step.kind == Kind::atomic && std::ranges::none_of(step.outputs, is_needed))
+            step.outputs.clear();
     });
     sweep_steps(graph, [](const Step&) { return true; });
 }
@@ -95,7 +100,8 @@ void remove_unused(FlowGraph& graph) {
 void keep_steering(FlowGraph& graph, const Origins& origins) {
     const Slice slice = steering_slice(graph, origins);
     graph.for_each_step([&](Step& step) {
-        if (step.action == Action::count && step.guard && !slice.needs(*step.guard)) step.guard.reset();
+        if (step.action == Action::count && step.guard && !slice.needs(*step.guard))
+            step.guard.reset();
         if (step.action != Action::compute && step.action != Action::access) return;
         step.evaluated = slice.has(step);
         if (step.evaluated || step.action != Action::access) return;
@@ -103,7 +109,8 @@ void keep_steering(FlowGraph& graph, const Origins& origins) {
         step.outputs.clear();
     });
     sweep_steps(graph, [](const Step& step) {
-        return step.action == Action::compute || step.memory.is_hidden || reads_fixed_parameter(step);
+        return step.action == Action::compute || step.memory.is_hidden ||
+               reads_fixed_parameter(step);
     });
 }
 

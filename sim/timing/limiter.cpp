@@ -30,8 +30,14 @@ static_assert(limiter_words.size() == static_cast<std::size_t>(Limiter::launch) 
 
 }  // namespace
 
-std::string_view name_of(Limiter limiter) { return limiter_words[static_cast<std::size_t>(limiter)].name; }
-std::string_view description_of(Limiter limiter) { return limiter_words[static_cast<std::size_t>(limiter)].description; }
-bool is_compute(Limiter limiter) { return limiter == Limiter::issue || limiter == Limiter::arithmetic; }
+std::string_view name_of(Limiter limiter) {
+    return limiter_words[static_cast<std::size_t>(limiter)].name;
+}
+std::string_view description_of(Limiter limiter) {
+    return limiter_words[static_cast<std::size_t>(limiter)].description;
+}
+bool is_compute(Limiter limiter) {
+    return limiter == Limiter::issue || limiter == Limiter::arithmetic;
+}
 
 }  // namespace warpcost
