@@ -459,9 +459,9 @@ cases:
      args: {sink: *double_sink, operand: 3, turns: 1024}}
   - {name: latency_fp64, kernel: "compute<double, MultiplyAdd, 1>", grid: 1, block: 32,
      args: {sink: *double_sink, operand: 3, turns: 4096}}
-  - {name: rate_multiply, kernel: "compute<unsigned, MultiplyAdd, 4>", grid: !sms 528, block: 256,
+  - {name: rate_multiply, kernel: "compute<unsigned int, MultiplyAdd, 4>", grid: !sms 528, block: 256,
      args: {sink: *int_sink, operand: 3, turns: 1024}}
-  - {name: rate_logic, kernel: "compute<unsigned, Logic, 4>", grid: !sms 528, block: 256,
+  - {name: rate_logic, kernel: "compute<unsigned int, Logic, 4>", grid: !sms 528, block: 256,
      args: {sink: *int_sink, operand: 3, turns: 512}}
   - {name: rate_special, kernel: "compute<float, Exponential, 4>", grid: !sms 528, block: 256,
      args: {sink: *sink, operand: 3, turns: 256}}
@@ -477,5 +477,5 @@ cases:
      args: {sink: *sink, operand: 3, turns: 128}}
   - {name: rate_fp64_divide, kernel: "compute<double, Divide, 4>", grid: !sms 528, block: 256,
      args: {sink: *double_sink, operand: 3, turns: 64}}
-  - {name: rate_int_divide, kernel: "compute<unsigned, Divide, 4>", grid: !sms 528, block: 256,
+  - {name: rate_int_divide, kernel: "compute<unsigned int, Divide, 4>", grid: !sms 528, block: 256,
      args: {sink: *int_sink, operand: 3, turns: 64}}
