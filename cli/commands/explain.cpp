@@ -91,6 +91,7 @@ void narrow_to_shown(std::vector<Result>& results, const SiteFilter& filter, boo
                       [&](const Result& result) { return result.variant != chosen.first; });
     for (Result& result : results) {
         result.listing.clear();
+        result.notes.clear();
         for (Site& site : result.sites) {
             if (all ? !filter.admits(site) : !site.is_same_access(chosen.second)) site.warp.reset();
         }

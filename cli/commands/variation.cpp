@@ -59,9 +59,9 @@ bool sets_name(std::span<const std::string> settings, std::string_view name) {
 }
 
 /// Prepares the input's first launch with the variation's first value.
-Launch trial_launch(Variation variation, Variation::Target target, const Input& input,
-                    const Card& card) {
+Launch trial_launch(Variation variation, Variation::Target target, Input input, const Card& card) {
     variation.target = target;
+    input.shares_arguments = false;
     return plan_launches(variation.applied_to(input, variation.values.front()), card.cc)
         .at(0)
         .prepare(card);

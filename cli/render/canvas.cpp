@@ -52,14 +52,10 @@ void Canvas::text(Spot at, std::string_view text, Anchor anchor, std::string_vie
 }
 
 std::string Canvas::finish(double height) const {
-    constexpr std::string_view hatch =
-        R"svg(<defs><pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse" )svg"
-        R"svg(patternTransform="rotate(45)"><path d="M2 0v5" class="hatching"/></pattern></defs>)svg";
     return fmt::format(
         R"(<svg viewBox="0 0 {0} {1:.0f}" width="{0}" height="{1:.0f}" role="img" aria-label="{2}">)"
-        R"({3}<rect width="100%" height="100%" class="paper"/>{4}</svg>)",
-        width, height, title_, shapes_.find("\"wasted\"") == std::string::npos ? "" : hatch,
-        shapes_);
+        R"(<rect width="100%" height="100%" class="paper"/>{3}</svg>)",
+        width, height, title_, shapes_);
 }
 
 std::string series_class(std::size_t number) { return fmt::format("s{}", number % 6); }

@@ -11,6 +11,11 @@
 namespace warpcost::cli {
 namespace {
 
+/// Defined once, and outside the pictures, since a hidden picture lends no pattern to others.
+constexpr std::string_view hatch_pattern =
+    R"svg(<defs><pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse" )svg"
+    R"svg(patternTransform="rotate(45)"><path d="M2 0v5" class="hatching"/></pattern></defs>)svg";
+
 std::string_view style_sheet(std::string_view name) {
     return find_embedded(style_sheets(), name).value_or("");
 }
@@ -74,6 +79,7 @@ std::string html_page(std::string_view title, std::string_view body) {
 {page}{picture}</style>
 </head>
 <body>
+<svg class="patterns" aria-hidden="true">{hatch}</svg>
 <h1>{title}</h1>
 {body}
 </body>
@@ -81,7 +87,8 @@ std::string html_page(std::string_view title, std::string_view body) {
 )",
                        fmt::arg("version", WARPCOST_VERSION), fmt::arg("title", escaped(title)),
                        fmt::arg("page", style_sheet("page.css")),
-                       fmt::arg("picture", style_sheet("picture.css")), fmt::arg("body", body));
+                       fmt::arg("picture", style_sheet("picture.css")),
+                       fmt::arg("hatch", hatch_pattern), fmt::arg("body", body));
 }
 
 std::string stacked(std::span<const std::string> pictures) {
@@ -102,9 +109,9 @@ std::string svg_file(std::string_view picture) {
     const std::size_t contents = picture.find('>') + 1;
     return fmt::format(
         "<svg xmlns=\"http://www.w3.org/2000/svg\"{}\n<!-- warpcost {} "
-        "-->\n<style>\n{}</style>{}\n",
+        "-->\n<style>\n{}</style>{}{}\n",
         picture.substr(tag.size(), contents - tag.size()), WARPCOST_VERSION,
-        style_sheet("picture.css"), picture.substr(contents));
+        style_sheet("picture.css"), hatch_pattern, picture.substr(contents));
 }
 
 }  // namespace warpcost::cli

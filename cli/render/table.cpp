@@ -70,7 +70,7 @@ std::string row_as_text(const Table& table, const Table::Row& row,
     std::vector<std::string_view> rests(cells.begin(), cells.end());
     std::string text;
     if (!row.heading.empty()) {
-        text = "  " + ink(Tone::strong, shortened(row.heading, page_columns - 2)) + '\n';
+        text = ink(Tone::strong, wrapped("  ", row.heading));
     }
     while (!std::ranges::all_of(rests, &std::string_view::empty)) {
         std::string line;
@@ -133,7 +133,7 @@ Table elided(Table table) {
     if (table.rows.size() <= most_rows) return table;
     const std::size_t left_out = table.rows.size() - kept;
     table.rows.resize(kept);
-    table.rows.push_back({{fmt::format("... {} more", left_out)}, Tone::faint});
+    table.rows.push_back({{fmt::format("{} more rows", left_out)}, Tone::faint});
     return table;
 }
 

@@ -47,10 +47,9 @@ void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
     const auto fixed = std::ranges::find(estimate.limits, Limiter::launch, &Limit::limiter);
     if (fixed != estimate.limits.end() &&
         fixed->time / estimate.time >= launch_share_that_hides_the_rest) {
-        result.notes.push_back(fmt::format(
-            "a launch this short mostly measures the launch itself ({} of {}); use a larger one "
-            "to see what the accesses cost",
-            wording::duration(fixed->time), wording::duration(estimate.time)));
+        result.notes.emplace_back(
+            "a launch this short mostly measures the launch itself; use a larger one to see what "
+            "the accesses cost");
     } else if (is_compute(estimate.limits.front().limiter)) {
         result.notes.emplace_back(
             "compute rules this kernel, not memory: better accesses will gain little");
@@ -64,9 +63,11 @@ void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estim
     result.warnings = launch.warnings;
     result.warnings.insert(result.warnings.end(), totals.warnings.begin(), totals.warnings.end());
     warn_beyond_card(result, totals, launch, card);
-    if (!card.stand_in_note.empty()) {
-        (card.stands_in_for_another_card ? result.warnings : result.notes)
-            .push_back(card.stand_in_note);
+    if (card.stands_in_for_another_card) result.warnings.push_back(card.stand_in_note);
+    if (result.counter("l2_write_sectors") > 0 && result.counter("l2_read_sectors") == 0) {
+        result.notes.emplace_back(
+            "with only stores, a profiler shows an L2 hit rate of 100% however much goes to DRAM: "
+            "it counts every store as a hit");
     }
     if (result.timing) note_what_rules_time(result, estimate);
 }

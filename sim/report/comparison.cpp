@@ -27,40 +27,42 @@ struct ComparedFigure {
           base(static_cast<double>(of_base)),
           other(static_cast<double>(of_other)) {}
 
-    bool differs() const { return std::max(base, other) > same_traffic * std::min(base, other); }
+    /// A kind of traffic that only one of them has is no multiple of the other's.
+    bool differs() const {
+        return std::min(base, other) > 0 &&
+               std::max(base, other) > same_traffic * std::min(base, other);
+    }
 
     std::string in_words() const {
-        if (other == 0) return "no " + name;
-        if (base == 0) return "added " + name;
-
         if (other >= base) return fmt::format("{} the {}", wording::times(other / base), name);
         return fmt::format("{} fewer {}", wording::times(base / other), name);
     }
 };
 
 std::string traffic_difference(const Result& base, const Result& other) {
-    const Site global_base = base.total(Space::global);
-    const Site global_other = other.total(Space::global);
     const ComparedFigure dram("DRAM bytes", base.dram_bytes().value, other.dram_bytes().value);
     const auto transactions_in = [&](std::string name, Space space) {
         return ComparedFigure(std::move(name), base.total(space).cost.transactions,
                               other.total(space).cost.transactions);
     };
-    const ComparedFigure first_level =
-        transactions_in(base.card.counts_sectors ? "L1 sectors" : "transactions", Space::global);
-    const std::vector<ComparedFigure> figures{
-        {"requests", global_base.requests, global_other.requests},
-        first_level,
+    const std::vector<ComparedFigure> per_request{
+        transactions_in(base.card.counts_sectors ? "L1 sectors" : "transactions", Space::global),
         transactions_in("shared-memory wavefronts", Space::shared),
-        transactions_in("local-memory transactions", Space::local),
+        transactions_in("local-memory transactions", Space::local)};
+    const std::vector<ComparedFigure> lesser{
         {"L2 bytes", base.cached_total().l2_bytes().value, other.cached_total().l2_bytes().value},
-        dram};
+        {"requests", base.total(Space::global).requests, other.total(Space::global).requests}};
     std::vector<std::string> differences;
-    for (const ComparedFigure& figure : figures) {
+    for (const ComparedFigure& figure : per_request) {
         if (figure.differs()) differences.push_back(figure.in_words());
     }
-    if (differences.empty()) return "the same traffic";
-    return wording::listed(differences) + (dram.differs() ? "" : " but the same DRAM bytes");
+    for (const ComparedFigure& figure : lesser) {
+        if (differences.empty() && figure.differs()) differences.push_back(figure.in_words());
+    }
+    if (dram.differs()) differences.push_back(dram.in_words());
+    if (differences.empty()) return "the same global traffic";
+    const bool same_dram = !dram.differs() && (dram.base == 0) == (dram.other == 0);
+    return wording::listed(differences) + (same_dram ? " but the same DRAM bytes" : "");
 }
 
 std::string time_difference(const PredictedTime& base, const PredictedTime& other) {
@@ -71,8 +73,11 @@ std::string time_difference(const PredictedTime& base, const PredictedTime& othe
     if (ratio - 1 >= base.expected_error.value_or(unvalidated_error)) {
         return fmt::format("{} {}", wording::times(ratio), direction);
     }
-    return fmt::format("{:.0f}% {}, which is within the model's error ({})", 100 * (ratio - 1),
-                       direction, base.accuracy);
+    const std::string margin = base.expected_error
+                                   ? fmt::format("of {:.0f}%", 100 * *base.expected_error)
+                                   : "on a card that is not validated";
+    return fmt::format("{:.0f}% {}, which is within the model's error {}", 100 * (ratio - 1),
+                       direction, margin);
 }
 
 /// Lower is better.
@@ -106,8 +111,7 @@ std::string rule_change(const RuleExplanation& before, const RuleExplanation& af
                                    ? "still " + cost_of(after)
                                    : fmt::format("{} become {}", cost_of(before), cost_of(after));
     if (before.unit != after.unit) {
-        return fmt::format("{}, since a transaction was {}, and is now {}", effect, before.unit,
-                           after.unit);
+        return fmt::format("{}, since a transaction is now {}", effect, after.unit);
     }
     return effect +
            (before.statement == after.statement ? ", by the same rule" : ", by a changed rule");

@@ -117,6 +117,7 @@ void json_fields(Io& io, CardSummary& card) {
     io("cc_major", card.cc.major);
     io("cc_minor", card.cc.minor);
     io("peak_gbps", card.peak);
+    io("stands_for", card.stands_for);
     io("has_l2", card.has_l2);
     io("transaction", card.transaction);
     io("counts_sectors", card.counts_sectors);

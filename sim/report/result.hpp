@@ -57,6 +57,7 @@ struct CardSummary {
     ComputeCapability cc;
     BytesPerSecond peak;
     bool has_l2 = false;
+    std::string stands_for;       ///< A sentence, if a generation was asked for.
     std::string transaction;      ///< What one is on this card: "one 32 B sector".
     bool counts_sectors = false;  ///< Whether a transaction is a sector.
 };

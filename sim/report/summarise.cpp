@@ -90,6 +90,7 @@ CardSummary summary_of(const Card& card, std::optional<bool> l1) {
             .cc = card.cc,
             .peak = card.dram.peak,
             .has_l2 = card.l2.size.value > 0,
+            .stands_for = card.stands_in_for_another_card ? "" : card.stand_in_note,
             .transaction = rule.unit,
             .counts_sectors = rule.cost.transactions == rule.cost.sectors};
 }

@@ -30,6 +30,12 @@ std::string per_request_cell(const Site& sum) {
                        wording::rounded(sum.per_request(sum.cost.ideal_transactions)));
 }
 
+Site atomics_of(const Result& result) {
+    Site atomics = result.total(Space::global, Operation::atomic);
+    atomics.add(result.total(Space::global, Operation::reduction));
+    return atomics;
+}
+
 std::string volume_cell(Bytes bytes) { return bytes.value == 0 ? "" : wording::volume(bytes); }
 
 /// A row for each variant on one card, with every figure that might set them apart.
@@ -42,21 +48,21 @@ Table variants_table(std::span<const Result* const> results, const std::string& 
                             {noun + "s per load (ideal)"},
                             {noun + "s per store (ideal)"},
                             {noun + "s per atomic (ideal)"},
-                            {"shared wavefronts each (ideal)"},
+                            {"shared wavefronts (ideal)"},
                             {"bytes used"},
                             {"through L2"},
                             {"DRAM"}}};
     for (const Result* result : results) {
         const Site global = result->total(Space::global);
-        Site atomics = result->total(Space::global, Operation::atomic);
-        atomics.add(result->total(Space::global, Operation::reduction));
+
         const auto& timing = result->timing;
         table.rows.push_back(
             {{result->variant, time_cell(*result), timing ? wording::rate(timing->bandwidth) : "",
-              timing ? timing->limits.front().description : "", wording::grouped(global.requests),
+              timing ? std::string(split(timing->limits.front().description, ',').front()) : "",
+              wording::grouped(global.requests),
               per_request_cell(result->total(Space::global, Operation::load)),
               per_request_cell(result->total(Space::global, Operation::store)),
-              per_request_cell(atomics), per_request_cell(result->total(Space::shared)),
+              per_request_cell(atomics_of(*result)), per_request_cell(result->total(Space::shared)),
               used_share(global.cost), volume_cell(result->cached_total().l2_bytes()),
               volume_cell(result->dram_bytes())}});
     }
@@ -70,14 +76,16 @@ double plotted_cost(const Result& result) {
 }
 
 /// The same in brief, for many variants, with a bar for each and the best marked.
-Table ranking_table(std::span<const Result* const> results, const std::string& noun) {
+Table ranking_table(std::span<const Result* const> results) {
     const Result* best = best_of(results);
     double most = 0;
     for (const Result* result : results) most = std::max(most, plotted_cost(*result));
     Table table{.columns = {{"", Table::Align::left},
                             {"time"},
                             {"GB/s"},
-                            {noun + "s (ideal)"},
+                            {"load"},
+                            {"store"},
+                            {"atomic"},
                             {"shared"},
                             {"DRAM"},
                             {"limiter", Table::Align::left},
@@ -88,9 +96,10 @@ Table ranking_table(std::span<const Result* const> results, const std::string& n
         table.rows.push_back(
             {{result->variant, time_cell(*result),
               timing ? wording::rounded(in_gigabytes_per_second(timing->bandwidth)) : "",
-              per_request_cell(result->total(Space::global)),
-              per_request_cell(result->total(Space::shared)), volume_cell(result->dram_bytes()),
-              timing ? timing->limits.front().name : "",
+              per_request_cell(result->total(Space::global, Operation::load)),
+              per_request_cell(result->total(Space::global, Operation::store)),
+              per_request_cell(atomics_of(*result)), per_request_cell(result->total(Space::shared)),
+              volume_cell(result->dram_bytes()), timing ? timing->limits.front().name : "",
               (bar.empty() ? "|" : bar) + (result == best ? " best" : "")},
              result == best ? Tone::good : Tone::plain});
     }
@@ -102,8 +111,10 @@ TitledTable table_for_card(std::span<const Result* const> cells, bool side_by_si
     if (ran.empty()) return {};
     const Result& first = *ran.front();
     const std::string noun = transaction_noun(first, Space::global);
-    return {"on " + card_title(first.card) + (first.timing ? ", " + first.timing->accuracy : ""),
-            side_by_side ? transposed(variants_table(ran, noun)) : ranking_table(ran, noun)};
+    const std::string title =
+        "on " + card_title(first.card) + (first.timing ? ", " + first.timing->accuracy : "");
+    if (side_by_side) return {title, transposed(variants_table(ran, noun))};
+    return {fmt::format("{}; {}s per request (ideal)", title, noun), ranking_table(ran)};
 }
 
 /// A row for each card and a column for each variant.
@@ -155,7 +166,9 @@ std::vector<TitledTable> comparison_tables(const ResultGrid& grid) {
         if (!ran[0]->timing->expected_error) unvalidated.push_back(ran[0]->card.id);
     }
     if (!unvalidated.empty())
-        tables[1].title += " (not validated on " + wording::listed(unvalidated) + ")";
+        tables[1].title += unvalidated.size() == grid.cards.size()
+                               ? " (not validated on these cards)"
+                               : " (not validated on " + wording::listed(unvalidated) + ")";
     if (!any_time) tables.pop_back();
     return tables;
 }
@@ -238,7 +251,7 @@ std::string bytes_across_cards(const ResultGrid& grid) {
 std::string verdicts_text(const Report& report, const Ink& ink) {
     std::string text;
     for (const std::string& verdict : report.verdicts)
-        text += ink(Tone::strong, wrapped("", verdict));
+        text += ink(Tone::strong, wrapped(report.verdicts.size() > 1 ? "- " : "", verdict));
     return text;
 }
 
@@ -295,8 +308,8 @@ std::string sweep_svg(const Report& report, const Shown& shown) {
 }
 
 std::string sweep_html(const Report& report, const Shown& shown) {
-    return verdicts_html(report) + caveats_html(report.results) + sweep_svg(report, shown) +
-           tables_html(sweep_tables(ResultGrid(report.results)));
+    return verdicts_html(report) + sweep_svg(report, shown) +
+           tables_html(sweep_tables(ResultGrid(report.results))) + caveats_html(report.results);
 }
 
 }  // namespace warpcost::cli

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
@@ -25,6 +26,39 @@ std::vector<std::string> traffic_cells(std::string name, const Site& site) {
             rate_or_blank(site.l2_hit_rate),
             volume_or_blank(site.traffic.dram_read_bytes),
             volume_or_blank(site.traffic.dram_write_bytes)};
+}
+
+std::vector<std::string> caveats_once(std::span<const Result> results,
+                                      std::vector<std::string> Result::*list) {
+    constexpr std::size_t most_named = 4;
+    const bool one_variant = std::ranges::all_of(
+        results, [&](const Result& result) { return result.variant == results.front().variant; });
+    std::set<std::string_view> met;
+    std::vector<std::string> caveats;
+    for (const Result& first : results) {
+        for (const std::string& caveat : first.*list) {
+            if (!met.insert(caveat).second) continue;
+            std::vector<std::string> owners;
+            bool is_everyones = true;
+            for (const Result& result : results) {
+                const std::string& name = one_variant ? result.card.id : result.variant;
+                if (std::ranges::count(result.*list, caveat) == 0) {
+                    is_everyones &= result.error.has_value();
+                } else if (std::ranges::count(owners, name) == 0) {
+                    owners.push_back(name);
+                }
+            }
+            if (owners.size() > most_named) {
+                const std::size_t unnamed = owners.size() - most_named + 1;
+                owners.resize(most_named);
+                owners.back() = fmt::format("{} more", unnamed);
+            }
+            caveats.push_back(is_everyones
+                                  ? caveat
+                                  : fmt::format("{} (for {})", caveat, wording::listed(owners)));
+        }
+    }
+    return caveats;
 }
 
 }  // namespace
@@ -65,7 +99,9 @@ std::string used_share(const RequestCost& cost) {
 }
 
 std::string bandwidth_phrase(const Result& result) {
-    return fmt::format("{} of {}", wording::rate(result.timing.value_or(PredictedTime{}).bandwidth),
+    const BytesPerSecond useful = result.timing.value_or(PredictedTime{}).bandwidth;
+    return fmt::format("{} {} {}", wording::rate(useful),
+                       useful > result.card.peak ? "from caches, over DRAM's" : "of",
                        wording::rounded(in_gigabytes_per_second(result.card.peak)));
 }
 
@@ -122,7 +158,8 @@ Table access_table(const Result& result, const std::optional<Location>& line) {
         if (previous == nullptr || *previous != site.location) {
             const Location brief{std::string(split(site.location.file, '/').back()),
                                  site.location.line};
-            row.heading = fmt::format("{}  {}", place_of(brief), trim(site.text));
+            row.heading = shortened(fmt::format("{}  {}", place_of(brief), trim(site.text)),
+                                    2 * page_columns - 20);
         }
         previous = &site.location;
         table.rows.push_back(std::move(row));
@@ -147,6 +184,20 @@ Table traffic_table(const Result& result) {
     if (table.rows.size() > 1)
         table.rows.push_back({traffic_cells("total", result.cached_total()), Tone::strong});
     return table;
+}
+
+std::vector<std::string> warnings_of(std::span<const Result> results) {
+    return caveats_once(results, &Result::warnings);
+}
+
+std::vector<std::string> notes_of(std::span<const Result> results) {
+    std::vector<std::string> notes = caveats_once(results, &Result::notes);
+    // Several cards are named where their figures stand.
+    if (!results.empty() && !results.front().card.stands_for.empty() &&
+        results.front().card.id == results.back().card.id) {
+        notes.push_back(results.front().card.stands_for);
+    }
+    return notes;
 }
 
 std::vector<std::pair<std::string, double>> nearest_limits(const PredictedTime& timing) {

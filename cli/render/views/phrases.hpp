@@ -35,6 +35,10 @@ Table access_table(const Result& result, const std::optional<Location>& line = {
 /// Bytes and hit rates at each level, for each site and in total.
 Table traffic_table(const Result& result);
 
+/// The warnings of all the results, each once. One that only some have says whose it is.
+std::vector<std::string> warnings_of(std::span<const Result> results);
+std::vector<std::string> notes_of(std::span<const Result> results);
+
 /// The limits that are worth showing, each with its time as a share of the limiter's.
 std::vector<std::pair<std::string, double>> nearest_limits(const PredictedTime& timing);
 

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
@@ -28,7 +27,7 @@ std::string key_figures(const Result& result) {
     return container("div",
                      key_figure(wording::duration(timing.time), timing.accuracy) +
                          key_figure(wording::rate(timing.bandwidth),
-                                    "useful, of a peak of " + wording::rate(result.card.peak)) +
+                                    "useful; DRAM's peak is " + wording::rate(result.card.peak)) +
                          used + key_figure(timing.limits.front().description, "is the limit"),
                      "figures");
 }
@@ -49,9 +48,13 @@ std::string listed_line(const Result& result, const SourceLineText& line) {
     std::string opened = to_html(access_table(result, line.location));
     for (const Site* site : sites) opened += warp_html(result, *site);
     const bool wasteful = is_wasteful(*worst);
-    const std::string cost =
-        wasteful ? element("span", worst->name() + ": " + site_verdict(*worst), "cost bad")
-                 : element("span", "ideal", "cost good");
+    Bytes moved;
+    for (const Site* site : sites)
+        moved += Bytes(reaches_caches(site->space) ? site->cost.bytes : 0);
+    const std::string cost = element("span",
+                                     (moved.value == 0 ? "" : wording::volume(moved) + ", ") +
+                                         (wasteful ? site_verdict(*worst) : "ideal"),
+                                     wasteful ? "cost bad" : "cost good");
     const bool starts_open = wasteful && result.costliest_site()->location == line.location;
     return fmt::format("<details{}>{}{}</details>\n", starts_open ? " open" : "",
                        container("summary", code + cost, wasteful ? "line wasteful" : "line"),
@@ -113,16 +116,11 @@ std::string result_html(const Result& result) {
 }  // namespace
 
 std::string caveats_html(std::span<const Result> results) {
-    std::set<std::string_view> met;
     std::string html;
-    for (const Result& result : results) {
-        for (const std::string& warning : result.warnings) {
-            if (met.insert(warning).second) html += element("p", "Warning: " + warning, "finding");
-        }
-        for (const std::string& note : result.notes) {
-            if (met.insert(note).second) html += element("p", "Note: " + note, "faint");
-        }
-    }
+    for (const std::string& warning : warnings_of(results))
+        html += element("p", "Warning: " + warning, "finding");
+    for (const std::string& note : notes_of(results))
+        html += element("p", "Note: " + note, "faint");
     return html;
 }
 

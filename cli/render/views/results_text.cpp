@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+
 #include <utility>
 
 #include "base/text.hpp"
@@ -32,16 +32,9 @@ std::string limits_text(const PredictedTime& timing, const Ink& ink) {
     return to_text(table, ink);
 }
 
-/// Lines that start with `label`, each only the first time that it is met.
-std::string labelled_once(std::span<const Result> results, std::vector<std::string> Result::*list,
-                          const std::string& label) {
-    std::set<std::string_view> met;
+std::string labelled_lines(const std::string& label, const std::vector<std::string>& lines) {
     std::string text;
-    for (const Result& result : results) {
-        for (const std::string& line : result.*list) {
-            if (met.insert(line).second) text += wrapped(label, line);
-        }
-    }
+    for (const std::string& line : lines) text += wrapped(label, line);
     return text;
 }
 
@@ -53,8 +46,8 @@ std::string assumptions_text(const Result& result, const Ink& ink) {
 }
 
 std::string caveats_text(std::span<const Result> results, const Ink& ink) {
-    return labelled_once(results, &Result::warnings, ink(Tone::bad, "warning: ")) +
-           labelled_once(results, &Result::notes, ink(Tone::faint, "note: "));
+    return labelled_lines(ink(Tone::bad, "warning: "), warnings_of(results)) +
+           labelled_lines(ink(Tone::faint, "note: "), notes_of(results));
 }
 
 std::string profiler_text(const Result& result, const Ink& ink) {
@@ -64,29 +57,28 @@ std::string profiler_text(const Result& result, const Ink& ink) {
         if (std::exchange(tool, metric.tool) != metric.tool) {
             text += fmt::format("  {}\n", ink(Tone::strong, metric.tool));
         }
-        const std::string value = wording::rounded(metric.value, 4);
-        text += fmt::format("    {:<{}} {}\n", printable(metric.name),
-                            page_columns - 5 - std::min<std::size_t>(value.size(), 30), value);
-        text += ink(Tone::faint, wrapped("      = ", metric.arithmetic));
+        text +=
+            wrapped("    ", fmt::format("{} = {}", metric.name, wording::rounded(metric.value, 4)));
+        text += ink(Tone::faint, wrapped("        ", metric.arithmetic));
     }
     return text;
 }
 
 std::string result_text(const Result& result, const Ink& ink, const Shown& shown) {
     if (result.error) return wrapped("", result_title(result) + " cannot run: " + *result.error);
-    const std::span alone(&result, 1);
+
     return paragraphs({
         assumptions_text(result, ink) +
             wrapped("", result_title(result) + ": " + launch_phrase(result)),
         headline_text(result, ink),
-        labelled_once(alone, &Result::warnings, ink(Tone::bad, "warning: ")),
+        labelled_lines(ink(Tone::bad, "warning: "), result.warnings),
         result.sites.empty() ? "  the kernel makes no memory access\n"
                              : to_text(access_table(result), ink, 4),
         advice_text(result, ink, shown),
         to_text(traffic_table(result), ink),
         result.timing ? limits_text(*result.timing, ink) : "",
         shown.profiler ? profiler_text(result, ink) : "",
-        labelled_once(alone, &Result::notes, ink(Tone::faint, "note: ")),
+        labelled_lines(ink(Tone::faint, "note: "), notes_of({&result, 1})),
     });
 }
 

@@ -115,9 +115,9 @@ std::optional<std::string> architecture_warning(const Card& card) {
     const ComputeCapability oldest = nearest_architecture(card.cc);
     if (oldest <= card.cc) return std::nullopt;
     return fmt::format(
-        "this nvcc targets nothing below cc {}.{}, so the rules of cc {}.{} are applied to PTX "
+        "this nvcc targets nothing below cc {}.{}, so an older card's rules are applied to PTX "
         "compiled for {}; the compiler of the card's own day may have made other accesses",
-        oldest.major, oldest.minor, card.cc.major, card.cc.minor, architecture_name(oldest));
+        oldest.major, oldest.minor, architecture_name(oldest));
 }
 
 std::map<std::string, unsigned> count_registers(const std::string& ptx, ComputeCapability card,

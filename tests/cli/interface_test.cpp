@@ -1,0 +1,162 @@
+// What scripts rely on: exit statuses, streams, files and formats.
+#include <algorithm>
+
+#include "cli/render/terminal.hpp"
+#include "program.hpp"
+
+namespace warpcost {
+namespace {
+
+const std::string one_warp = " --grid 1 --block 32";
+
+TEST_CASE("predict is the default command, on an H100") {
+    const Report report = report_of("warpcost -e 'out[i] = in[2*i]'");
+    const Result& result = report.results.at(0);
+    CHECK(result.card.id == "h100");
+    CHECK(result.counter("load_requests") == 32768 * 8);
+    CHECK(result.counter("load_sectors") == 32768 * 8 * 8);
+    REQUIRE(result.timing);
+    CHECK(result.timing->bandwidth.value * result.timing->time.value ==
+          doctest::Approx(32768 * 256 * 8));
+}
+
+TEST_CASE("mistakes end with status 2, and say what to type") {
+    check_refused("warpcost -e 'a[i]' --blok 32", "did you mean `--block`");
+    check_refused("warpcost compair", "did you mean `compare`");
+    check_refused("warpcost predict", "-e 'a[2*i]'");
+    check_refused("warpcost -e 'a[i]' --gpu", "--gpu");
+    check_refused("warpcost -e 'a[i]' --format xml", "text, json, csv");
+    check_refused("warpcost -e 'a[i]' --l1 maybe", "on or off");
+    check_refused("warpcost -e 'a[i]' --warm --cold", "not both");
+    check_refused("warpcost -e 'a[i]' --threads 0", "at least 1");
+    check_refused("warpcost -e 'a[i]' --max-slowdown 2", "--baseline");
+    check_refused("warpcost -e 'a[i]' -o missing/report.json", "no folder missing");
+    check_refused("touch k.cu; warpcost k.cu -o k.cu", "overwrite");
+}
+
+TEST_CASE("every command has help with examples, within the page") {
+    const std::string overview = text_of("warpcost --help");
+    for (const std::string command : {"predict", "explain", "compare", "sweep", "gpus"}) {
+        CHECK(contains(overview, "  " + command));
+        const std::string help = text_of("warpcost " + command + " --help");
+        CHECK(says(help, "Examples: warpcost"));
+        for (const std::string_view line : split(help, '\n'))
+            CHECK(line.size() <= cli::page_columns);
+    }
+    CHECK(text_of("warpcost --version").starts_with("warpcost 0."));
+}
+
+TEST_CASE("--max-excess fails an access over the ratio, and passes a broadcast") {
+    const ProcessResult over = shell("warpcost -e 'a[2*i]' --max-excess 1.5" + one_warp);
+    CHECK(over.status == 1);
+    CHECK(says(over.errors, "needs 8 sectors per request, 2x the ideal of 4"));
+    CHECK(!over.output.empty());
+    CHECK(shell("warpcost -e 'a[2*i]' --max-excess 2" + one_warp).status == 0);
+    CHECK(shell("warpcost -e 'a[0]' --max-excess 1" + one_warp).status == 0);
+    CHECK(shell("warpcost -e 'if (lane > 32) a[i]' --max-excess 9" + one_warp).status == 1);
+    // Two transactions, as in the ideal, but of twice the bytes.
+    CHECK(shell("warpcost -e 'a[2*i]' --gpu cc1.3 --max-excess 1.5" + one_warp).status == 1);
+}
+
+TEST_CASE("a launch may not be slower than its saved report") {
+    const std::string save =
+        "warpcost -e 'a[i*s]' --arg s=2 -o old.json && warpcost -e 'a[i*s]' --baseline old.json ";
+    CHECK(shell(save + "--arg s=2 --max-slowdown 1").status == 0);
+    CHECK(shell(save + "--arg s=8").status == 1);
+    CHECK(shell(save + "--arg s=8 --max-slowdown 10").status == 0);
+    CHECK(shell(save + "--arg s=2 --gpu t4").status == 2);
+}
+
+TEST_CASE("one launch that fails leaves the others reported, and the highest status wins") {
+    const ProcessResult run =
+        shell("warpcost -e 'a[i/0]' -e 'a[8*i]' --max-excess 1 --format json" + one_warp);
+    CHECK(run.status == 2);
+    const Report report = report_from_json(run.output, "output");
+    REQUIRE(report.results.size() == 1);
+    CHECK(report.results[0].counter("load_sectors") == 32);
+    CHECK(report.failures.at(0).case_name == "a[i/0]");
+}
+
+TEST_CASE("a block that a card cannot run is an error, but among cards only that card's") {
+    check_refused("warpcost -e 'a[i]' --block 1024 --gpu 8800gt", "512");
+    const Report report =
+        report_of("warpcost compare -e 'a[i]' --grid 1 --block 1024 --gpu 8800gt,t4");
+    CHECK(says(report.results.at(0).error.value_or(""), "512"));
+    CHECK(!report.results.at(1).error);
+}
+
+TEST_CASE("what is beyond the card is a warning") {
+    const auto warnings = [](const std::string& words) {
+        return join(report_of("warpcost --no-advice " + words).results.at(0).warnings, "\n");
+    };
+    CHECK(says(warnings("-e 'a[i]' --grid 70000 --block 32 --gpu c2050"), "65535"));
+    CHECK(says(warnings("-e 'a[i*1024]' --grid 1024 --gpu 8800gt"), "footprint"));
+    CHECK(says(warnings("-e 'a[i]' --grid 1 --gpu k20 --l1 on"), "--l1 on has no effect"));
+    CHECK(warnings("-e 'a[i]' --grid 1 --gpu k40 --l1 on").empty());
+}
+
+TEST_CASE("threads never change a report") {
+    const std::string line =
+        "warpcost -e 'a[3*i] += 1' -e 'b[i+1]' --grid 4096 --gpu t4,k20 --format json --threads ";
+    CHECK(text_of(line + "1") == text_of(line + "5"));
+}
+
+TEST_CASE("a saved report reads back as it was written") {
+    for (const std::string line : {"warpcost -e 'b[i] = a[9*i]' --grid 4096",
+                                   "warpcost explain -e 'a[i+1]' --grid 1 --gpu cc1.3,t4"}) {
+        const std::string json = text_of(line + " --format json");
+        CHECK(report_to_json(report_from_json(json, "report")) == json);
+    }
+}
+
+TEST_CASE("a full disk is an error, and a reader that leaves is not") {
+    const ProcessResult full = shell("warpcost gpus > /dev/full");
+    CHECK(full.status == 3);
+    CHECK(says(full.errors, "No space left"));
+    const ProcessResult left = shell("trap '' PIPE; exec 3> >(true); wait $!; warpcost gpus >&3");
+    CHECK(left.status == 0);
+    CHECK(left.errors.empty());
+}
+
+TEST_CASE("a failure or an interruption leaves the old report in place") {
+    CHECK(shell("echo old > r.json; warpcost -e 'a[' -o r.json; cat r.json; ls").output ==
+          "old\nr.json\n");
+    CHECK(shell("echo old > r.json; timeout -s INT 0.2 warpcost -e 'a[9*i]' --grid 1e9 --exact -o "
+                "r.json; cat r.json; ls")
+              .output == "old\nr.json\n");
+}
+
+TEST_CASE("text fits the page, without colour, whatever the names") {
+    const std::string name(150, 'n');
+    for (const std::string& words :
+         {"-e 'b[i] = " + name + "[9*i]' --profiler",
+          std::string("compare -e 'a[i]' -e 'a[i+1]' -e 'a[2*i]' --gpu all"),
+          std::string("explain -e 'a[i*37%64]' --gpu all"),
+          std::string("sweep -e 'a[i*s]' --vary s=1..9")}) {
+        const std::string text = text_of("warpcost " + words + " --grid 64");
+        CHECK(!contains(text, "\x1b"));
+        for (const std::string_view line : split(text, '\n')) {
+            if (!contains(line, name))
+                CHECK_MESSAGE(cli::columns_of(line) <= cli::page_columns, std::string(line));
+        }
+    }
+}
+
+TEST_CASE("CSV has a row for each site, and diagnostics a line for each finding") {
+    const std::string csv =
+        text_of("warpcost -e 'b[i] = a[2*i]' -o r.csv" + one_warp + " && cat r.csv");
+    CHECK(std::ranges::count(csv, '\n') == 3);
+    CHECK(contains(csv, ",global,load,a,4,1,8,4,256,128,128,"));
+    const std::string lines = text_of(
+        "cd $examples; warpcost transpose.cu --kernel naive --size 4096,4096 --block 32,8 --arg "
+        "n=4096 --format diagnostics");
+    CHECK(lines.starts_with("transpose.cu:6: warning: "));
+}
+
+TEST_CASE("assumptions come first, and guessed sizes give no time") {
+    CHECK(text_of("warpcost $examples/transpose.cu --kernel naive").starts_with("assumed: --"));
+    CHECK(!report_of("warpcost - --kernel naive < $examples/transpose.cu").results.at(0).timing);
+}
+
+}  // namespace
+}  // namespace warpcost

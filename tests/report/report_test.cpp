@@ -1,0 +1,83 @@
+#include <doctest/doctest.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "sim/report/comparison.hpp"
+#include "sim/report/json.hpp"
+
+namespace warpcost {
+namespace {
+
+Result result_with(Count sectors, Count dram_bytes, double microseconds,
+                   std::optional<double> error = 0.08) {
+    const Seconds time(microseconds * 1e-6);
+    return {
+        .card = {.id = "card", .counts_sectors = true},
+        .timing = PredictedTime{time, {}, {{"dram", "DRAM", time}}, error, "its error"},
+        .counters = {{"dram_read_bytes", dram_bytes}},
+        .sites = {{.requests = 10, .cost = {.transactions = sectors, .ideal_transactions = 40}}}};
+}
+
+TEST_CASE("a comparison names what differs, and whether it costs time") {
+    const Result base = result_with(40, 1000, 100);
+    CHECK(difference_between(base, result_with(120, 1000, 101)) ==
+          "3x the L1 sectors but the same DRAM bytes: no slower");
+    CHECK(difference_between(base, result_with(80, 2000, 190)) ==
+          "2x the L1 sectors and 2x the DRAM bytes: 1.9x slower");
+    CHECK(difference_between(base, result_with(40, 500, 50)) == "2x fewer DRAM bytes: 2x faster");
+}
+
+TEST_CASE("a difference smaller than the model's error is called so") {
+    CHECK(contains(difference_between(result_with(40, 1, 100), result_with(40, 1, 105)),
+                   "5% slower, which is within the model's error"));
+    CHECK(difference_between(result_with(40, 1, 100), result_with(40, 1, 115))
+              .ends_with("1.15x slower"));
+    CHECK(contains(difference_between(result_with(40, 1, 100, {}), result_with(40, 1, 115, {})),
+                   "within"));
+}
+
+TEST_CASE("excess is in transactions or bytes, whichever is more") {
+    CHECK(
+        Site{.cost = {.transactions = 2, .ideal_transactions = 2, .bytes = 256, .ideal_bytes = 128}}
+            .excess() == 2);
+    CHECK(Site{.cost =
+                   {.transactions = 32, .ideal_transactions = 2, .bytes = 1024, .ideal_bytes = 128}}
+              .excess() == 16);
+}
+
+TEST_CASE("the costliest site wastes the most in all, not per request") {
+    const Result result{
+        .sites = {{.buffer = "rare", .cost = {.transactions = 32, .ideal_transactions = 4}},
+                  {.buffer = "busy", .cost = {.transactions = 500, .ideal_transactions = 400}},
+                  {.buffer = "ideal", .cost = {.transactions = 9000, .ideal_transactions = 9000}}}};
+    CHECK(result.costliest_site()->buffer == "busy");
+}
+
+TEST_CASE("JSON keeps large counts exactly, and text that is not UTF-8 does not break it") {
+    Result result = result_with((Count{1} << 60) + 1, 1, 2.5);
+    result.warnings = {"caf\xe9"};
+    const Report read = report_from_json(report_to_json({{result}}), "report");
+    CHECK(read.results.at(0).sites.at(0).cost.transactions == (Count{1} << 60) + 1);
+    CHECK(in_microseconds(read.results[0].timing.value().time) == doctest::Approx(2.5));
+}
+
+TEST_CASE("a file that is no report is refused") {
+    for (const std::string& text : std::vector<std::string>{
+             "", "[]", "{}", R"({"schema": 2, "results": []})", R"({"schema": 1, "results": [3]})",
+             R"({"schema": 1, "results": [{"sites": [{"op": "fly"}]}]})",
+             R"({"schema": 1, "results": [{"time_us": "soon"}]})", std::string(100'000, '[')}) {
+        CHECK_THROWS_AS(report_from_json(text, "file.json"), InputError);
+    }
+}
+
+TEST_CASE("figures keep three digits in a fitting unit") {
+    CHECK(wording::grouped(1234567) == "1,234,567");
+    CHECK(wording::duration(Seconds(999.7e-6)) == "1 ms");
+    CHECK(wording::duration(Seconds(2.716e-6)) == "2.72 us");
+    CHECK(wording::volume(Bytes(Count{1} << 26)) == "67.1 MB");
+    CHECK(wording::percent(0.125) == "12.5%");
+}
+
+}  // namespace
+}  // namespace warpcost
