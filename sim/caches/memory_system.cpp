@@ -14,7 +14,7 @@ constexpr unsigned epochs_per_span = 8;
 constexpr unsigned partition_piece_bytes = 256;
 
 /// Reads of one line by neighbouring SMs become one if they are this close in time.
-constexpr int merging_cycles = 200;
+constexpr int merging_cycles = 400;
 
 /// Follows one SM's trips, whose lines come one after another.
 class TripTally {

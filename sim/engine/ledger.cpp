@@ -72,6 +72,7 @@ void Ledger::absorb(Ledger& other) {
     l1_miss_sectors += other.l1_miss_sectors;
     shared_integer_passes += other.shared_integer_passes;
     shared_float_passes += other.shared_float_passes;
+    barriers += other.barriers;
     simulated_instructions += other.simulated_instructions;
 }
 

@@ -101,6 +101,7 @@ public:
     Count l1_miss_sectors = 0;
     Count shared_integer_passes = 0;  ///< Of atomics.
     Count shared_float_passes = 0;
+    Count barriers = 0;
     Count simulated_instructions = 0;  ///< PTX, not weighted.
 
 private:

@@ -113,7 +113,7 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
 }
 
 void Sm::release(WarpMask released, unsigned opener) {
-    constexpr double barrier_latency = 24;
+    const double barrier_latency = 10 + 2 * released.count();
     const unsigned first = opener - warps_[opener].warp->index_in_block();
     Moment opening = warps_[opener].now;
     for (const unsigned index : released) opening.wait_for(warps_[first + index].now);

@@ -105,6 +105,7 @@ Demand Machine::demand_of(const Ledger& ledger, const std::vector<SiteTotals>& s
     add_to(demand.l1_miss_sectors, ledger.l1_miss_sectors);
     add_to(demand.shared_atomic_wavefronts, ledger.shared_integer_passes);
     add_to(demand.shared_float_wavefronts, ledger.shared_float_passes);
+    add_to(demand.barrier_instructions, ledger.barriers);
     add_instructions(demand, setup_.grid.program, ledger.stretch_counts);
     for (const SiteTotals& site : sites) add_site(demand, site);
     add_memory_system(demand, memory_);

@@ -28,6 +28,8 @@ public:
         Pattern pattern = setup_.rewrite ? bench_.patterns.compute(access())
                                          : bench_.patterns.find(step, request);
         const SiteId site = bench_.ledger.enter(step, request, pattern, issuer, access);
+        if (request.space == Space::constant)
+            return warp_.now.advance(static_cast<double>(pattern.cost->transactions - 1));
         if (pattern.lines.empty()) {
             const Count passes = is_aggregated(step) ? 1 : pattern.cost->transactions;
             if (step.kind == Kind::atomic)
@@ -99,7 +101,8 @@ public:
                                   *warp_.warp, warp_.now.chain);
             warp_.weight = block_.weight * warp_.skipper.weight();
         }
-        return warp_.now.clock > deadline_ + run_ahead;
+        return warp_.now.clock > deadline_ + run_ahead &&
+               (warp_.unrolled_turn == 0 || taken.none());
     }
 
     void on_other(const Step& step) {
@@ -108,6 +111,8 @@ public:
         if (step.kind == Kind::fence &&
             step.immediate == static_cast<std::uint64_t>(FenceScope::device)) {
             warp_.now = {warp_.now.clock + nominal_trip, warp_.now.chain.after_trip(1, 1)};
+        } else if (step.kind == Kind::barrier || step.kind == Kind::barrier_arrive) {
+            bench_.ledger.barriers += warp_.weight;
         } else if (step.kind == Kind::commit_copies) {
             constexpr std::size_t most_groups = 64;
             if (groups.size() == most_groups) groups.erase(groups.begin());

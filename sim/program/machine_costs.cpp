@@ -81,10 +81,16 @@ bool reads_fixed_parameter(const Step& step) {
            step.inputs[0].is_constant;
 }
 
+bool is_operand_fetch(const Step& step) {
+    const Space space = step.memory.space;
+    return step.kind == Kind::load && (space == Space::parameter || space == Space::constant) &&
+           step.inputs[0].is_constant;
+}
+
 float machine_instructions(const Step& step) {
     std::array<float, pipe_count> counts = step.cost.instructions;
     const bool requests =
-        step.action == Action::access && !step.memory.is_hidden && !reads_fixed_parameter(step);
+        step.action == Action::access && !step.memory.is_hidden && !is_operand_fetch(step);
     return std::accumulate(counts.begin(), counts.end(), requests ? 1.0F : 0.0F);
 }
 
@@ -94,10 +100,14 @@ void fuse_machine_costs(FlowGraph& graph) {
         if (step.action == Action::compute) fuser.fuse(step);
         if (step.action == Action::other && machine_instructions(step) == 0)
             charge(step, Pipe::control, 1);
-        // Many instructions can name a parameter as an operand; about half are loaded first.
-        if (reads_fixed_parameter(step)) charge(step, Pipe::control, 0.5F);
-        if (step.action == Action::jump && step.guard) charge(step, Pipe::control, 1);
+        // Many instructions can name these as operands, but most are loaded first.
+        if (is_operand_fetch(step) || step.algebra == Algebra::launch_constant)
+            charge(step, Pipe::control, 0.7F);
+        // Jumps that may diverge come with instructions that bring the lanes together again.
+        if (step.action == Action::jump && step.guard)
+            charge(step, Pipe::control, step.taken == nowhere ? 1 : 1.5F);
     });
+    charge(graph.blocks[0].jump, Pipe::control, 2);  // The stack pointer and a memory descriptor.
 }
 
 }  // namespace warpcost

@@ -48,6 +48,9 @@ std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph);
 /// With the instruction of a memory access itself.
 float machine_instructions(const Step& step);
 
+/// Whether a step reads a parameter or constant at a fixed place, which needs no load instruction.
+bool is_operand_fetch(const Step& step);
+
 /// Whether a step reads a kernel parameter at a fixed place, which costs no request.
 bool reads_fixed_parameter(const Step& step);
 

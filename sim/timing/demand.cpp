@@ -20,6 +20,7 @@ std::span<const DemandField> demand_fields() {
         {"shuffle_instructions", &Demand::shuffle_instructions},
         {"tensor_instructions", &Demand::tensor_instructions},
         {"memory_instructions", &Demand::memory_instructions},
+        {"barrier_instructions", &Demand::barrier_instructions},
         {"l1_data_wavefronts", &Demand::l1_data_wavefronts},
         {"l1_tag_wavefronts", &Demand::l1_tag_wavefronts},
         {"shared_wavefronts", &Demand::shared_wavefronts},

@@ -24,6 +24,7 @@ struct Demand {
     double shuffle_instructions = 0;
     double tensor_instructions = 0;
     double memory_instructions = 0;
+    double barrier_instructions = 0;
 
     double l1_data_wavefronts = 0;
     double l1_tag_wavefronts = 0;
