@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <numeric>
+#include <set>
 
 #include "base/parallel.hpp"
 #include "base/vectorised.hpp"
@@ -13,13 +14,24 @@ namespace {
 
 struct InstructionCounter : Unobserved {
     alignas(64) Count instructions = 0;
+    unsigned rounds_in_step = 0;  ///< For this many more, a warp's turn ends at its next jump.
 
     void on_count(const Step& step) { instructions += step.ptx_instructions; }
     bool on_jump(const Step& step, LaneMask /*taken*/) {
         on_count(step);
-        return false;
+        return rounds_in_step > 0;
     }
 };
+
+/// Whether the kernel loads from a buffer that it also stores to.
+bool updates_in_place(const Program& program) {
+    std::set<std::uint32_t> loaded;
+    return std::ranges::any_of(program.steps, [&](const Step& step) {
+        if (step.action != Action::access || step.memory.space != Space::global) return false;
+        if (step.kind == Kind::load) loaded.insert(step.likely_target);
+        return step.kind == Kind::store && loaded.contains(step.likely_target);
+    });
+}
 
 /// Runs the block until it ends, or until all its warps have only polled for a round.
 void run_while_it_progresses(Block& block, InstructionCounter& counter) {
@@ -27,6 +39,7 @@ void run_while_it_progresses(Block& block, InstructionCounter& counter) {
         progressed = false;
         for (const unsigned warp : block.runnable())
             progressed |= block.warp(warp).run(counter) != Stop::spinning;
+        if (counter.rounds_in_step > 0) --counter.rounds_in_step;
     }
 }
 
@@ -34,7 +47,9 @@ void run_while_it_progresses(Block& block, InstructionCounter& counter) {
 class BlockRunner {
 public:
     explicit BlockRunner(Grid& grid)
-        : grid_(grid), most_resident_(std::min(most_waiting, grid.most_resident_blocks(1))) {}
+        : grid_(grid),
+          most_resident_(std::min(most_waiting, grid.most_resident_blocks(1))),
+          rounds_in_step_(updates_in_place(grid.program) ? opening_rounds : 0) {}
 
     void run(Count first, Count end) {
         static const auto run_block = vectorised<run_while_it_progresses>();
@@ -49,6 +64,7 @@ public:
             }
             const std::size_t before = resident_.size();
             for (auto block = resident_.begin(); block != resident_.end();) {
+                counter_.rounds_in_step = block->steps == 0 ? rounds_in_step_ : 0;
                 run_block(*block, counter_);
                 const auto done = block++;
                 if (done->is_finished()) idle_.splice(idle_.begin(), resident_, done);
@@ -61,9 +77,13 @@ public:
 
 private:
     static constexpr Count most_waiting = 8192;  // More than any card holds at once.
+    // A GPU starts a block's warps together. Kernels in which several warps redo one sum count on
+    // that: all of them read its first value before any stores to it.
+    static constexpr unsigned opening_rounds = 8;
 
     Grid& grid_;
     Count most_resident_;
+    unsigned rounds_in_step_;
     std::list<Block> resident_;
     std::list<Block> idle_;
     InstructionCounter counter_;

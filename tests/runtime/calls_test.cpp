@@ -39,6 +39,8 @@ TEST_CASE("events measure the time that the report predicts") {
     CHECK(printed == doctest::Approx(in_microseconds(sum)).epsilon(1e-3));
 }
 
+TEST_CASE("the warps of a block start together") { passing("redundant_warps"); }
+
 TEST_CASE("Thrust sorts, scans and reduces") { passing("thrust_algorithms", {}, "library"); }
 TEST_CASE("blocks that wait for later blocks make progress") {
     passing("single_pass_scan", {}, "library");

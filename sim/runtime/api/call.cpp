@@ -39,6 +39,7 @@ std::recursive_mutex& call_mutex() {
 }  // namespace
 
 void lack(std::string_view what) {
+    device();  // Its journal carries the message.
     fail("the program uses {}, which warpcost's CUDA runtime lacks; docs/run.md lists what it has",
          what);
 }
@@ -51,14 +52,13 @@ void note_unmodelled(std::string_view what) {
 cudaError_t call_despite_fault(CallBody body, const char* name) {
     const std::scoped_lock lock(call_mutex());
     try {
-        if (the_device == nullptr) the_device = new Device(run_folder());
         body();
         return cudaSuccess;
     } catch (const Refusal& refusal) {
         if (refusal.code != sticky_error && !refusal.is_explained) {
-            the_device->journal.add_warning(fmt::format("{} returned {} ({})", name,
-                                                        cudaGetErrorName(refusal.code),
-                                                        cudaGetErrorString(refusal.code)));
+            device().journal.add_warning(fmt::format("{} returned {} ({})", name,
+                                                     cudaGetErrorName(refusal.code),
+                                                     cudaGetErrorString(refusal.code)));
         }
         return last_error = refusal.code;
     } catch (const std::exception& failure) {
@@ -83,7 +83,18 @@ void set_sticky_error(cudaError_t code) {
 
 bool has_faulted() { return sticky_error != cudaSuccess; }
 
-Device& device() { return *the_device; }
+Registry& registry() {
+    static auto* const registered = new Registry;
+    return *registered;
+}
+
+// Not made before it is needed: that would leave litter on the heap before main, where programs
+// that forget to clear their own arrays find zeros on a GPU.
+Device& device() {
+    if (the_device == nullptr) the_device = new Device(run_folder(), registry());
+    return *the_device;
+}
+
 const Card& card() { return device().settings.card; }
 Memory& memory() { return device().memory; }
 

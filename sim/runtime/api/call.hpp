@@ -12,6 +12,7 @@
 namespace warpcost::runtime {
 
 struct Device;
+struct Registry;
 
 /// Ends a call with the code that CUDA would return.
 struct Refusal {
@@ -76,6 +77,7 @@ void set_sticky_error(cudaError_t code);
 bool has_faulted();
 
 // These are for use inside a call.
+Registry& registry();
 Device& device();
 const Card& card();
 Memory& memory();

@@ -34,7 +34,8 @@ extern "C" {
 
 DeviceCode* __cudaRegisterFatBinary(const FatbinWrapper* wrapper) {
     DeviceCode* code = nullptr;
-    call_despite_fault([&] { code = &device().modules.add_code(fatbins_of(*wrapper)); });
+    call_despite_fault(
+        [&] { code = &registry().codes.emplace_back(DeviceCode{fatbins_of(*wrapper)}); });
     return code;
 }
 
@@ -46,13 +47,13 @@ void __cudaRegisterFunction(DeviceCode* code, const void* stub, char* /*device_f
                             const char* entry, int /*thread_limit*/, uint3* /*thread*/,
                             uint3* /*block*/, dim3* /*block_size*/, dim3* /*grid_size*/,
                             int* /*warp_size*/) {
-    call_despite_fault([&] { device().modules.add_kernel(*code, stub, entry); });
+    call_despite_fault([&] { registry().kernels.insert({stub, {code, entry}}); });
 }
 
 void __cudaRegisterVar(DeviceCode* code, const void* shadow, char* /*device_address*/,
                        const char* symbol, int /*is_extern*/, size_t /*size*/, int /*is_constant*/,
                        int /*is_global*/) {
-    call_despite_fault([&] { device().modules.add_variable(*code, shadow, symbol); });
+    call_despite_fault([&] { registry().variables.insert({shadow, {code, symbol}}); });
 }
 
 void __cudaRegisterManagedVar(DeviceCode* code, void** host_pointer, char* /*device_address*/,

@@ -10,8 +10,8 @@ namespace warpcost::runtime {
 
 /// The GPU that a running program sees.
 struct Device {
-    explicit Device(const std::filesystem::path& folder)
-        : settings(read_settings(folder)), journal(folder) {}
+    Device(const std::filesystem::path& folder, Registry& registry)
+        : settings(read_settings(folder)), journal(folder), modules(registry, settings, memory) {}
 
     void reset() {
         textures.clear();
@@ -22,7 +22,7 @@ struct Device {
     RunSettings settings;
     JournalWriter journal;
     Memory memory{settings.card.dram.capacity};
-    Modules modules{settings, memory};
+    Modules modules;
     ProgramCaches caches;
     std::vector<Texture> textures;
     Bytes heap_size{8 << 20};  ///< For malloc in kernels.

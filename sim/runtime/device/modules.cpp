@@ -67,25 +67,13 @@ int architecture_of(const ptx::Module& module) {
 
 }  // namespace
 
-DeviceCode& Modules::add_code(std::vector<const void*> fatbins) {
-    return codes_.emplace_back(DeviceCode{.fatbins = std::move(fatbins)});
-}
-
-void Modules::add_kernel(DeviceCode& code, const void* stub, std::string entry) {
-    stubs_.emplace(stub, Registered{&code, std::move(entry)});
-}
-
-void Modules::add_variable(DeviceCode& code, const void* shadow, std::string symbol) {
-    shadows_.emplace(shadow, Registered{&code, std::move(symbol)});
-}
-
 void Modules::load(DeviceCode& code) {
     if (!code.module) read_code(code, settings_.card.cc);
     if (!code.symbols) make_variables(code);
 }
 
 void Modules::reset() {
-    for (DeviceCode& code : codes_) {
+    for (DeviceCode& code : registry_.codes) {
         const bool host_has_addresses = code.symbols && !code.managed.empty();
         code.symbols.reset();
         if (host_has_addresses) make_variables(code);
@@ -112,18 +100,17 @@ void Modules::make_variables(DeviceCode& code) {
     }
 }
 
-Kernel Modules::make_kernel(const void* stub, const Registered& registered) const {
+Kernel Modules::make_kernel(const void* stub, const Registry::Symbol& registered) const {
     DeviceCode& code = *registered.code;
-    if (code.module->find_function(registered.symbol) == nullptr) {
-        fail("the program holds no PTX for `{}`; {}", source_name(registered.symbol),
-             how_to_rebuild);
+    if (code.module->find_function(registered.name) == nullptr) {
+        fail("the program holds no PTX for `{}`; {}", source_name(registered.name), how_to_rebuild);
     }
     Kernel kernel{.stub = stub,
                   .code = &code,
-                  .launch = {.kernel_name = source_name(registered.symbol),
+                  .launch = {.kernel_name = source_name(registered.name),
                              .module = code.module,
-                             .entry = registered.symbol,
-                             .registers = registers_of(code, registered.symbol, settings_),
+                             .entry = registered.name,
+                             .registers = registers_of(code, registered.name, settings_),
                              .l1 = settings_.l1,
                              .sources = code.sources},
                   .constant_bytes = constant_bytes_of(*code.module),
@@ -142,8 +129,8 @@ Kernel Modules::make_kernel(const void* stub, const Registered& registered) cons
 }
 
 Kernel* Modules::find_kernel(const void* stub) {
-    const auto registered = stubs_.find(stub);
-    if (registered == stubs_.end()) return nullptr;
+    const auto registered = registry_.kernels.find(stub);
+    if (registered == registry_.kernels.end()) return nullptr;
     load(*registered->second.code);
     auto known = kernels_.find(stub);
     if (known == kernels_.end()) {
@@ -153,17 +140,18 @@ Kernel* Modules::find_kernel(const void* stub) {
 }
 
 Allocation* Modules::find_variable(const void* shadow) {
-    const auto registered = shadows_.find(shadow);
-    if (registered == shadows_.end()) {
+    const auto registered = registry_.variables.find(shadow);
+    if (registered == registry_.variables.end()) {
         const auto has_it = [&](const DeviceCode& code) {
             return code.symbols && code.symbols->contains(address_of(shadow));
         };
-        return std::ranges::any_of(codes_, has_it) ? memory_.find(address_of(shadow)) : nullptr;
+        return std::ranges::any_of(registry_.codes, has_it) ? memory_.find(address_of(shadow))
+                                                            : nullptr;
     }
     DeviceCode& code = *registered->second.code;
     load(code);
     for (const auto& [address, symbol] : *code.symbols) {
-        if (symbol == registered->second.symbol) return memory_.find(address);
+        if (symbol == registered->second.name) return memory_.find(address);
     }
     return nullptr;
 }

@@ -40,14 +40,23 @@ struct Kernel {
     int preferred_carve_out = -1;
 };
 
+/// What a program says of its device code before main starts.
+struct Registry {
+    struct Symbol {
+        DeviceCode* code = nullptr;
+        std::string name;
+    };
+
+    std::deque<DeviceCode> codes;
+    std::map<const void*, Symbol> kernels;    ///< By their stubs on the host.
+    std::map<const void*, Symbol> variables;  ///< By their shadows on the host.
+};
+
 /// A program's kernels and variables. Code is read, and its variables made, on first use.
 class Modules {
 public:
-    Modules(const RunSettings& settings, Memory& memory) : settings_(settings), memory_(memory) {}
-
-    DeviceCode& add_code(std::vector<const void*> fatbins);
-    void add_kernel(DeviceCode& code, const void* stub, std::string entry);
-    void add_variable(DeviceCode& code, const void* shadow, std::string symbol);
+    Modules(Registry& registry, const RunSettings& settings, Memory& memory)
+        : registry_(registry), settings_(settings), memory_(memory) {}
 
     void load(DeviceCode& code);
     /// After all memory has been freed: variables start again from their initial values.
@@ -58,19 +67,12 @@ public:
     Allocation* find_variable(const void* shadow);
 
 private:
-    struct Registered {
-        DeviceCode* code = nullptr;
-        std::string symbol;
-    };
-
     void make_variables(DeviceCode& code);
-    Kernel make_kernel(const void* stub, const Registered& registered) const;
+    Kernel make_kernel(const void* stub, const Registry::Symbol& registered) const;
 
+    Registry& registry_;
     const RunSettings& settings_;
     Memory& memory_;
-    std::deque<DeviceCode> codes_;
-    std::map<const void*, Registered> stubs_;
-    std::map<const void*, Registered> shadows_;
     std::map<const void*, Kernel> kernels_;
 };
 

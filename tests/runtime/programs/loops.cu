@@ -37,6 +37,17 @@ SCENARIO(host_writes) {
     }
 }
 
+// Every warp adds the same terms to the same word: a race that a GPU lets pass.
+__global__ void redundant_sum(int* sum, const int* terms, int count) {
+    for (int k = 0; k < count; ++k) *sum += terms[k];
+}
+
+SCENARIO(redundant_warps) {
+    int* sum = to_device(std::vector<int>{5});
+    redundant_sum<<<1, 256>>>(sum, to_device(counting(400)), 400);
+    EXPECT(to_host(sum, 1)[0] == 5 + 399 * 400 / 2);
+}
+
 SCENARIO(flushes) {
     int* values = to_device(counting(1024));
     char* filler = nullptr;
