@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/caches/l2.hpp"
+#include "sim/caches/l2_accesses.hpp"
 
 namespace warpcost::runtime {
 
