@@ -11,7 +11,7 @@ namespace warpcost::ptx {
 namespace {
 
 constexpr std::uint64_t largest_variable = 1ULL << 40;
-constexpr std::uint64_t largest_initialiser = 1ULL << 28;
+constexpr std::uint64_t largest_gap = 1ULL << 16;  ///< That a short row of values may leave.
 constexpr std::uint64_t largest_alignment = 1ULL << 20;
 
 std::optional<Bytes> size_of_type(std::string_view type) {
@@ -80,7 +80,8 @@ public:
 private:
     void parse_element(Bytes at) {
         const std::uint64_t end = (at + element_).value;
-        if (end > largest_initialiser) lexer_.error("this initial value is too large");
+        if (end > variable_.initial.size() + largest_gap)
+            lexer_.error("this initial value is too large");
         if (variable_.initial.size() < end) variable_.initial.resize(end);
         if (at_symbol()) {
             variable_.references.push_back(parse_reference(at));

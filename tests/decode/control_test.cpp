@@ -82,6 +82,17 @@ TEST_CASE("alloca gives each call its own memory") {
                     "2; ld.local.u32 d, [x];") == 1);
 }
 
+TEST_CASE("a callee too large to copy returns each lane to its own call") {
+    std::string large = ".func (.reg .u32 r) large(.reg .u32 n) { mov.u32 r, n;";
+    for (int i = 0; i < 10'001; ++i) large += "add.u32 r, r, 1;";
+    const auto results = results_of(
+        "setp.eq.u32 p, t, 1; @p call (d), large, (d);"
+        "call (d), large, (d); add.u32 d, d, t; @!p call (d), large, (d);",
+        large + "}");
+    CHECK(results[1] == 20'003);
+    CHECK(results[2] == 20'004);
+}
+
 TEST_CASE("printf prints once for each lane, in their order") {
     Snippet snippet{
         ".local .b32 values; st.local.u32 [values], t; cvta.local.u64 y, values;"

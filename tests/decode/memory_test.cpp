@@ -48,6 +48,12 @@ TEST_CASE("only the shared variables that a kernel uses take room, and dynamic m
     CHECK(kernel.shared_bytes == Bytes(132));
 }
 
+TEST_CASE("cooperative groups find their scratch space apart from the kernel's own") {
+    CHECK(result_of(".shared .b32 own; st.shared.u32 [own], 5; mov.u32 a, %reserved_smem_offset_1;"
+                    "st.shared.u32 [a], 1; st.shared.u32 [a+284], 1; ld.shared.u32 d, [own];") ==
+          5);
+}
+
 TEST_CASE("a generic address leads to the space that it came from") {
     const std::string to_shared =
         ".shared .b32 word; st.shared.u32 [word], 9; cvta.shared.u64 x, word;";

@@ -54,6 +54,27 @@ TEST_CASE("wmma multiplies matrices in any layout") {
     }
 }
 
+TEST_CASE("wgmma finds its factors through swizzled descriptors") {
+    // A and B are one matrix, whose row r holds only r + 1, in column 0. With the 128-byte swizzle
+    // that lies in chunk r % 8 of the row. Then D[r][c] is (r + 1) (c + 1).
+    Snippet snippet{R"(.shared .align 1024 .b8 matrix[8192]; .reg .b32 d<4>;
+        mad.lo.u32 a, t, 64, matrix; mov.u32 b, 0;
+        CLEAR: add.u32 c, a, b; st.shared.u32 [c], 0; add.u32 b, b, 4; setp.lt.u32 p, b, 64; @p bra CLEAR;
+        bar.sync 0;
+        and.b32 a, t, 7; mad.lo.u32 a, a, 16, matrix; mad.lo.u32 a, t, 128, a;
+        add.u32 b, t, 1; cvt.rn.f16.u32 h, b; setp.lt.u32 p, t, 64; @p st.shared.b16 [a], h;
+        bar.sync 0;
+        mov.u64 y, 0x4000004000000000;
+        wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {d0, d1, d2, d3}, y, y, 0, 1, 1, 0, 0;
+        cvt.rni.u32.f32 d, d3;)"};
+    snippet.threads = 128;
+    const auto results = snippet.run();
+    for (unsigned thread = 0; thread < 128; ++thread) {
+        const unsigned row = thread / 32 * 16 + thread % 32 / 4 + 8;
+        CHECK(results[thread] == (row + 1) * (thread % 4 * 2 + 2));
+    }
+}
+
 TEST_CASE("ldmatrix gives each lane two neighbours of a row, or of a column") {
     const std::string numbered = R"(.shared .align 16 .b16 tile[64];
         mad.lo.u32 a, t, 0x20002, 0x10000; mad.lo.u32 b, t, 4, tile; st.shared.u32 [b], a;

@@ -48,13 +48,18 @@ u32 nth_set_bit(u32 mask, u32 base, s32 offset) {
     return no_such_bit;
 }
 
+/// PTX takes only the low byte of a field's start and length. For 64 bits, an H100 takes it all.
+template <class T>
+u32 field_operand(u32 given) {
+    return sizeof(T) == sizeof(u32) ? given & 0xFF : given;
+}
+
 template <class T>
 T extracted_field(T a, u32 start, u32 length) {
     using Bits = Unsigned<T>;
     constexpr u32 top = bit_count<T> - 1;
-    start &= 0xFF;
-    length &= 0xFF;
-    const Bits field = lowest_bits<Bits>(length);
+    start = field_operand<T>(start);
+    const Bits field = lowest_bits<Bits>(field_operand<T>(length));
     const Bits shifted = start > top && !std::is_signed_v<T> ? 0 : a >> std::min(start, top);
     const bool is_negative = std::is_signed_v<T> && (shifted & (field ^ (field >> 1))) != 0;
     return static_cast<T>(is_negative ? shifted | ~field : shifted & field);
@@ -62,8 +67,8 @@ T extracted_field(T a, u32 start, u32 length) {
 
 template <class T>
 T inserted_field(T field, T into, u32 start, u32 length) {
-    start &= 0xFF;
-    const T mask = start < bit_count<T> ? lowest_bits<T>(length & 0xFF) << start : 0;
+    start = field_operand<T>(start);
+    const T mask = start < bit_count<T> ? lowest_bits<T>(field_operand<T>(length)) << start : 0;
     return (into & ~mask) | ((field << (start % bit_count<T>)) & mask);
 }
 

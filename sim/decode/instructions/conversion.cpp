@@ -44,6 +44,16 @@ u64 integer_from_float(double whole, const ConversionRules& rules) {
     return static_cast<u64>(clamp_to_bits(number, bits, is_signed(rules.to)));
 }
 
+/// What an H100 makes of a NaN, where that is not the target's one NaN.
+std::optional<u64> unusual_nan(u64 bits, const ConversionRules& rules) {
+    constexpr u64 tf32_last_place = 0x2000;
+    if (rules.to == Type::tf32 && rules.rounding == Rounding::nearest_away) {
+        return (bits & ~(tf32_last_place - 1)) - (rules.stays_finite ? tf32_last_place : 0);
+    }
+    if (rules.saturates || (rules.to != Type::f64 && rules.from != Type::f64)) return std::nullopt;
+    return nan_with_payload(bits, rules.from, rules.to);
+}
+
 u64 converted_float(u64 bits, const ConversionRules& rules) {
     if (rules.flushes && rules.from == Type::f32) {
         bits = std::bit_cast<u32>(flushed(std::bit_cast<float>(static_cast<u32>(bits))));
@@ -51,6 +61,7 @@ u64 converted_float(u64 bits, const ConversionRules& rules) {
     double value = float_value(bits, rules.from);
     if (rules.to_whole) value = rounded_to_whole(value, rules.rounding);
     if (!is_float(rules.to)) return integer_from_float(value, rules);
+    if (const auto nan = std::isnan(value) ? unusual_nan(bits, rules) : std::nullopt) return *nan;
     if (rules.saturates) value = saturated(value);
     if (rules.rectifies && value <= 0) value = 0;
     const u64 result = round_float(value, rules.to, {rules.rounding, rules.stays_finite});
@@ -108,7 +119,9 @@ float saturated_float(float a, ConversionRules rules) {
     return saturated(rules.flushes ? flushed(a) : a);
 }
 
-double double_from_float(float a, ConversionRules rules) { return rules.flushes ? flushed(a) : a; }
+double double_from_float(float a, ConversionRules rules) {
+    return rules.flushes ? canonical(flushed(a)) : a;
+}
 
 float float_from_double(double a, ConversionRules rules) {
     return rules.flushes ? flushed(static_cast<float>(a)) : static_cast<float>(a);

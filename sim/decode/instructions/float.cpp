@@ -8,6 +8,12 @@
 namespace warpcost::isa {
 namespace {
 
+/// An operand that is a NaN as a result: in double precision it keeps its sign and payload.
+float passed_on(float nan) { return canonical(nan); }
+double passed_on(double nan) {
+    return std::bit_cast<double>(std::bit_cast<u64>(nan) | (u64{1} << 51));
+}
+
 template <class T>
 T real_sum(T a, T b) {
     return canonical(a + b);
@@ -22,7 +28,8 @@ T real_product(T a, T b) {
 }
 template <class T>
 T real_fused(T a, T b, T c) {
-    return canonical(std::fma(a, b, c));
+    const T result = canonical(std::fma(a, b, c));
+    return sizeof(T) == sizeof(double) && std::isnan(c) ? passed_on(c) : result;
 }
 template <class T>
 T real_quotient(T a, T b) {
@@ -38,11 +45,11 @@ T real_root(T a) {
 }
 template <class T>
 T real_negation(T a) {
-    return canonical(-a);
+    return std::isnan(a) ? passed_on(a) : -a;
 }
 template <class T>
 T real_magnitude(T a) {
-    return canonical(std::fabs(a));
+    return std::isnan(a) ? passed_on(a) : std::fabs(a);
 }
 template <class T>
 T real_minimum(T a, T b) {

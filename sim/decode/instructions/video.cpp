@@ -136,6 +136,10 @@ void decode_scalar_video(Builder& b) {
     const Operand y = read_field(b, 2, scalar_field(b, 2, form.b_has_sign));
     const VideoField place = scalar_field(b, 0, form.d_has_sign);
     Operand result = video_step(b, form.step, x, y);
+    if (form.saturates && place.bits < 32 && !place.with_sign) {
+        // Unlike the document, an H100 takes a negative result for a large one here.
+        result = b.resized(b.resized(result, Type::u32), Type::u64);
+    }
     if (form.saturates) result = clamped_to(b, place, result);
     if (const auto second = b.accept_one({"add", "min", "max"})) {
         constexpr std::array kinds{VideoKind::add, VideoKind::min, VideoKind::max};
@@ -198,7 +202,8 @@ struct VideoProduct {
 
 u32 video_product_plus(s64 a, s64 b, u32 c, VideoProduct how) {
     const __int128_t product = __int128_t{a} * b;
-    const s64 addend = extend(how.negates_addend ? ~c : c, 32, how.with_sign);
+    // Unlike the document, an H100 also extends the sign of an unsigned addend before it shifts.
+    const s64 addend = extend(how.negates_addend ? ~c : c, 32, how.with_sign || !how.saturates);
     const bool carries = how.adds_one || how.negates_product || how.negates_addend;
     const __int128_t result =
         ((how.negates_product ? ~product : product) + addend + (carries ? 1 : 0)) >> how.shift;

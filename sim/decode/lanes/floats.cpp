@@ -128,6 +128,15 @@ float extreme_number(float a, float b, ExtremeRules rules) {
     return canonical(rules.multiplies_signs ? std::copysign(extreme, sign) : extreme);
 }
 
+u64 nan_with_payload(u64 nan, Type from, Type to) {
+    const FloatLayout source = layout_of(from);
+    const FloatLayout target = layout_of(to);
+    const u64 quiet_bit = u64{1} << 63;
+    const u64 fraction = ((nan >> source.padding) << (64 - source.fraction_bits)) | quiet_bit;
+    return target.with_sign(((nan >> source.padding) & source.sign_bit()) != 0,
+                            target.beyond_largest() | (fraction >> (64 - target.fraction_bits)));
+}
+
 u64 round_integer(bool negative, u64 magnitude, Type format, Rounding rounding) {
     return round_scaled(negative, magnitude, 0, layout_of(format), {rounding});
 }

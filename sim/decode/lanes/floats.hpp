@@ -19,6 +19,7 @@ struct FloatConversion {
 double float_value(u64 bits, Type format);
 
 u64 round_float(double value, Type format, FloatConversion how = {});
+u64 nan_with_payload(u64 nan, Type from, Type to);
 u64 round_integer(bool negative, u64 magnitude, Type format, Rounding rounding);
 
 inline constexpr u32 float_sign_bit = 0x80000000;
