@@ -69,6 +69,11 @@ int dispatch(std::span<const std::string> words) {
         return run_with_arguments(*command, words.subspan(1));
     }
     if (looks_like_command(first)) reject_command(commands, first);
+    for (const std::string& word : parse_arguments(words, commands.front().options).operands()) {
+        if (looks_like_command(word) && find_command(commands, word) != nullptr) {
+            fail("the command comes first: warpcost {} ...", word);
+        }
+    }
     return run_with_arguments(commands.front(), words);
 }
 

@@ -106,19 +106,22 @@ std::vector<PlannedLaunch> plan_sweep(std::span<const Input> inputs,
 void warn_of_idle_sweep(std::vector<Result>& results, const Arguments& arguments,
                         const std::string& swept) {
     if (results.size() < 2) return;
-    Result& first = results.front();
+    const Result& first = results.front();
+    const auto warn = [&](const std::string& warning) {
+        for (Result& result : results) result.warnings.push_back(warning);
+    };
     if (arguments.has("grid") && std::ranges::any_of(results, [&](const Result& result) {
             return !result.error && result.launch.block.volume() != first.launch.block.volume() &&
                    result.launch.grid == first.launch.grid;
         })) {
-        first.warnings.emplace_back(
+        warn(
             "the grid is fixed, so larger blocks do more work; give --size in place of --grid to "
             "compare like with like");
     }
     if (lower_case(swept) != swept && std::ranges::all_of(results, [&](const Result& result) {
             return result.counters == first.counters;
         })) {
-        first.warnings.push_back(fmt::format(
+        warn(fmt::format(
             "{0} changes nothing; if the source defines it, put that #define inside #ifndef {0}",
             swept));
     }

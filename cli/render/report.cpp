@@ -28,6 +28,17 @@ constexpr std::array<LayoutViews, 4> layout_views{{
     {"Sweep", sweep_text, sweep_html, sweep_svg},
 }};
 
+std::string failures_html(const Report& report) {
+    std::string html;
+    for (const Failure& failure : report.failures) {
+        html += element("p",
+                        fmt::format("No result for {} on {}: {}", failure.case_name, failure.gpu,
+                                    failure.error),
+                        "finding");
+    }
+    return html;
+}
+
 using NamedCells = std::vector<std::pair<std::string_view, std::string>>;
 
 std::string csv_number(std::optional<double> value) {
@@ -111,7 +122,7 @@ std::string render_report(const Report& report, const Output& output, const Show
         case Format::html:
             return html_page(
                 single ? result_title(report.results.front()) : std::string(views.title),
-                views.html(report, shown));
+                failures_html(report) + views.html(report, shown));
         case Format::text: break;
     }
     return views.text(report, output.ink(), shown);

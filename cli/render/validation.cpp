@@ -19,7 +19,7 @@ using validate::Comparison;
 using validate::Difference;
 using validate::Figure;
 
-constexpr Table::Align words = Table::Align::left;
+constexpr Table::Align flush_left = Table::Align::left;
 
 std::string figure_phrase(Figure figure, double value) {
     const auto whole = static_cast<Count>(std::llround(value));
@@ -41,7 +41,7 @@ std::vector<std::string> difference_cells(const Comparison& comparison, Figure f
 }
 
 Table one_case_table(const Comparison& comparison) {
-    Table table{{{comparison.case_name, words}, {"predicted"}, {"measured"}, {"error"}}};
+    Table table{{{comparison.case_name, flush_left}, {"predicted"}, {"measured"}, {"error"}}};
     for (const auto& entry : comparison.figures) {
         std::vector<std::string> cells = difference_cells(comparison, entry.first);
         cells.emplace(cells.begin(), figure_title(entry.first));
@@ -53,13 +53,13 @@ Table one_case_table(const Comparison& comparison) {
 /// A row for each case that has any of the figures.
 Table cases_table(const ValidationReport& report, const std::vector<Figure>& figures) {
     const bool is_time = figures.front() == Figure::time;
-    Table table{{{"case", words}}};
+    Table table{{{"case", flush_left}}};
     for (const Figure figure : figures) {
         table.columns.insert(table.columns.end(),
                              {{std::string(figure_title(figure))}, {"measured"}, {"error"}});
     }
     if (is_time)
-        table.columns.insert(table.columns.end(), {{"spread"}, {"predicted limiter", words}});
+        table.columns.insert(table.columns.end(), {{"spread"}, {"predicted limiter", flush_left}});
     for (const Comparison& comparison : report.comparisons) {
         if (std::ranges::none_of(figures, [&](Figure f) { return comparison.figures.contains(f); }))
             continue;
@@ -77,7 +77,8 @@ Table cases_table(const ValidationReport& report, const std::vector<Figure>& fig
 }
 
 Table error_summary_table(const ValidationReport& report) {
-    Table table{{{"error of", words}, {"cases"}, {"mean"}, {"median"}, {"worst"}, {"in", words}}};
+    Table table{
+        {{"error of", flush_left}, {"cases"}, {"mean"}, {"median"}, {"worst"}, {"in", flush_left}}};
     for (const auto& [figure, errors] : validate::summarise_errors(report.comparisons)) {
         table.rows.push_back(
             {{std::string(figure_title(figure)), wording::grouped(errors.cases),
@@ -195,7 +196,7 @@ Table validation_sheet(const ValidationReport& report) {
 }
 
 Table answers_table(const AnswersReport& report) {
-    Table table{{{"case", words}, {"buffer", words}, {"elements"}, {"differing"}}};
+    Table table{{{"case", flush_left}, {"buffer", flush_left}, {"elements"}, {"differing"}}};
     for (const auto& [name, checks] : report.cases) {
         for (const validate::BufferCheck& check : checks) {
             table.rows.push_back({{name, check.buffer, std::to_string(check.elements),
@@ -207,7 +208,7 @@ Table answers_table(const AnswersReport& report) {
 }
 
 Table mismatch_table(const AnswersReport& report) {
-    Table table{{{"case", words}, {"element", words}, {"interpreted"}, {"on the GPU"}}};
+    Table table{{{"case", flush_left}, {"element", flush_left}, {"interpreted"}, {"on the GPU"}}};
     for (const auto& [name, checks] : report.cases) {
         for (const validate::BufferCheck& check : checks) {
             for (const validate::Mismatch& mismatch : check.first_mismatches) {

@@ -64,7 +64,9 @@ void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estim
     result.warnings.insert(result.warnings.end(), totals.warnings.begin(), totals.warnings.end());
     warn_beyond_card(result, totals, launch, card);
     if (card.stands_in_for_another_card) result.warnings.push_back(card.stand_in_note);
-    if (result.counter("l2_write_sectors") > 0 && result.counter("l2_read_sectors") == 0) {
+    constexpr Count sectors_worth_profiling = 2048;
+    if (result.counter("l2_write_sectors") >= sectors_worth_profiling &&
+        result.counter("l2_read_sectors") == 0) {
         result.notes.emplace_back(
             "with only stores, a profiler shows an L2 hit rate of 100% however much goes to DRAM: "
             "it counts every store as a hit");

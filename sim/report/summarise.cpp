@@ -2,9 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "sim/report/caveats.hpp"
 #include "sim/report/counters.hpp"
 #include "sim/report/profiler.hpp"
@@ -61,21 +60,20 @@ PredictedTime timing_from(const TimeEstimate& estimate, Bytes useful, const Card
 
 std::vector<SourceLineText> listing_around(const std::vector<Site>& sites, const Launch& launch) {
     constexpr int context = 5;
-    std::set<Location> wanted;
+    std::map<std::string, std::vector<std::string_view>> files;
+    for (const auto& [key, file] : launch.sources) files[file.name] = split(file.text, '\n');
+    std::map<Location, std::string> wanted;
     for (const Site& site : sites) {
-        const int line = site.location.line;
-        wanted.insert(site.location);
-        for (int near = std::max(1, line - context); near <= line + context; ++near) {
-            if (!source_text(launch, {site.location.file, near}).empty()) {
-                wanted.insert({site.location.file, near});
-            }
+        wanted.try_emplace(site.location, site.text);
+        const std::vector<std::string_view>& lines = files[site.location.file];
+        const int last = std::min(site.location.line + context, static_cast<int>(lines.size()));
+        for (int near = std::max(1, site.location.line - context); near <= last; ++near) {
+            wanted[{site.location.file, near}] = lines[near - 1];
         }
     }
     std::vector<SourceLineText> listing;
     listing.reserve(wanted.size());
-    for (const Location& location : wanted) {
-        listing.push_back({location, source_text(launch, location)});
-    }
+    for (const auto& [location, text] : wanted) listing.push_back({location, text});
     return listing;
 }
 

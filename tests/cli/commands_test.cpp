@@ -67,7 +67,8 @@ TEST_CASE("compare leads with bytes across generations") {
 
 TEST_CASE("compare reads saved reports, and names them by their files") {
     const Report report = report_of(
-        "for s in 1 8; do warpcost -e 'a[i*s]' --arg s=$s -o $s.json; done; warpcost compare "
+        "for s in 1 8; do warpcost -e 'a[i*s]' --arg s=$s --grid 512 -o $s.json; done; warpcost "
+        "compare "
         "1.json 8.json");
     CHECK(variants_in(report) == std::vector<std::string>{"1.json", "8.json"});
     CHECK(says(report.verdicts.at(0), "8x the L1 sectors"));

@@ -23,6 +23,7 @@ TEST_CASE("predict is the default command, on an H100") {
 TEST_CASE("mistakes end with status 2, and say what to type") {
     check_refused("warpcost -e 'a[i]' --blok 32", "did you mean `--block`");
     check_refused("warpcost compair", "did you mean `compare`");
+    check_refused("warpcost --gpu t4 compare -e 'a[i]'", "the command comes first");
     check_refused("warpcost predict", "-e 'a[2*i]'");
     check_refused("warpcost -e 'a[i]' --gpu", "--gpu");
     check_refused("warpcost -e 'a[i]' --format xml", "text, json, csv");
@@ -60,7 +61,8 @@ TEST_CASE("--max-excess fails an access over the ratio, and passes a broadcast")
 
 TEST_CASE("a launch may not be slower than its saved report") {
     const std::string save =
-        "warpcost -e 'a[i*s]' --arg s=2 -o old.json && warpcost -e 'a[i*s]' --baseline old.json ";
+        "warpcost -e 'a[i*s]' --grid 8192 --no-advice --arg s=2 -o old.json && warpcost -e "
+        "'a[i*s]' --grid 8192 --no-advice --baseline old.json ";
     CHECK(shell(save + "--arg s=2 --max-slowdown 1").status == 0);
     CHECK(shell(save + "--arg s=8").status == 1);
     CHECK(shell(save + "--arg s=8 --max-slowdown 10").status == 0);
@@ -97,7 +99,7 @@ TEST_CASE("what is beyond the card is a warning") {
 
 TEST_CASE("threads never change a report") {
     const std::string line =
-        "warpcost -e 'a[3*i] += 1' -e 'b[i+1]' --grid 4096 --gpu t4,k20 --format json --threads ";
+        "warpcost -e 'a[3*i] += 1' -e 'b[i+1]' --grid 512 --gpu t4,k20 --format json --threads ";
     CHECK(text_of(line + "1") == text_of(line + "5"));
 }
 
@@ -148,14 +150,17 @@ TEST_CASE("CSV has a row for each site, and diagnostics a line for each finding"
     CHECK(std::ranges::count(csv, '\n') == 3);
     CHECK(contains(csv, ",global,load,a,4,1,8,4,256,128,128,"));
     const std::string lines = text_of(
-        "cd $examples; warpcost transpose.cu --kernel naive --size 4096,4096 --block 32,8 --arg "
-        "n=4096 --format diagnostics");
+        "cd $examples; warpcost transpose.cu --kernel naive --size 1024,1024 --block 32,8 --arg "
+        "n=1024 --format diagnostics");
     CHECK(lines.starts_with("transpose.cu:6: warning: "));
 }
 
 TEST_CASE("assumptions come first, and guessed sizes give no time") {
-    CHECK(text_of("warpcost $examples/transpose.cu --kernel naive").starts_with("assumed: --"));
-    CHECK(!report_of("warpcost - --kernel naive < $examples/transpose.cu").results.at(0).timing);
+    CHECK(text_of("warpcost $examples/transpose.cu --kernel naive --no-advice")
+              .starts_with("assumed: --"));
+    CHECK(!report_of("warpcost - --kernel naive --no-advice < $examples/transpose.cu")
+               .results.at(0)
+               .timing);
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ TEST_CASE("a stray lane costs a line on Fermi, and a sector on later cards") {
 
 TEST_CASE("a pixel per lane takes 12 sectors against 4, for the same DRAM bytes") {
     const Report report = report_of(
-        "warpcost compare $examples/pixels.cu --size 20971520 --block 512 --gpu rtx2080ti");
+        "warpcost compare $examples/pixels.cu --size 2097152 --block 512 --gpu rtx2080ti "
+        "--no-advice");
     REQUIRE(report.results.size() == 2);
     CHECK(sectors_per_load(report.results[0]) == 4);
     CHECK(sectors_per_load(report.results[1]) == 12);

@@ -123,8 +123,9 @@ Table cards_table(const ResultGrid& grid, std::string (*cell_for)(const Result&)
     for (const std::string& variant : grid.variants) table.columns.push_back({variant});
     for (std::size_t card = 0; card < grid.cards.size(); ++card) {
         Table::Row& row = table.rows.emplace_back();
-        row.cells.push_back(
-            fmt::format("cc {} {}", to_string(grid.cards[card]->cc), grid.cards[card]->id));
+        const std::string cc = to_string(grid.cards[card]->cc);
+        const std::string& id = grid.cards[card]->id;
+        row.cells.push_back("cc " + cc + (id.ends_with(cc) ? "" : ' ' + id));
         for (const Result* result : grid.cells[card]) {
             row.cells.push_back(result == nullptr ? ""
                                 : result->error   ? "cannot run"

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "sim/report/comparison.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -28,34 +30,41 @@ std::vector<std::string> traffic_cells(std::string name, const Site& site) {
             volume_or_blank(site.traffic.dram_write_bytes)};
 }
 
+/// " (for a and b)": the variants that have a caveat, or the cards if all variants do.
+std::string owners_phrase(std::span<const Result> results,
+                          const std::function<bool(const Result&)>& has) {
+    constexpr std::size_t most_named = 4;
+    std::vector<Result> owners;
+    std::vector<Result> ran;
+    for (const Result& result : results) {
+        const Result named{.variant = result.variant, .card = {.id = result.card.id}};
+        if (!result.error) ran.push_back(named);
+        if (has(result)) owners.push_back(named);
+    }
+    if (owners.size() >= ran.size()) return "";
+    const ResultGrid grid(owners);
+    std::vector<std::string> names = grid.variants;
+    if (names.size() == ResultGrid(ran).variants.size()) {
+        names.clear();
+        for (const CardSummary* card : grid.cards) names.push_back(card->id);
+    }
+    if (const std::size_t count = names.size(); count > most_named) {
+        names.resize(most_named);
+        names.back() = fmt::format("{} more", count - most_named + 1);
+    }
+    return fmt::format(" (for {})", wording::listed(names));
+}
+
 std::vector<std::string> caveats_once(std::span<const Result> results,
                                       std::vector<std::string> Result::*list) {
-    constexpr std::size_t most_named = 4;
-    const bool one_variant = std::ranges::all_of(
-        results, [&](const Result& result) { return result.variant == results.front().variant; });
     std::set<std::string_view> met;
     std::vector<std::string> caveats;
-    for (const Result& first : results) {
-        for (const std::string& caveat : first.*list) {
-            if (!met.insert(caveat).second) continue;
-            std::vector<std::string> owners;
-            bool is_everyones = true;
-            for (const Result& result : results) {
-                const std::string& name = one_variant ? result.card.id : result.variant;
-                if (std::ranges::count(result.*list, caveat) == 0) {
-                    is_everyones &= result.error.has_value();
-                } else if (std::ranges::count(owners, name) == 0) {
-                    owners.push_back(name);
-                }
-            }
-            if (owners.size() > most_named) {
-                const std::size_t unnamed = owners.size() - most_named + 1;
-                owners.resize(most_named);
-                owners.back() = fmt::format("{} more", unnamed);
-            }
-            caveats.push_back(is_everyones
-                                  ? caveat
-                                  : fmt::format("{} (for {})", caveat, wording::listed(owners)));
+    for (const Result& result : results) {
+        for (const std::string& caveat : result.*list) {
+            const auto has = [&](const Result& other) {
+                return std::ranges::count(other.*list, caveat) > 0;
+            };
+            if (met.insert(caveat).second) caveats.push_back(caveat + owners_phrase(results, has));
         }
     }
     return caveats;
