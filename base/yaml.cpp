@@ -24,6 +24,13 @@ constexpr std::size_t longest_key = 512;
 constexpr std::size_t largest_text = std::size_t{8} << 20;
 constexpr std::size_t largest_tree = std::size_t{128} << 20;
 
+std::string likely_cause(std::string_view text) {
+    if (contains(text, "\n\t")) return "; indent with spaces, not tabs";
+    if (contains(text, "\u00A0")) return "; replace its non-breaking spaces with plain ones";
+    if (contains(text, "```")) return "; remove the ``` lines";
+    return contains(text, ": @") ? "; write {file: x.npy} for @x.npy" : "";
+}
+
 class TreeBuilder : public YAML::EventHandler {
 public:
     TreeBuilder(std::string file, bool has_lines) : file_(std::move(file)), has_lines_(has_lines) {}
@@ -40,10 +47,8 @@ public:
                 if (k == deepest_nesting) root_.fail("not valid YAML: a stray comma or `---`");
             }
         } catch (const YAML::Exception& error) {
-            const bool has_tabs = contains(text, "\n\t");
             node_at(error.mark, Node::Kind::null)
-                .fail("not valid YAML: " + error.msg +
-                      (has_tabs ? "; indent with spaces, not tabs" : ""));
+                .fail("not valid YAML: " + error.msg + likely_cause(text));
         }
         name_children(root_);
         return std::move(root_);

@@ -11,6 +11,7 @@ TEST_CASE("code that could compile is never mended") {
          {"int global = 1, shared[4]; device d; device* p; host h(1);",
           "// global void “quoted”\nchar* s = \"shared float x\";",
           "/*\n```\nan example\n```\n*/ int x;", "#define global __global__\nglobal void k() {}",
+          "I read global memory into shared memory first (twice);",
           "int lt; int f(int x) { return x &lt; }"}) {
         CHECK(mend_paste(text).text == text);
         CHECK(mend_paste(text).repairs.empty());
@@ -37,6 +38,16 @@ TEST_CASE("the outline finds kernels among prose, namespaces and unclosed host c
     CHECK(kernels == std::vector<std::string>{"", "a", "", "n::b", "", "c"});
     CHECK(found.at(3).template_parameters == "int N");
     CHECK(found.at(3).first_line == 4);
+}
+
+TEST_CASE("prose is told from the code and the macros beside it") {
+    std::vector<bool> is_prose;
+    for (const Declaration& part :
+         outline("Why is my __global__ slow\n\nHere it's:\nconst int n = 4;\nKERNEL(a)\n\n"
+                 "void f(int a,\n\n int b)\n\n{}\nThanks (really)")) {
+        is_prose.push_back(part.is_prose);
+    }
+    CHECK(is_prose == std::vector{true, true, false, false, false, true});
 }
 
 TEST_CASE("the host's block is followed through macros and variables, or not at all") {

@@ -107,7 +107,7 @@ private:
         }
         const bool is_stride =
             name == "s" || name.starts_with("inc") || mentions(name, {"stride", "step"});
-        return is_stride && (use_of(scalar).scales_lanes || !use_of(scalar).multiplies_work)
+        return is_stride && (use_of(scalar).scales_lanes || !use_of(scalar).is_factor)
                    ? ScalarRole::lane_stride
                    : ScalarRole::size;
     }
@@ -119,31 +119,42 @@ private:
         return found == binder_.scalars().end() ? nullptr : &*found;
     }
 
+    bool is_size(const ScalarArgument& scalar) const {
+        return role_of(scalar) == ScalarRole::size && binder_.is_read(scalar.place);
+    }
+
+    /// How many times the problem's side is multiplied in the work that the kernel does.
+    int count_dimensions() const {
+        const auto axes = static_cast<int>(std::ranges::count_if(
+            axes_, [](const AxisUse& axis) { return axis.threads || axis.blocks; }));
+        int dimensions = std::max(axes, 1);
+        int sizes = 0;
+        for (const ScalarArgument& scalar : binder_.scalars()) {
+            if (!is_size(scalar)) continue;
+            const ValueUse use = use_of(scalar);
+            if (++sizes > 1 || use.is_factor || contains(scalar.place.name, ".sizes[1]"))
+                dimensions = std::max(dimensions, 2);
+            if (use.counts_a_loop) dimensions = std::max(dimensions, axes + 1);
+            if (contains(scalar.place.name, ".sizes[2]")) dimensions = 3;
+        }
+        return std::min(dimensions, 3);
+    }
+
     /// The extent of the problem along one axis.
     double choose_side(bool has_grid) const {
-        auto dimensions = std::ranges::count_if(
-            axes_, [](const AxisUse& axis) { return axis.threads || axis.blocks; });
-        std::set<std::string> sizes;
         for (const ScalarArgument& scalar : binder_.scalars()) {
-            if (role_of(scalar) != ScalarRole::size || !binder_.is_read(scalar.place)) continue;
-            if (scalar.value && scalar.value->real >= 1) return scalar.value->real;
-            if (use_of(scalar).multiplies_work || !sizes.empty() ||
-                contains(scalar.place.name, ".sizes[1]"))
-                dimensions = std::max<std::ptrdiff_t>(dimensions, 2);
-            if (contains(scalar.place.name, ".sizes[2]")) dimensions = 3;
-            sizes.insert(scalar.place.name);
+            if (is_size(scalar) && scalar.value && scalar.value->real >= 1)
+                return scalar.value->real;
         }
-        double side = std::array{0x1p20, 0x1p20, 1024.0, 128.0}.at(dimensions);
-        if (has_grid && (dimensions <= 1 || axes_[1].blocks)) return launch_.grid.x * step_along(0);
+        const int dimensions = count_dimensions();
+        if (has_grid && (dimensions == 1 || axes_[1].blocks)) return launch_.grid.x * step_along(0);
+        double side = std::array{0x1p20, 1024.0, 128.0}.at(dimensions - 1);
         for (const Buffer& buffer : launch_.buffers) {
             if (buffer.open_ended || !buffer.symbol.empty() || buffer.type == ElementType::u64)
                 continue;
-            const double root =
-                std::pow(buffer.size / size_of(buffer.type),
-                         1.0 / static_cast<double>(std::max<std::ptrdiff_t>(dimensions, 1)));
-            if (root >= warp_size)
-                side =
-                    std::min(side, static_cast<double>(std::bit_floor(static_cast<Count>(root))));
+            const auto root = static_cast<Count>(
+                std::pow(buffer.size / size_of(buffer.type), dimensions == 1 ? 1 : 0.5));
+            if (root >= warp_size) side = std::min(side, static_cast<double>(std::bit_floor(root)));
         }
         return side;
     }

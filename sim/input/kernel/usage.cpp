@@ -147,6 +147,7 @@ private:
             if (!use.is_pointer) continue;
             if (!use.pointee) use.pointee = element_type_of_ptx(access.modifiers.back());
             if (is_load) use.loads.push_back(access.where);
+            if (access.opcode == "st") use.lines_of_stores.insert(access.where.line);
         }
     }
 
@@ -163,7 +164,7 @@ private:
         if (limit.varies() || limit.product.parameters.empty()) return;
         if (!index.varies()) {
             for (const Bytes value : limit.product.parameters)
-                usage_.values[value].multiplies_work = true;
+                usage_.values[value].counts_a_loop = true;
         } else if (std::has_single_bit(index.block_axes)) {
             AxisUse& axis = usage_.axes.at(std::countr_zero(index.block_axes));
             if (axis.bound) return;
@@ -210,7 +211,7 @@ private:
         }
         if (a.varies() || b.varies() || result.product.parameters.size() > 1) {
             for (const Bytes value : (a.varies() ? b : a).product.parameters) {
-                usage_.values[value].multiplies_work = true;
+                usage_.values[value].is_factor = true;
                 usage_.values[value].scales_lanes |= (result.thread_axes & 1U) != 0;
             }
         }

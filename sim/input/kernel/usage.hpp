@@ -17,9 +17,11 @@ struct ValueUse {
     std::string ptx_type;
     bool is_pointer = false;
     std::optional<ElementType> pointee;  ///< As first accessed.
-    bool multiplies_work = false;        ///< It is a factor, or it counts a loop.
+    bool is_factor = false;
+    bool counts_a_loop = false;
     bool scales_lanes = false;           ///< It multiplies threadIdx.x.
     std::vector<ptx::SourceLine> loads;  ///< Those through it.
+    std::set<int> lines_of_stores;
 };
 
 /// A number known only at launch. Parameters are named by their offsets.

@@ -66,6 +66,8 @@ std::vector<std::string> deleted_loads(const SourceKernel& kernel, const ptx::Mo
             (after == kernel.usage.values.end() || after->second.loads.empty());
         for (const ptx::SourceLine& load : before->second.loads) {
             if (load.file == 0 || (!all_are_gone && !unused.contains(load.ptx_line))) continue;
+            // With -G, `a[i] = x, ...` reads a[i] back, which nobody wrote.
+            if (before->second.lines_of_stores.contains(load.line)) continue;
             std::string warning = fmt::format(
                 "{}:{}: the compiler deleted the load from `{}`, as its value is unused or already "
                 "known; to keep such a load, store something that depends on it",

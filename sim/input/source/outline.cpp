@@ -59,6 +59,14 @@ std::string template_parameters_in(std::string_view head) {
                                               : "";
 }
 
+/// Code ends with a semicolon or a brace, unless it is a macro.
+bool is_prose(std::string_view text) {
+    const std::string_view lead = text.substr(0, text.find('('));
+    const bool is_macro = !lead.empty() && std::ranges::all_of(lead, is_name_character) &&
+                          (text.ends_with(')') || contains(lead, "_"));
+    return !text.ends_with(';') && !contains(text, "{") && !is_macro;
+}
+
 class Outliner {
 public:
     explicit Outliner(std::string_view text) : code_(without_directives(code_only(text))) {}
@@ -78,16 +86,14 @@ public:
     }
 
 private:
-    /// Device code starts afresh after prose, or after a brace that was never closed.
+    /// Code starts afresh after a sentence or a paragraph, and a kernel after an unclosed brace.
     bool interrupts(std::size_t at) const {
         if (open_.first_line == 0 || open_.last_line == line_) return false;
         const std::string_view rest = std::string_view(code_).substr(at);
-        if (depth_ > 0) return rest.starts_with("__global__");
-        const bool starts_device_code =
-            rest.starts_with("__global__") || rest.starts_with("__device__") ||
-            rest.starts_with("template") || rest.starts_with("__constant__");
-        return starts_device_code && (contains(":.?!}", {&code_[last_], 1}) ||
-                                      (line_ > open_.last_line + 1 && code_[last_] != '>'));
+        const std::string_view last(&code_[last_], 1);
+        if (rest.starts_with("__global__") && (depth_ > 0 || last == "}")) return true;
+        if (depth_ > 0 || contains("{):;,", rest.substr(0, 1))) return false;
+        return contains(":.?!", last) || (line_ > open_.last_line + 1 && !contains(">,(=", last));
     }
 
     std::string_view open_text(std::size_t end) const {
@@ -135,7 +141,9 @@ private:
         const std::string_view signature = text.substr(0, text.find('{'));
         open_.end = end;
         open_.head = text.substr(0, text.find_first_of("={;"));
+        open_.is_prose = is_prose(text);
         open_.is_device_code =
+            !open_.is_prose &&
             has_any_word(text, {"__global__", "__device__", "__constant__", "__managed__"});
         if (contains(text, "{") && has_word(signature, "__global__")) {
             open_.kernel = (scopes_.empty() ? "" : scopes_.back()) + kernel_name_in(signature);

@@ -25,6 +25,7 @@ struct Declaration {
     int first_line = 0;
     int last_line = 0;
     std::string head;  ///< Its code up to the body or the initial value.
+    bool is_prose = false;
     bool is_device_code = false;
     std::string kernel;  ///< With its namespaces, if this defines one.
     std::string template_parameters;

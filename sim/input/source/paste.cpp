@@ -91,39 +91,50 @@ void mend_misprints(MendedText& mended) {
     }
 }
 
-/// Whether `word` can only be a CUDA keyword, given the code that follows it.
-bool is_eaten_keyword(std::string_view word, std::string_view after) {
-    const std::string_view rest = trim(after.substr(0, 128));
-    if (word == "launch_bounds") return rest.starts_with('(');
-    const std::vector<std::string_view> next = words_of(rest);
-    if (next.empty() || next[0].data() != rest.data()) return false;
-    if (word == "restrict") return true;
-    constexpr std::array keywords{"global",   "device",  "host",       "shared",
-                                  "constant", "managed", "forceinline"};
-    // `device d;` declares a variable, but `device float f` and `shared T* p` cannot.
-    const std::string_view third = trim(rest.substr(next[0].size())).substr(0, 1);
-    return std::ranges::count(keywords, word) > 0 && next[0] != "const" && !third.empty() &&
-           (is_name_character(third[0]) || third == "*");
+/// Whether a declaration could start here, as opposed to the middle of a sentence.
+bool starts_declaration(std::string_view before) {
+    constexpr std::array specifiers{"extern", "static", "inline", "volatile",
+                                    "void",   "host",   "device", "forceinline"};
+    if (before.empty() || contains(";{}>\"_", before.substr(before.size() - 1))) return true;
+    return std::ranges::any_of(specifiers,
+                               [&](const char* word) { return before.ends_with(word); });
+}
+
+/// Whether `word` can only be a CUDA keyword, given the rest of its line.
+bool is_eaten_keyword(std::string_view word, std::string_view before, std::string_view after) {
+    constexpr std::array spaces{"device", "host", "shared", "constant", "managed", "forceinline"};
+    if (word == "launch_bounds") return after.starts_with('(');
+    if (word == "syncthreads") return after.starts_with("();");
+    if (after.empty() || !is_name_character(after[0])) return false;
+    if (word == "restrict") return before.ends_with('*') || before.ends_with("const");
+    if (word == "global")
+        return after.starts_with("void") || after.starts_with("static") || before.ends_with("void");
+    if (std::ranges::count(spaces, word) == 0 || !starts_declaration(before)) return false;
+    // `device d;` declares a variable, but `device float f;` cannot.
+    const std::size_t end = after.find_first_of("=;([");
+    std::vector<std::string_view> names = words_of(after.substr(0, std::min(end, after.find(','))));
+    std::erase(names, "const");
+    return end != std::string_view::npos && names.size() >= 2;
 }
 
 void mend_keywords(MendedText& mended) {
+    constexpr std::size_t reach = 200;
     const std::string code = code_only(mended.text);
     const std::vector<std::string_view> words = words_of(code);
     for (std::size_t k = words.size(); k-- > 0;) {
         const std::size_t at = words[k].data() - code.data();
-        const std::string_view after = std::string_view(code).substr(at + words[k].size());
-        const std::string word(words[k].size() > 2 && words[k][0] == '_' && words[k].back() == '_'
-                                   ? words[k].substr(1, words[k].size() - 2)
-                                   : words[k]);
-        const bool is_barrier = word == "syncthreads" && after.starts_with("();");
-        const bool is_qualified =
-            (word == "device" || word == "constant") && after.starts_with(" const ") &&
-            words_of(after.substr(0, after.find_first_of("=;,()["))).size() > 2;
-        if (!is_barrier && !is_qualified &&
-            !is_eaten_keyword(word, after.substr(0, after.find('\n'))))
+        const std::string_view before =
+            std::string_view(code).substr(at - std::min(at, reach), std::min(at, reach));
+        const std::string_view after = std::string_view(code).substr(at + words[k].size(), reach);
+        const bool kept_one_pair =
+            words[k].size() > 2 && words[k].front() == '_' && words[k].back() == '_';
+        const std::string word(kept_one_pair ? words[k].substr(1, words[k].size() - 2) : words[k]);
+        if (!is_eaten_keyword(word, trim(before.substr(before.rfind('\n') + 1)),
+                              trim(after.substr(0, after.find('\n')))) ||
+            contains(code, "define " + word) || contains(code, "void " + word + "(")) {
             continue;
-        if (contains(code, "define " + word) || contains(code, "void " + word + "(")) continue;
-        mended.text.replace(at, words[k].size(), "__" + word + (is_barrier ? "" : "__"));
+        }
+        mended.text.replace(at, words[k].size(), "__" + word + (word == "syncthreads" ? "" : "__"));
         note_repair(mended, "eaten underscores");
     }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -75,7 +76,7 @@ public:
         for (int round = 0;; ++round) {
             result_.compilation = compile_to_ptx(result_.job);
             if (!result_.compilation.ptx.empty()) break;
-            const bool changed = add_forgotten_headers() || drop_host_code() ||
+            const bool changed = drop_prose() || add_forgotten_headers() || drop_host_code() ||
                                  drop_host_headers() || drop_broken_kernels();
             if (!changed || round == most_rounds)
                 throw InputError(explain(result_.compilation.errors));
@@ -123,6 +124,20 @@ private:
             result_.job.options.forced_includes.push_back(added_.emplace_back(forgotten.header));
         }
         return added_.size() > before;
+    }
+
+    /// All of it at once, since the compiler loses its way at the first sentence.
+    bool drop_prose() {
+        if (std::exchange(has_looked_for_prose_, true)) return false;
+        std::vector<Declaration> prose = outline(result_.job.text);
+        std::erase_if(prose, [](const Declaration& declaration) { return !declaration.is_prose; });
+        if (std::ranges::all_of(prose,
+                                [&](const Declaration& text) { return errors_in(text).empty(); }))
+            return false;
+        for (const Declaration& text : prose) erase_declaration(result_.job.text, text);
+        result_.warnings.push_back(fmt::format(
+            "text that is not code was left out, from line {} on", prose.front().first_line));
+        return true;
     }
 
     bool drop_host_code() {
@@ -228,6 +243,7 @@ private:
     std::vector<std::string> added_;
     std::vector<std::string> dropped_headers_;
     std::vector<Dropped> dropped_;
+    bool has_looked_for_prose_ = false;
 };
 
 }  // namespace
@@ -245,7 +261,7 @@ std::string explain_errors(const CompileJob& job, const Compilation& failed) {
             error.line == 0 ? "" : fmt::format("{}:{}: ", is_own ? name : error.file, error.line);
         if (!shown.insert(place + error.message).second || shown.size() > most_shown) continue;
         text += "\n" + place + error.message;
-        if (is_own) text += fmt::format("\n    {}", trim(line_of_text(job.text, error.line)));
+        if (is_own) text += fmt::format("\n    {:.96}", trim(line_of_text(job.text, error.line)));
     }
     if (shown.size() > most_shown)
         text += fmt::format("\nand {} more errors", shown.size() - most_shown);
