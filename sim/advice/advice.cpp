@@ -4,14 +4,16 @@
 
 #include <algorithm>
 
+#include "base/wording.hpp"
 #include "sim/advice/inquiry.hpp"
 #include "sim/advice/patterns/patterns.hpp"
 
 namespace warpcost {
 namespace {
 
-/// A smaller gain is within the error of the time model.
-constexpr double least_worthwhile_speedup = 1.1;
+/// A gain is the ratio of two predicted times that are each good to about a tenth, so a smaller
+/// one may not be there at all.
+constexpr double least_worthwhile_speedup = 1.2;
 
 /// Each proposal costs a simulation, and a reader acts on only the first few.
 constexpr std::size_t most_proposals = 4;
@@ -20,7 +22,7 @@ constexpr std::size_t most_proposals = 4;
 constexpr double trial_effort = 0.25;
 
 /// Between these, the difference between two samples could pass for a gain, or hide one.
-constexpr bool is_in_doubt(double speedup) { return speedup > 1.05 && speedup < 1.5; }
+constexpr bool is_in_doubt(double speedup) { return speedup > 1.1 && speedup < 1.5; }
 
 /// Simulates changes on a small sample. If the gain is in doubt, the unchanged launch is simulated
 /// on the same sample, so that the error of sampling cancels in the ratio of their times.
@@ -30,7 +32,7 @@ public:
         : inquiry_(inquiry),
           options_{.warm = options.warm,
                    .threads = options.threads,
-                   .effort = std::min(options.effort, 1.0) * trial_effort,
+                   .effort = std::min(options.effort, trial_effort),
                    .limits = options.limits} {}
 
     void check(Proposal& proposal) {
@@ -53,8 +55,9 @@ public:
         advice.time_after = inquiry_.estimate.time / speedup;
         advice.worthwhile = speedup >= least_worthwhile_speedup;
         if (advice.worthwhile) return;
-        advice.verdict = "little to gain: " +
-                         reason(advice, dram_traffic(*unchanged) <= 1.1 * dram_traffic(mended));
+        advice.verdict = "little to gain: " + reason(advice, *unchanged, mended);
+        if (speedup >= 1.05)
+            advice.verdict += fmt::format(" ({} predicted)", wording::times(speedup));
     }
 
 private:
@@ -74,16 +77,17 @@ private:
         return static_cast<double>(bytes);
     }
 
-    std::string reason(const Advice& advice, bool same_dram_traffic) const {
-        const Limiter limiter = inquiry_.estimate.limits.front().limiter;
+    std::string reason(const Advice& advice, const Totals& unchanged, const Totals& mended) const {
+        const Limiter limiter = estimate_time(mended.demand, inquiry_.card).limits.front().limiter;
         if (limiter == Limiter::launch)
             return "so small a launch takes about as long as an empty one";
         const bool is_global =
             !advice.sites.empty() && inquiry_.site(advice.sites.front()).space == Space::global;
+        const bool same_dram_traffic = dram_traffic(unchanged) <= 1.1 * dram_traffic(mended);
         if (is_global && same_dram_traffic && inquiry_.card.l2.size.value > 0) {
             return "the caches absorb the waste, and DRAM moves the same bytes either way";
         }
-        return fmt::format("the kernel is limited by {} either way", description_of(limiter));
+        return fmt::format("the kernel would still be limited by {}", description_of(limiter));
     }
 
     const Inquiry& inquiry_;

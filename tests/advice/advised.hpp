@@ -1,0 +1,45 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include "arch/catalogue.hpp"
+#include "base/text.hpp"
+#include "sim/advice/advice.hpp"
+#include "sim/input/input.hpp"
+
+namespace warpcost::test {
+
+/// Naming a pattern needs only a small sample; a claim about time needs the one that users get.
+inline constexpr double naming_effort = 0.05;
+inline constexpr double usual_effort = 1;
+
+inline std::vector<Advice> advice_for(const Input& input, const std::string& gpu = "h100",
+                                      double effort = naming_effort) {
+    const Card card = find_card(gpu);
+    const Launch launch = plan_launches(input).at(0).prepare(card);
+    const SimulationOptions options{.effort = effort};
+    return advise(simulate(launch, card, options), launch, card, options);
+}
+
+/// A case of validate/cases/corpus, which has been measured on an H100.
+inline Input corpus_case(const std::string& file, const std::string& name) {
+    return {.value = WARPCOST_SOURCE_DIR "/validate/cases/corpus/" + file + ".yaml",
+            .cases = {name}};
+}
+
+inline std::vector<Advice> timed_advice_for(const Input& input) {
+    return advice_for(input, "h100", usual_effort);
+}
+
+/// The first advice, which must be of this pattern and have these words in its fix.
+inline Advice expect_advice(const std::vector<Advice>& advice, Pattern pattern,
+                            std::string_view fix) {
+    REQUIRE_FALSE(advice.empty());
+    const Advice& first = advice.front();
+    INFO(first.finding, "; ", first.fix);
+    CHECK(std::string(name_of(first.pattern)) == std::string(name_of(pattern)));
+    CHECK(contains(first.fix, fix));
+    return first;
+}
+
+}  // namespace warpcost::test

@@ -1,0 +1,94 @@
+// Given only the slow kernel of a pair, the advice must find the change and the measured gain.
+#include <algorithm>
+#include <cmath>
+
+#include "tests/advice/advised.hpp"
+
+namespace warpcost::test {
+namespace {
+
+TEST_CASE("the gain of a change is within 25% of the one measured on an H100") {
+    struct Pair {
+        std::string file, slow;
+        Pattern pattern;
+        std::string fix;
+        double slow_us, fast_us;
+    };
+    const std::vector<Pair> pairs{
+        {"layouts", "transpose_tiled", Pattern::bank_conflicts, "pad `tile` to [32][33]", 189.63,
+         103.39},
+        {"layouts", "transpose_scatter", Pattern::transposed, "tile[32][33]", 665.66, 103.39},
+        {"layouts", "drift_aos", Pattern::array_of_structs, "split `bodies`", 354.34, 69.60},
+        {"layouts", "axes_swapped", Pattern::axes_swapped, "`threadIdx.x` index the column", 652.51,
+         126.43},
+        {"layouts", "shape_4x64", Pattern::narrow_block, "blocks of 32x8", 211.68, 126.43},
+        {"reuse", "matmul_along_columns", Pattern::axes_swapped, "`threadIdx.x` index the column",
+         1129.92, 92.45},
+        {"reuse", "matvec_row_major", Pattern::chunk_per_thread, "transposed", 281.54, 108.42},
+        {"streams", "write_stride_8", Pattern::partial_stores, "an array of their own", 756.51,
+         109.73},
+        {"streams", "block_32", Pattern::small_blocks, "blocks of 256", 632.51, 109.73}};
+    for (const Pair& pair : pairs) {
+        CAPTURE(pair.slow);
+        const Advice advice = expect_advice(timed_advice_for(corpus_case(pair.file, pair.slow)),
+                                            pair.pattern, pair.fix);
+        const double measured = pair.slow_us / pair.fast_us;
+        CAPTURE(advice.speedup.value_or(0));
+        CHECK(advice.worthwhile);
+        CHECK(std::abs(advice.speedup.value_or(0) / measured - 1) <= 0.25);
+    }
+}
+
+TEST_CASE("waste that the caches absorb is named, and said not to be worth changing") {
+    // Measured: 1.05 and 1.03 times as fast.
+    const Advice pixels =
+        expect_advice(timed_advice_for(corpus_case("classics", "rgb_copy_by_pixel")),
+                      Pattern::array_of_structs, "one array for each field");
+    const Advice pitch = expect_advice(timed_advice_for(corpus_case("layouts", "pitch_ragged")),
+                                       Pattern::misaligned, "pad the rows");
+    for (const Advice& advice : {pixels, pitch}) {
+        INFO(advice.finding, ": ", advice.speedup.value_or(0));
+        CHECK_FALSE(advice.worthwhile);
+        CHECK(advice.verdict.starts_with("little to gain: the caches absorb"));
+    }
+}
+
+TEST_CASE("a launch of microseconds gains nothing from coalescing") {
+    const Advice advice = expect_advice(advice_for(corpus_case("classics", "bump_chunked")),
+                                        Pattern::chunk_per_thread, "interleave the threads");
+    CHECK(contains(advice.verdict, "so small a launch"));
+}
+
+TEST_CASE("patterns with no measured twin are named") {
+    expect_advice(advice_for(corpus_case("irregular", "histogram_256")), Pattern::hot_atomics,
+                  "shared memory");
+    expect_advice(advice_for(corpus_case("irregular", "gather_1mb")), Pattern::scattered, "sort");
+    expect_advice(advice_for(corpus_case("irregular", "spmv_thread_per_row")),
+                  Pattern::chunk_per_thread, "to a warp");
+    expect_advice(advice_for(corpus_case("reuse", "private_counts")), Pattern::local_array,
+                  "shared memory");
+    expect_advice(advice_for(corpus_case("streams", "looping_16")), Pattern::small_launch,
+                  "1,056 blocks");
+}
+
+TEST_CASE("a loop that waits for each load in turn is told to batch them") {
+    const std::vector<Advice> advice = timed_advice_for(corpus_case("streams", "looping_132"));
+    const auto batching = std::ranges::find(advice, Pattern::few_loads_in_flight, &Advice::pattern);
+    REQUIRE(batching != advice.end());
+    CHECK(std::abs(batching->speedup.value_or(0) / (430.18 / 168.29) - 1) <= 0.25);
+}
+
+TEST_CASE("good code gets no advice") {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"classics", "broadcast_read"},  {"classics", "bump_interleaved"},
+        {"layouts", "transpose_padded"}, {"layouts", "drift_soa"},
+        {"reuse", "stencil_2d"},         {"reuse", "matmul_tiled"},
+        {"streams", "read_stride_1"},    {"streams", "batched_1024"}};
+    for (const auto& each : cases) {
+        CAPTURE(each.second);
+        CHECK(advice_for(corpus_case(each.first, each.second)).empty());
+    }
+}
+
+}  // namespace
+}  // namespace warpcost::test
