@@ -97,7 +97,8 @@ SortedOptions sort_options(const CompilerOptions& options, const std::filesystem
     const auto folders_of_build = std::ssize(sorted.include_folders);
     sorted.add(words, std::filesystem::current_path());
     // The user's macros win by coming last, and their folders by coming first.
-    std::ranges::rotate(sorted.include_folders, sorted.include_folders.begin() + folders_of_build);
+    auto& folders = sorted.include_folders;
+    std::rotate(folders.begin(), folders.begin() + folders_of_build, folders.end());
     return sorted;
 }
 
