@@ -17,7 +17,7 @@ struct Timing {
     Cycles dram_latency;
     double latency_spread = 0;       ///< How unequal trips are, against the simulated spread.
     double instruction_latency = 0;  ///< Against the latencies that kernels are scheduled with.
-    double lockstep = 0;             ///< The share of a phase's busy time that nothing overlaps.
+    double burst = 0;                ///< How much of a block's work after a trip nothing overlaps.
 
     // Warp instructions per cycle of one SM.
     double issue_rate = 0;
@@ -32,10 +32,12 @@ struct Timing {
     Cycles l1_wavefront;
     Cycles shared_wavefront;
     Cycles shared_float_wavefront;  ///< Of a floating-point atomic.
-    Cycles l1_fill_request;         ///< What a miss takes from L1's data stage.
+    Cycles l1_write_request;        ///< What each line of a store takes from L1's data stage.
+    Cycles barrier_instruction;
     Cycles texture_request;
     Cycles constant_pass;
-    Cycles port_request;  ///< On an SM's own link to L2.
+    Cycles port_read_request;  ///< On an SM's own link to L2.
+    Cycles port_write_request;
     Cycles port_read_sector;
     Cycles port_write_sector;
 
@@ -45,7 +47,6 @@ struct Timing {
     Cycles l2_read_sector;
     Cycles l2_write_sector;
     Cycles l2_atomic_sector;
-    Cycles l2_fabric_sector;
     Cycles slice_sector;       ///< Stores and atomics within 512 B follow each other.
     Cycles float_atomic_pass;  ///< A sum has to wait for the one before.
 
@@ -55,6 +56,7 @@ struct Timing {
     // extra work of a sector that is written in part.
     double dram_line_cost = 0;
     double dram_open_cost = 0;
+    double dram_write_open_cost = 0;
     double dram_partial_cost = 0;
 
     // The mean wait in a unit that is busy half of the time.

@@ -2,8 +2,6 @@ format: 1
 extends: cc9.0
 name: H100 SXM 80GB
 aliases: [H100 80GB HBM3, H100 SXM, H100 SXM5]
-sources:
-  bandwidth: https://github.com/ProjectPhysX/OpenCL-Benchmark/blob/16a5626c0fcc/README.md
 sms: 132 (documented, mt4g)
 clock: 1980 MHz (documented, mt4g)
 l2:
@@ -13,7 +11,3 @@ dram:
   capacity: 80 GiB (documented, mt4g)
   bus_bits: 5120 (documented, mt4g)
   peak: 3352 GB/s (documented, mt4g)
-timing:
-  l2_latency: 219 cycles (measured, mt4g)
-  dram_latency: 834 cycles (measured, mt4g)
-  dram_efficiency: 0.903 (measured, bandwidth)

@@ -1,8 +1,6 @@
 format: 1
 extends: cc9.0
 name: H200 SXM
-sources:
-  bandwidth: a published STREAM triad result
 sms: 132 (documented, gpu-database)
 clock: 1980 MHz (documented, gpu-database)
 l2:
@@ -12,5 +10,3 @@ dram:
   capacity: 141 GiB (documented, gpu-database)
   bus_bits: 6016 (documented, as the device reports it)
   peak: 4800 GB/s (documented, gpu-database)
-timing:
-  dram_efficiency: 0.911 (measured, bandwidth)

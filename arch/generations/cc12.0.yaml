@@ -8,3 +8,7 @@ host_link: 50 GB/s (assumed, about what PCIe 5.0 x16 delivers)
 limits:
   # The tuning guide says 32.
   blocks_per_sm: 24 (documented, guide)
+timing:
+  fma_rate: 4 (assumed, the throughput table of the guide)
+  fp64_rate: 0.0625 (assumed, the throughput table of the guide)
+  tensor_rate: 0.25 (assumed, the throughput table of the guide)

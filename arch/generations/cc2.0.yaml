@@ -27,3 +27,13 @@ l1:
   global_loads: by_default (documented, guide-4.2)
   fetches_whole_lines: true (documented, guide-4.2)
   has_read_only_path: false (documented, guide-4.2)
+timing:
+  issue_rate: 1 (assumed, the throughput table of the guide)
+  alu_rate: 1 (assumed, the throughput table of the guide)
+  fma_rate: 1 (assumed, the throughput table of the guide)
+  half_rate: 1 (assumed, the throughput table of the guide)
+  fp64_rate: 0.5 (assumed, the throughput table of the guide)
+  special_rate: 0.125 (assumed, the throughput table of the guide)
+  instruction_latency: 4 (assumed, about 18 cycles an instruction)
+  shared_wavefront: 2 cycles (documented, guide-4.2)
+  l1_wavefront: 2 cycles (documented, guide-4.2)

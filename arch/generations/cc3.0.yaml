@@ -21,3 +21,11 @@ l1:
   global_loads: never (measured, counters)
   fetches_whole_lines: true (documented, guide-4.2)
   has_read_only_path: false (documented, guide-4.2)
+timing:
+  issue_rate: 4 (assumed, the throughput table of the guide)
+  alu_rate: 4 (assumed, the throughput table of the guide)
+  fma_rate: 4 (assumed, the throughput table of the guide)
+  half_rate: 4 (assumed, the throughput table of the guide)
+  fp64_rate: 0.25 (assumed, the throughput table of the guide)
+  special_rate: 1 (assumed, the throughput table of the guide)
+  instruction_latency: 2.2 (assumed, about 10 cycles an instruction)

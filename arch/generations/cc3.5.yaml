@@ -11,3 +11,5 @@ limits:
 l1:
   has_read_only_path: true (documented, guide)
   read_only_size: 48 KiB (documented, guide)
+timing:
+  fp64_rate: 2 (assumed, the throughput table of the guide)

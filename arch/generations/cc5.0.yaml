@@ -16,3 +16,11 @@ l1:
   global_loads: never (documented, guide)
   caches_local: false (documented, maxwell-tuning)
   lanes_per_pass: 8 (documented, lane-groups)
+timing:
+  issue_rate: 4 (assumed, the throughput table of the guide)
+  alu_rate: 4 (assumed, the throughput table of the guide)
+  fma_rate: 4 (assumed, the throughput table of the guide)
+  half_rate: 4 (assumed, the throughput table of the guide)
+  fp64_rate: 0.125 (assumed, the throughput table of the guide)
+  special_rate: 1 (assumed, the throughput table of the guide)
+  instruction_latency: 1.5 (assumed, about 6 cycles an instruction)

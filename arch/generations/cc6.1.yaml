@@ -12,3 +12,10 @@ l1:
   size: 24 KiB (measured, mt4g)
   global_loads: opt_in (documented, pascal-tuning)
   caches_local: true (documented, pascal-tuning)
+timing:
+  issue_rate: 4 (assumed, the throughput table of the guide)
+  alu_rate: 4 (assumed, the throughput table of the guide)
+  fma_rate: 4 (assumed, the throughput table of the guide)
+  half_rate: 4 (assumed, the throughput table of the guide)
+  fp64_rate: 0.125 (assumed, the throughput table of the guide)
+  special_rate: 1 (assumed, the throughput table of the guide)

@@ -16,3 +16,11 @@ l1:
   size: 128 KiB (documented, guide)
   carve_outs: 0, 8, 16, 32, 64, 96 KiB (documented, guide)
   allocates_on_store: true (measured, accel-sim)
+timing:
+  issue_rate: 4 (assumed, the throughput table of the guide)
+  alu_rate: 3 (assumed, the throughput table of the guide)
+  fma_rate: 2 (assumed, the throughput table of the guide)
+  half_rate: 4 (assumed, the throughput table of the guide)
+  fp64_rate: 1 (assumed, the throughput table of the guide)
+  special_rate: 0.5 (assumed, the throughput table of the guide)
+  tensor_rate: 0.25 (assumed, the throughput table of the guide)

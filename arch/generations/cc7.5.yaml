@@ -13,3 +13,6 @@ limits:
 l1:
   size: 96 KiB (documented, guide)
   carve_outs: 32, 64 KiB (documented, guide)
+timing:
+  fp64_rate: 0.0625 (assumed, the throughput table of the guide)
+  memory_instruction: 2 cycles (assumed, 16 load-store units)

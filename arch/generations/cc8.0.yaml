@@ -14,3 +14,5 @@ limits:
 l1:
   size: 192 KiB (documented, guide)
   carve_outs: 0, 8, 16, 32, 64, 100, 132, 164 KiB (documented, guide)
+timing:
+  tensor_rate: 0.5 (assumed, the throughput table of the guide)

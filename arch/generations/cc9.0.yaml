@@ -22,3 +22,7 @@ l2:
 dram:
   completes_partial_sectors: true (measured, h100-counters)
   fetch_size: 64 B (measured, h100-counters)
+timing:
+  fma_rate: 4 (assumed, the throughput table of the guide)
+  fp64_rate: 2 (assumed, the throughput table of the guide)
+  tensor_rate: 0.65 (assumed, the throughput table of the guide)

@@ -78,6 +78,7 @@ public:
 private:
     static constexpr unsigned most_dirty_ways = 7;
     static constexpr unsigned masked_lines = 2;
+    static constexpr unsigned epochs_arriving = 2;
 
     struct alignas(64) Set {
         TagSet tags;
@@ -111,7 +112,7 @@ private:
     void write_back(const LineRequest& cause, Slot slot, TrafficLog& log);
     void note_transfer(Slot slot, bool is_write, Count weight, MemoryActivity& activity);
     bool is_arriving(Slot slot) const {
-        return static_cast<std::uint8_t>(epoch_) == slot.set.filled_in[slot.way];
+        return static_cast<std::uint8_t>(epoch_ - slot.set.filled_in[slot.way]) < epochs_arriving;
     }
 
     unsigned halves_;

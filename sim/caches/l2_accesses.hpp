@@ -22,7 +22,7 @@ inline L2::Slot L2::claim(const LineRequest& request, CachePlace place, unsigned
     if (set.dirty[way] != 0) write_back(request, {set, number, way}, log);
     set.tags.replace_oldest(place.tag);
     set.valid[way] = 0;
-    set.filled_in[way] = epoch_ - 1;
+    set.filled_in[way] = epoch_ - epochs_arriving;
     log.activity.new_lines += request.weight;
     ++log.activity.simulated_new_lines;
     return {set, number, way};

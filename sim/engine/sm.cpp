@@ -32,8 +32,8 @@ void Sm::start(Ticket ticket, double clock) {
     slot.block.start(ticket.block);
     slot.weight = ticket.weight;
     slot.in_use = true;
-    slot.end = slot.phase_start = {};
-    slot.lockstep_cycles = slot.work = 0;
+    slot.end = {};
+    slot.work = 0;
     for (unsigned index = 0; index < warps; ++index) {
         WarpSlot& warp = warps_[place * warps + index];
         warp.now = {clock + index};
@@ -118,28 +118,15 @@ void Sm::release(WarpMask released, unsigned opener) {
     Moment opening = warps_[opener].now;
     for (const unsigned index : released) opening.wait_for(warps_[first + index].now);
     opening.advance(barrier_latency);
-    close_phase(*warps_[opener].owner, opening.chain, warps_[opener].skipper.weight());
     for (const unsigned index : released) {
         warps_[first + index].now = opening;
         queue_[first + index] = key_of(first + index);
     }
 }
 
-/// Warps that start a phase together wait for memory together, and then all want the same units.
-void Sm::close_phase(BlockSlot& block, const Chain& end, Count weight) {
-    const double busy =
-        std::max(std::exchange(block.phase_issue, 0), std::exchange(block.phase_pipe, 0));
-    const double idle = std::min(1.0, end.trips - block.phase_start.trips) * nominal_trip;
-    block.lockstep_cycles += static_cast<double>(weight) *
-                             std::max(0.0, idle + busy - (end.length - block.phase_start.length));
-    block.phase_start = end;
-}
-
 void Sm::finish(BlockSlot& block) {
-    close_phase(block, block.end, 1);
     const auto weight = static_cast<double>(block.weight);
     sums_.chains.add(block.end, weight);
-    sums_.lockstep_cycles += weight * block.lockstep_cycles;
     sums_.work += weight * block.work;
     sums_.longest_chain = std::max(sums_.longest_chain, block.end.length);
     sums_.heaviest_work = std::max(sums_.heaviest_work, block.work);

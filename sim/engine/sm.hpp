@@ -36,7 +36,6 @@ struct Workbench {
 /// Sums over the blocks that an SM has finished, weighted.
 struct BlockSums {
     Chain chains;
-    double lockstep_cycles = 0;
     double longest_chain = 0;
     double work = 0;  ///< Cycles of issue and of the memory pipe.
     double heaviest_work = 0;
@@ -72,11 +71,7 @@ private:
         Block block;
         Count weight = 0;
         bool in_use = false;
-        Chain end;          ///< Of the warps that have finished.
-        Chain phase_start;  ///< When the last barrier opened.
-        double phase_issue = 0;
-        double phase_pipe = 0;
-        double lockstep_cycles = 0;
+        Chain end;  ///< Of the warps that have finished.
         double work = 0;
     };
 
@@ -101,7 +96,6 @@ private:
     QueueKey key_of(unsigned slot) const;
     void release(WarpMask released, unsigned opener);
     void finish(BlockSlot& block);
-    static void close_phase(BlockSlot& block, const Chain& end, Count weight);
 
     const SmSetup& setup_;
     unsigned index_;

@@ -71,7 +71,6 @@ void add_blocks(Demand& demand, const std::vector<std::unique_ptr<Sm>>& sms) {
         if (!sm) continue;
         const BlockSums& sums = sm->sums();
         all.chains.add(sums.chains, 1);
-        all.lockstep_cycles += sums.lockstep_cycles;
         all.work += sums.work;
         all.longest_chain = std::max(all.longest_chain, sums.longest_chain);
         all.heaviest_work = std::max(all.heaviest_work, sums.heaviest_work);
@@ -80,7 +79,6 @@ void add_blocks(Demand& demand, const std::vector<std::unique_ptr<Sm>>& sms) {
     demand.chain_cycles = all.chains.cycles_in_sm();
     demand.chain_trips = all.chains.trips;
     demand.chain_spread = all.chains.spread;
-    demand.lockstep_cycles = all.lockstep_cycles;
     if (all.chains.length > 0)
         demand.longest_chain_ratio = all.longest_chain * demand.blocks / all.chains.length;
 

@@ -88,7 +88,6 @@ public:
         const double issue =
             setup_.grid.program.stretches[step.id].machine_instructions * cycles_per_instruction;
         sm_.issue_free_ = std::max(sm_.issue_free_, warp_.now.clock - queue_slack) + issue;
-        block_.phase_issue += issue;
         block_.work += issue * static_cast<double>(warp_.skipper.weight());
         warp_.now.advance(step.delay);
         warp_.now.clock = std::max(warp_.now.clock, sm_.issue_free_ - queue_slack);
@@ -166,9 +165,10 @@ private:
     void occupy_pipe(Count wavefronts) {
         const auto cycles = static_cast<double>(static_cast<std::int64_t>(wavefronts));
         sm_.pipe_free_ = std::max(sm_.pipe_free_, warp_.now.clock) + cycles;
-        block_.phase_pipe += cycles;
         block_.work += cycles * static_cast<double>(warp_.skipper.weight());
-        warp_.now.advance(cycles - 1);
+        warp_.now.clock += cycles - 1;
+        warp_.now.chain.length +=
+            2 * (cycles - 1);  // A lone warp needs two cycles for each replay.
         warp_.now.clock = std::max(warp_.now.clock, sm_.pipe_free_ - queue_slack);
     }
 

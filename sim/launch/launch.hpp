@@ -35,6 +35,7 @@ struct Launch {
     Dim3 block;
     Bytes dynamic_shared;
     std::optional<unsigned> registers;  ///< Per thread, where known.
+    std::optional<Bytes> stack_frame;   ///< The local memory that the assembler gives each thread.
     std::optional<bool> l1;  ///< Whether plain global loads are cached; else the card's way.
 
     std::vector<std::byte> parameters;  ///< Laid out by ptx::parameter_offsets.

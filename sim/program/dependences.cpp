@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "sim/program/passes.hpp"
+
 namespace warpcost {
 namespace {
 
@@ -89,14 +91,15 @@ private:
 }  // namespace
 
 bool keeps_memory_order(const Step& step) {
-    return step.action == Action::other || step.kind == Kind::store || step.kind == Kind::atomic ||
+    return step.action == Action::other || has_slow_path(step) || step.kind == Kind::store ||
+           step.kind == Kind::atomic ||
            (step.kind == Kind::load && (step.memory.is_volatile || step.memory.is_asynchronous));
 }
 
 bool may_alias(const Step& load, const Step& write, const Origins& origins) {
     const Space space = load.memory.space;
     if (space == Space::parameter) return false;
-    if (write.action == Action::other || write.memory.is_volatile) return true;
+    if (write.action != Action::access || write.memory.is_volatile) return true;
     if (write.kind == Kind::load) return false;
     if (load.memory.hint == CacheHint::read_only || space == Space::constant ||
         space == Space::texture)

@@ -94,6 +94,22 @@ float machine_instructions(const Step& step) {
     return std::accumulate(counts.begin(), counts.end(), requests ? 1.0F : 0.0F);
 }
 
+bool has_slow_path(const Step& step) {
+    const auto& counts = step.cost.instructions;
+    return step.action == Action::compute && counts[static_cast<std::size_t>(Pipe::special)] > 0 &&
+           counts[static_cast<std::size_t>(Pipe::control)] > 0;
+}
+
+void promote_local_arrays(FlowGraph& graph) {
+    graph.for_each_step([](Step& step) {
+        if (step.action != Action::access || step.memory.space != Space::local ||
+            step.memory.is_hidden)
+            return;
+        step.memory.is_hidden = true;
+        charge(step, Pipe::alu, step.memory.elements);
+    });
+}
+
 void fuse_machine_costs(FlowGraph& graph) {
     Fuser fuser(graph);
     graph.for_each_step([&](Step& step) {

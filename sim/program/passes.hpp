@@ -3,13 +3,16 @@
 #include "sim/program/flow_graph.hpp"
 #include "sim/program/origins.hpp"
 
-// The passes of compile_program, in their order. The first five do to PTX what the assembler would
-// do, as far as that changes a cost. The rest prepare it for the interpreter.
+// The passes of compile_program, in their order. Those up to `schedule` do to PTX what the
+// assembler would do, as far as that changes a cost. The rest prepare it for the interpreter.
 
 namespace warpcost {
 
 /// Drops what nothing uses. An atomic whose result is unused loses its output.
 void remove_unused(FlowGraph& graph);
+
+/// For a kernel whose local arrays all end up in registers: their accesses make no requests.
+void promote_local_arrays(FlowGraph& graph);
 
 /// Takes away the cost of instructions that the machine does as part of another.
 void fuse_machine_costs(FlowGraph& graph);
@@ -47,6 +50,10 @@ std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph);
 
 /// With the instruction of a memory access itself.
 float machine_instructions(const Step& step);
+
+/// Whether a computation branches out for unusual inputs, as a division does. Nothing moves past
+/// it.
+bool has_slow_path(const Step& step);
 
 /// Whether a step reads a parameter or constant at a fixed place, which needs no load instruction.
 bool is_operand_fetch(const Step& step);

@@ -72,7 +72,7 @@ private:
         if (arm.jump.guard || arm.jump.taken == nowhere) return false;
         float length = 0;
         for (const Step& step : arm.body) {
-            if (step.guard || step.action == Action::other ||
+            if (step.guard || step.action == Action::other || has_slow_path(step) ||
                 std::ranges::count(step.outputs, guard) > 0)
                 return false;
             length += machine_instructions(step);

@@ -71,6 +71,7 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
                     .computes_everything = evaluation == Evaluation::everything};
     FlowGraph graph = build_flow_graph(kernel);
     remove_unused(graph);
+    if (launch.stack_frame == Bytes{}) promote_local_arrays(graph);
     fuse_machine_costs(graph);
     predicate_short_branches(graph);
     widen_shared_accesses(graph);

@@ -37,11 +37,15 @@ bool only_renames(const Step& step) {
            (step.algebra == Algebra::copy || step.algebra == Algebra::other);
 }
 
-unsigned registers_filled(const Step& load) { return (load.memory.width() + 3) / 4; }
+/// A guarded load also holds its address and its predicate, of which there are few.
+unsigned registers_filled(const Step& load) {
+    return (load.memory.width() + 3) / 4 + (load.guard ? 2 : 0);
+}
 
 float latency_of(const Step& step) {
     if (machine_instructions(step) == 0 || goes_far(step) || step.memory.is_asynchronous) return 0;
-    if (step.action == Action::access && !is_operand_fetch(step)) return shared_latency;
+    if (step.action == Action::access && !is_operand_fetch(step) && !step.memory.is_hidden)
+        return shared_latency;
     float slowest = 0;
     for (std::size_t pipe = 0; pipe < pipe_count; ++pipe) {
         if (step.cost.instructions[pipe] > 0) slowest = std::max(slowest, result_latency[pipe]);

@@ -50,7 +50,6 @@ std::span<const DemandField> demand_fields() {
         {"chain_cycles", &Demand::chain_cycles},
         {"chain_trips", &Demand::chain_trips},
         {"chain_spread", &Demand::chain_spread},
-        {"lockstep_cycles", &Demand::lockstep_cycles},
         {"longest_chain_ratio", &Demand::longest_chain_ratio},
         {"dram_trip_share", &Demand::dram_trip_share},
         {"far_trip_share", &Demand::far_trip_share},

@@ -56,10 +56,9 @@ struct Demand {
     double busiest_partition_bytes = 0;
 
     // The longest chain of each block if nothing queued, summed over the blocks.
-    double chain_cycles = 0;     ///< Spent in the SM, at Volta's latencies.
-    double chain_trips = 0;      ///< To L2 or beyond, one after another.
-    double chain_spread = 0;     ///< In trips: what waiting for the slowest of many lines adds.
-    double lockstep_cycles = 0;  ///< What barriers add by making all warps want one unit at once.
+    double chain_cycles = 0;         ///< Spent in the SM, at Volta's latencies.
+    double chain_trips = 0;          ///< To L2 or beyond, one after another.
+    double chain_spread = 0;         ///< In trips: what waiting for the slowest of many lines adds.
     double longest_chain_ratio = 1;  ///< Of the slowest block to the mean.
     double dram_trip_share = 0;
     double far_trip_share = 0;  ///< Served by the other half of L2.

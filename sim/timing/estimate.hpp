@@ -17,6 +17,7 @@ enum class Limiter {
     l1_tags,
     shared_memory,
     atomics,
+    barriers,
     issue,
     arithmetic,
     latency,

@@ -120,8 +120,8 @@ std::optional<std::string> architecture_warning(const Card& card) {
         oldest.major, oldest.minor, architecture_name(oldest));
 }
 
-std::map<std::string, unsigned> count_registers(const std::string& ptx, ComputeCapability card,
-                                                const std::vector<std::string>& ptxas_flags) {
+std::map<std::string, ThreadResources> count_registers(
+    const std::string& ptx, ComputeCapability card, const std::vector<std::string>& ptxas_flags) {
     const std::optional<fs::path> nvcc = find_nvcc();
     if (!nvcc) return {};
     fs::path ptxas = nvcc->parent_path() / "ptxas";
@@ -133,11 +133,15 @@ std::map<std::string, unsigned> count_registers(const std::string& ptx, ComputeC
     command.insert(command.end(), ptxas_flags.begin(), ptxas_flags.end());
     const std::vector<std::string> log = cached({join(command, " "), file_stamp(ptxas), ptx},
                                                 [&] { return run_assembler(command, ptx); });
-    std::map<std::string, unsigned> registers;
+    std::map<std::string, ThreadResources> registers;
+    std::optional<Bytes> frame;
     std::string kernel;
     for (const std::string_view line : split(log.at(0), '\n')) {
         if (contains(line, "Compiling entry function '")) kernel = split(line, '\'')[1];
-        if (const auto count = number_after(line, ": Used ")) registers.emplace(kernel, *count);
+        if (contains(line, "bytes stack frame"))
+            frame = Bytes(number_after(line, "    ").value_or(1));
+        if (const auto count = number_after(line, ": Used "))
+            registers.emplace(kernel, ThreadResources{static_cast<unsigned>(*count), frame});
     }
     return registers;
 }

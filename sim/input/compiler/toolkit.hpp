@@ -25,9 +25,16 @@ std::string architecture_name(ComputeCapability cc);  ///< "sm_75"
 /// What to tell the user if the card is older than anything that nvcc compiles for.
 std::optional<std::string> architecture_warning(const Card& card);
 
-/// Registers per thread on that card, by each kernel's PTX name. Empty if there is no ptxas, the
+/// What the assembler gives each thread of a kernel.
+struct ThreadResources {
+    unsigned registers = 0;
+    std::optional<Bytes> stack_frame;
+};
+
+/// On that card, by each kernel's PTX name. Empty if there is no ptxas, the
 /// card is older than it knows, or it refuses the PTX.
-std::map<std::string, unsigned> count_registers(const std::string& ptx, ComputeCapability card,
-                                                const std::vector<std::string>& ptxas_flags = {});
+std::map<std::string, ThreadResources> count_registers(
+    const std::string& ptx, ComputeCapability card,
+    const std::vector<std::string>& ptxas_flags = {});
 
 }  // namespace warpcost

@@ -179,8 +179,10 @@ private:
                 launch.sources[key] = {name_, mended_.text};
         }
         const auto registers = count_registers(source.module->text, card.cc, options_.ptxas_flags);
-        if (const auto count = registers.find(entry); count != registers.end())
-            launch.registers = count->second;
+        if (const auto count = registers.find(entry); count != registers.end()) {
+            launch.registers = count->second.registers;
+            launch.stack_frame = count->second.stack_frame;
+        }
 
         launch.warnings = source.rescued.warnings;
         if (!mended_.repairs.empty()) {

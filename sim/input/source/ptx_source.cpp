@@ -41,8 +41,10 @@ public:
         kernel.is_from_ptx = true;
         kernel.start.sources = read_sources(*module_, path_.parent_path());
         const auto registers = count_registers(module_->text, card.cc);
-        if (const auto count = registers.find(kernel.start.entry); count != registers.end())
-            kernel.start.registers = count->second;
+        if (const auto count = registers.find(kernel.start.entry); count != registers.end()) {
+            kernel.start.registers = count->second.registers;
+            kernel.start.stack_frame = count->second.stack_frame;
+        }
         add_triton_metadata(path_, kernel);
         return kernel;
     }

@@ -35,8 +35,8 @@ void read_code(DeviceCode& code, ComputeCapability cc) {
     code.sources = read_sources(*code.module);
 }
 
-std::optional<unsigned> registers_of(const DeviceCode& code, const std::string& entry,
-                                     const RunSettings& settings) {
+std::optional<ThreadResources> resources_of(const DeviceCode& code, const std::string& entry,
+                                            const RunSettings& settings) {
     std::vector<std::string> flags = settings.ptxas_flags;
     const auto unit = std::ranges::find_if(code.unit_texts, [&](const std::string& text) {
         return contains(text, ".entry " + entry + "(");
@@ -105,16 +105,19 @@ Kernel Modules::make_kernel(const void* stub, const Registry::Symbol& registered
     if (code.module->find_function(registered.name) == nullptr) {
         fail("the program holds no PTX for `{}`; {}", source_name(registered.name), how_to_rebuild);
     }
-    Kernel kernel{.stub = stub,
-                  .code = &code,
-                  .launch = {.kernel_name = source_name(registered.name),
-                             .module = code.module,
-                             .entry = registered.name,
-                             .registers = registers_of(code, registered.name, settings_),
-                             .l1 = settings_.l1,
-                             .sources = code.sources},
-                  .constant_bytes = constant_bytes_of(*code.module),
-                  .architecture = architecture_of(*code.module)};
+    const auto resources = resources_of(code, registered.name, settings_);
+    Kernel kernel{
+        .stub = stub,
+        .code = &code,
+        .launch = {.kernel_name = source_name(registered.name),
+                   .module = code.module,
+                   .entry = registered.name,
+                   .registers = resources ? std::optional(resources->registers) : std::nullopt,
+                   .stack_frame = resources ? resources->stack_frame : std::nullopt,
+                   .l1 = settings_.l1,
+                   .sources = code.sources},
+        .constant_bytes = constant_bytes_of(*code.module),
+        .architecture = architecture_of(*code.module)};
     const ptx::Function& function = kernel.launch.kernel();
     kernel.launch.parameters.resize(ptx::parameter_offsets(function).back().value);
     kernel.parameters = parameters_of(kernel.launch);
