@@ -46,9 +46,8 @@ private:
     std::uint64_t inverse_;
 };
 
-/// The tags of one set, and the order in which they were last used. All zeros is an empty set.
-class TagSet {
-public:
+/// The tags of one set. All zeros is an empty set.
+struct TagSet {
     static constexpr unsigned ways = 16;
 
     /// The way that holds `tag`, or `ways`.
@@ -56,18 +55,24 @@ public:
 #if defined(__SSE2__)
         const __m128i wanted = _mm_set1_epi32(static_cast<int>(tag));
         const auto equal = [&](std::size_t first) {
-            return _mm_cmpeq_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&tags_[first])),
+            return _mm_cmpeq_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&tags[first])),
                                    wanted);
         };
         const unsigned found = _mm_movemask_epi8(_mm_packs_epi16(
             _mm_packs_epi32(equal(0), equal(4)), _mm_packs_epi32(equal(8), equal(12))));
 #else
         unsigned found = 0;
-        for (unsigned way = 0; way < ways; ++way) found |= unsigned{tags_[way] == tag} << way;
+        for (unsigned way = 0; way < ways; ++way) found |= unsigned{tags[way] == tag} << way;
 #endif
         return std::countr_zero(found | 1U << ways);
     }
 
+    std::array<std::uint32_t, ways> tags;
+};
+
+/// The order in which the ways of a set were last used. All zeros is a valid order.
+class UseOrder {
+public:
     void touch(unsigned way) {
         const std::uint64_t order = stored_order_ ^ first_order;
         const std::uint64_t differences = order ^ (way * every_nibble);
@@ -81,22 +86,13 @@ public:
     unsigned by_age(unsigned age) const {
         return ((stored_order_ ^ first_order) >> (4 * age)) & 0xF;
     }
-    unsigned oldest() const { return by_age(ways - 1); }
-    std::uint32_t tag(unsigned way) const { return tags_[way]; }
-
-    /// Puts `tag` in the oldest way, and returns that.
-    unsigned replace_oldest(std::uint32_t tag) {
-        const unsigned way = oldest();
-        tags_[way] = tag;
-        stored_order_ = std::rotl(stored_order_ ^ first_order, 4) ^ first_order;
-        return way;
-    }
+    unsigned oldest() const { return by_age(TagSet::ways - 1); }
+    void touch_oldest() { stored_order_ = std::rotl(stored_order_ ^ first_order, 4) ^ first_order; }
 
 private:
     static constexpr std::uint64_t every_nibble = 0x1111111111111111ULL;
     static constexpr std::uint64_t first_order = 0xFEDCBA9876543210ULL;
 
-    std::array<std::uint32_t, ways> tags_;
     std::uint64_t stored_order_;  ///< A way in each nibble, the latest lowest; xor `first_order`.
 };
 

@@ -81,7 +81,8 @@ private:
     static constexpr unsigned epochs_arriving = 2;
 
     struct alignas(64) Set {
-        TagSet tags;
+        TagSet lines;
+        UseOrder order;
         std::array<SectorMask, TagSet::ways> valid;
         std::array<SectorMask, TagSet::ways> dirty;
         std::array<std::uint8_t, TagSet::ways> filled_in;  ///< The epoch; it wraps around.

@@ -13,14 +13,15 @@ inline L2::Slot L2::claim(const LineRequest& request, CachePlace place, unsigned
                           TrafficLog& log) {
     const std::uint32_t number = half * sets_per_half_ + place.set;
     Set& set = sets_[number];
-    unsigned way = set.tags.find(place.tag);
+    unsigned way = set.lines.find(place.tag);
     if (way != TagSet::ways) {
-        set.tags.touch(way);
+        set.order.touch(way);
         return {set, number, way};
     }
-    way = set.tags.oldest();
+    way = set.order.oldest();
     if (set.dirty[way] != 0) write_back(request, {set, number, way}, log);
-    set.tags.replace_oldest(place.tag);
+    set.lines.tags[way] = place.tag;
+    set.order.touch_oldest();
     set.valid[way] = 0;
     set.filled_in[way] = epoch_ - epochs_arriving;
     log.activity.new_lines += request.weight;
@@ -31,7 +32,7 @@ inline L2::Slot L2::claim(const LineRequest& request, CachePlace place, unsigned
 inline void L2::note_transfer(Slot slot, bool is_write, Count weight, MemoryActivity& activity) {
     constexpr std::uint32_t epochs_open = 2;
     OpenPiece& piece = open_[(slot.set_number & ~1U) + (is_write ? 1 : 0)];
-    const std::uint32_t tag = slot.set.tags.tag(slot.way);
+    const std::uint32_t tag = slot.set.lines.tags[slot.way];
     (is_write ? activity.dram_line_writes : activity.dram_line_reads) += weight;
     if (piece.tag == tag && epoch_ - piece.epoch < epochs_open) return;
     (is_write ? activity.dram_write_opens : activity.dram_read_opens) += weight;
@@ -78,8 +79,8 @@ inline void L2::mark_dirty(const LineRequest& request, Slot slot, TrafficLog& lo
     has_writers_ = true;
     if (set.dirty_ways <= most_dirty_ways) return;
     unsigned age = TagSet::ways - 1;
-    while (set.dirty[set.tags.by_age(age)] == 0) --age;
-    write_back(request, {set, slot.set_number, set.tags.by_age(age)}, log);
+    while (set.dirty[set.order.by_age(age)] == 0) --age;
+    write_back(request, {set, slot.set_number, set.order.by_age(age)}, log);
 }
 
 inline void L2::merge_bytes(const LineRequest& request, Slot slot, const ByteMasks& bytes,

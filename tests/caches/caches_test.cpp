@@ -56,14 +56,28 @@ TEST_CASE("L1 fetches only the sectors that it lacks") {
     CHECK(cache.load({7}, 0b0111).missing == 0);
 }
 
-TEST_CASE("a seventeenth line pushes out the one that was used longest ago") {
+TEST_CASE(
+    "L1 keeps all that fits, and then loses a line to each new one with a chance of 1 in 16") {
     L1 cache(one_set);
     for (Count line = 0; line < 16; ++line) cache.load({line}, 1);
-    cache.load({0}, 1);
-    cache.load({16}, 1);
-    CHECK(cache.load({0}, 1).missing == 0);
-    CHECK(cache.load({2}, 1).missing == 0);
-    CHECK(cache.load({1}, 1).missing == 1);
+    for (Count line = 0; line < 16; ++line) CHECK(cache.load({line}, 1).missing == 0);
+
+    constexpr Count trials = 4000;
+    double kept = 0;
+    for (Count trial = 1; trial <= trials; ++trial) {
+        for (Count line = 0; line <= 8; ++line) cache.load({100 * trial + line}, 1);
+        kept += cache.load({100 * trial}, 1).missing == 0 ? 1 : 0;
+    }
+    CHECK(kept / trials == doctest::Approx(0.597).epsilon(0.03));  // (15 / 16) ^ 8
+}
+
+TEST_CASE("a seventeenth line pushes the one that was used longest ago out of L2") {
+    TinyL2 l2;
+    for (Count line = 0; line < 16; ++line) l2.read(line);
+    for (const Count line : {0, 16, 0, 2}) l2.read(line);
+    CHECK(l2.traffic().l2_read_hit_sectors == 3);
+    l2.read(1);
+    CHECK(l2.traffic().l2_read_hit_sectors == 3);
 }
 
 TEST_CASE(
