@@ -42,9 +42,8 @@ std::string shown_element(ElementType type, const std::byte* element) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, element, size_of(type).value);
     const Number value = load_element(type, element);
-    const std::string number = is_floating(type) ? fmt::format("{:.9g}", value.real)
-                                                 : fmt::format("{}", value.whole.value_or(0));
-    return fmt::format("{} (0x{:0{}x})", number, bits, 2 * size_of(type).value);
+    if (!is_floating(type)) return fmt::format("{}", value.whole.value_or(0));
+    return fmt::format("{:.9g} ({:#x})", value.real, bits);
 }
 
 bool elements_agree(ElementType type, const std::byte* ours, const std::byte* theirs,

@@ -21,7 +21,7 @@ RecordedAnswers parse_answers(std::string_view text, const std::string& file);
 
 struct Mismatch {
     Count index = 0;
-    std::string interpreted;  ///< The value and its bits.
+    std::string interpreted;  ///< The value, and for a float its bits.
     std::string measured;
 };
 

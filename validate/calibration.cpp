@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "arch/catalogue.hpp"
+#include "arch/field.hpp"
 #include "base/error.hpp"
 #include "base/numbers.hpp"
 #include "base/wording.hpp"
@@ -37,8 +38,8 @@ public:
         bandwidth("L1 reads", "l1_step_1");
         bandwidth("L2 reads", "l2_read_wide_all");
         bandwidth("L2 writes", "l2_write_wide_all");
-        bandwidth("DRAM reads", "dense_read_float4");
-        bandwidth("DRAM writes", "dense_write_float4");
+        dram_bandwidth("DRAM reads", "dense_read_float4");
+        dram_bandwidth("DRAM writes", "dense_write_float4");
         useful_l2();
         fetch_size();
         lane_rate("scattered stores to L2", "l2_write_sectors_all");
@@ -90,8 +91,8 @@ private:
             findings_.push_back({"the same in a stream", wording::duration(*warm)});
         }
         if (const Probe* blocks = probe("blocks_of_32")) {
-            card_.timing.block_interval =
-                busy_time(*blocks) * card_.clock / blocks->totals.demand.blocks;
+            const Cycles interval = busy_time(*blocks) * card_.clock / blocks->totals.demand.blocks;
+            card_.timing.block_interval = Cycles(std::round(interval.value * 1000) / 1000);
             mark("timing.block_interval", "blocks_of_32");
             findings_.push_back({"a block starts every",
                                  wording::rounded(card_.timing.block_interval.value) + " cycles"});
@@ -111,6 +112,16 @@ private:
     void bandwidth(const std::string& subject, const std::string& name) {
         if (const Probe* stream = probe(name)) {
             findings_.push_back({subject, wording::rate(bandwidth_of(*stream))});
+        }
+    }
+
+    /// Not of the useful bytes: the last that are written are still in L2 at the end.
+    void dram_bandwidth(const std::string& subject, const std::string& name) {
+        if (const Probe* stream = probe(name)) {
+            const double bytes =
+                stream->totals.demand.dram_read_bytes + stream->totals.demand.dram_write_bytes;
+            findings_.push_back(
+                {subject, wording::rate(BytesPerSecond(bytes / busy_time(*stream).value))});
         }
     }
 
@@ -224,6 +235,17 @@ Card card_as_reported(const gpu::Device& device) {
 
 std::vector<Finding> apply_probes(const Probes& probes, Card& card) {
     return ProbeReader(probes, card).read();
+}
+
+Card fit_to_probes(Card card, std::span<const TimedDemand> samples) {
+    Card fitted = fit_timing(card, samples, "to the probes of warpcost calibrate");
+    const std::vector<Field> before = fields_of(card.timing);
+    const std::vector<Field> after = fields_of(fitted.timing);
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        const std::string key(before[i].key);
+        if (before[i].text() == after[i].text()) fitted.provenance[key] = card.provenance[key];
+    }
+    return fitted;
 }
 
 }  // namespace warpcost::validate

@@ -8,6 +8,7 @@
 #include "gpu/device.hpp"
 #include "gpu/measurement.hpp"
 #include "sim/engine/totals.hpp"
+#include "validate/fit.hpp"
 
 /// From the probes of gpu/probes.yaml to the description of a card.
 namespace warpcost::validate {
@@ -36,5 +37,8 @@ struct Finding {
 /// Sets the values of `card` that the probes show directly, and marks them as measured. Whatever
 /// rests on a probe that is missing is left alone.
 std::vector<Finding> apply_probes(const Probes& probes, Card& card);
+
+/// Fits the other timing constants. Those that no probe moves keep their value and their mark.
+Card fit_to_probes(Card card, std::span<const TimedDemand> samples);
 
 }  // namespace warpcost::validate

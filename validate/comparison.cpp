@@ -109,7 +109,7 @@ std::map<Figure, ErrorSummary> summarise_errors(std::span<const Comparison> comp
 
 std::vector<Figure> beyond_tolerance(const Comparison& comparison, double tolerance) {
     std::vector<Figure> beyond;
-    for (const Figure figure : {Figure::time, Figure::requests, Figure::sectors}) {
+    for (const Figure figure : held_figures) {
         const auto found = comparison.figures.find(figure);
         if (found != comparison.figures.end() && std::abs(found->second.error) > tolerance) {
             beyond.push_back(figure);

@@ -55,7 +55,10 @@ struct ErrorSummary {
 
 std::map<Figure, ErrorSummary> summarise_errors(std::span<const Comparison> comparisons);
 
-/// Which of time, requests and sectors are off by more than `tolerance`, a fraction.
+/// Those that a tolerance applies to.
+inline constexpr std::array held_figures{Figure::time, Figure::requests, Figure::sectors};
+
+/// Which of them are off by more than `tolerance`, a fraction.
 std::vector<Figure> beyond_tolerance(const Comparison& comparison, double tolerance);
 
 }  // namespace warpcost::validate

@@ -88,12 +88,10 @@ std::optional<double> SheetNumbers::at(const csv::Row& row, std::size_t column) 
 void require_known_format(const csv::Sheet& sheet) {
     const std::size_t column = sheet.column("format");
     const SheetNumbers numbers(sheet, {column});
-    for (const csv::Row& row : sheet.rows) {
-        if (numbers.at(row, column).value_or(1) == 1) continue;
-        sheet.fail(row, fmt::format("this is format {}, and this warpcost reads format 1; use a "
-                                    "newer one",
-                                    row.at(column)));
-    }
+    if (sheet.rows.empty() || numbers.at(sheet.rows.front(), column).value_or(1) == 1) return;
+    sheet.fail(sheet.rows.front(),
+               fmt::format("this is format {}, and this warpcost reads format 1; use a newer one",
+                           sheet.rows.front().at(column)));
 }
 
 }  // namespace warpcost::validate

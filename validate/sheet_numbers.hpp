@@ -22,7 +22,7 @@ private:
     std::optional<char> decimal_mark_;
 };
 
-/// Throws an InputError unless the sheet's `format` column, if it has one, says 1 throughout.
+/// Throws an InputError unless the sheet's `format` column, if it has one, starts with 1.
 void require_known_format(const csv::Sheet& sheet);
 
 }  // namespace warpcost::validate

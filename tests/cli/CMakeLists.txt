@@ -1,4 +1,4 @@
-add_dependencies(cli_tests warpcost)
+add_dependencies(cli_tests warpcost mock_driver mock_cupti)
 
 # Debian's packages of Python modules are for the system's own interpreter.
 find_program(WARPCOST_PYTHON python3 HINTS /usr/bin)

@@ -13,7 +13,6 @@
 #include "cli/shared_options.hpp"
 #include "gpu/probes.hpp"
 #include "validate/calibration.hpp"
-#include "validate/fit.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -72,7 +71,7 @@ Calibration calibrate_card(Card card, std::span<const MeasuredProbe> measured, u
         samples.push_back({"probes", id.case_name, id.kernel, totals[i].demand,
                            measured[i].measured.time.value_or(Seconds(0))});
     }
-    card = validate::fit_timing(card, samples, "to the probes of warpcost calibrate");
+    card = validate::fit_to_probes(card, samples);
     return {card, std::move(findings), validate::time_errors(card, samples)};
 }
 

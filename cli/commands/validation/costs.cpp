@@ -90,7 +90,11 @@ private:
     void add(const Result& result, const std::string& name, const validate::Record& record,
              std::string group) {
         validate::Comparison comparison = validate::compare(result, record.measurement);
-        if (comparison.figures.empty()) {
+        const auto is_compared = [&](validate::Figure figure) {
+            return comparison.figures.contains(figure);
+        };
+        if (comparison.figures.empty() ||
+            (request_.tolerance && std::ranges::none_of(validate::held_figures, is_compared))) {
             report_.unmeasured.push_back(name);
             return;
         }
@@ -113,10 +117,9 @@ private:
         for (const std::string& name : report_.unmeasured) {
             const bool is_listed = std::ranges::count(known, name) > 0;
             const std::string message =
-                is_listed
-                    ? fmt::format("its measurement has no {}, and no counter that is compared",
-                                  request_.simulation.warm ? "warm time" : "time")
-                    : "there is no measurement of that name" + did_you_mean(name, known);
+                is_listed ? fmt::format("its measurement has no {}, and no requests or sectors",
+                                        request_.simulation.warm ? "warm time" : "time")
+                          : "there is no measurement of that name" + did_you_mean(name, known);
             setbacks_.add(name, std::make_exception_ptr(InputError(message)));
         }
     }

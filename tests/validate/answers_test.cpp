@@ -1,0 +1,59 @@
+#include "validate/answers.hpp"
+
+#include <doctest/doctest.h>
+
+#include "arch/catalogue.hpp"
+#include "base/files.hpp"
+#include "sim/input/input.hpp"
+
+using namespace warpcost;
+
+namespace {
+
+gpu::Job job_of(const PlannedLaunch& planned) {
+    const Card card = find_card("h200");
+    return gpu::make_job(planned.prepare(card), card, {}, 1);
+}
+
+validate::RecordedAnswers recorded_on_h200() {
+    return validate::parse_answers(read_text(WARPCOST_SOURCE_DIR "/validate/results/h200.csv"),
+                                   "h200.csv");
+}
+
+std::vector<PlannedLaunch> instruction_cases(std::vector<std::string> names = {}) {
+    return plan_launches({.value = WARPCOST_SOURCE_DIR "/validate/results/instructions.yaml",
+                          .cases = std::move(names)});
+}
+
+}  // namespace
+
+TEST_CASE("the interpreter gives a GPU's answers, bit for bit but for approximate instructions") {
+    const validate::RecordedAnswers answers = recorded_on_h200();
+    for (const PlannedLaunch& planned : instruction_cases()) {
+        CAPTURE(planned.name);
+        const double tolerance = planned.name.starts_with("approx_") ? 1e-5 : 0;
+        const auto checks =
+            validate::check_answers(job_of(planned), answers.cases.at(planned.name), {}, tolerance);
+        REQUIRE_FALSE(checks.empty());
+        for (const validate::BufferCheck& check : checks) CHECK(check.differing == 0);
+    }
+}
+
+TEST_CASE("one wrong bit is found, and so is a buffer that only the interpreter wrote") {
+    const gpu::Job job = job_of(instruction_cases({"bits32"}).front());
+    gpu::Answers answers = recorded_on_h200().cases.at("bits32");
+    answers.at("out").at(41) ^= std::byte{1};
+    const validate::BufferCheck check = validate::check_answers(job, answers, {}, 0.5).at(0);
+    CHECK(check.differing == 1);
+    CHECK(check.first_mismatches.at(0).index == 10);
+    CHECK(validate::check_answers(job, {}, {}, 0).at(0).differing > 1000);
+}
+
+TEST_CASE("recorded answers are read back, and rows that were lost are noticed") {
+    const validate::RecordedAnswers saved{
+        "T4", {{"a", {{"out", std::vector(1027, std::byte{0xE1})}}}, {"b", {}}}};
+    CHECK(validate::parse_answers(to_csv(saved), "a.csv").cases == saved.cases);
+    CHECK_THROWS_WITH_AS(
+        validate::parse_answers("case,buffer,offset,bytes\na,out,1024,x00\n", "a.csv"),
+        doctest::Contains("a.csv:2: the offset should be 0"), InputError);
+}
