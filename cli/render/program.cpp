@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/wording.hpp"
 #include "cli/render/page.hpp"
@@ -96,6 +97,14 @@ std::string kernel_text(const runtime::KernelProfile& kernel, const Ink& ink) {
     return paragraphs({heading, costly_accesses_text(result, ink), advice_text(result, ink, {})});
 }
 
+std::string new_warnings_text(const Result& result, std::set<std::string>& warned, const Ink& ink) {
+    std::string text;
+    for (const std::string& warning : result.warnings) {
+        if (warned.insert(warning).second) text += wrapped(ink(Tone::bad, "warning: "), warning);
+    }
+    return text;
+}
+
 std::vector<std::string> program_notes(const KernelProfiles& kernels) {
     std::vector<std::string> notes{std::string(clocks_note)};
     Count sampled = 0;
@@ -114,17 +123,20 @@ std::string program_text(const KernelProfiles& kernels, const Report& by_launch,
     std::string headline = rule + ink(Tone::strong, program_headline(kernels, by_launch));
     if (kernels.empty()) return headline + '\n';
     if (const auto& timing = featured.results.front().timing) {
-        headline += ink(Tone::faint, "   (" + timing->accuracy + ')');
+        headline += ink(Tone::faint, "\n(" + timing->accuracy + ')');
     }
 
     std::vector<std::string> parts{headline + '\n', to_text(kernel_table(kernels), ink)};
-    std::string notes;
     if (kernels.size() == 1) {
         parts.push_back(result_text(featured.results.front(), ink));
     } else {
-        for (const auto& kernel : kernels) parts.push_back(kernel_text(kernel, ink));
-        notes = caveats_text(featured.results, ink);
+        std::set<std::string> warned;
+        for (const auto& kernel : kernels) {
+            parts.push_back(kernel_text(kernel, ink));
+            parts.push_back(new_warnings_text(*kernel.featured, warned, ink));
+        }
     }
+    std::string notes;
     for (const std::string& note : program_notes(kernels)) {
         notes += wrapped(ink(Tone::faint, "note: "), note);
     }

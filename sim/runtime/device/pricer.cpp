@@ -9,7 +9,7 @@ namespace warpcost::runtime {
 namespace {
 
 /// Warp instructions, over all launches but each kernel's first: a few seconds of simulation.
-constexpr double whole_simulation_allowance = 1e8;
+constexpr double whole_simulation_allowance = 3e7;
 constexpr double much_longer = 1.25;
 
 }  // namespace
