@@ -8,6 +8,8 @@ endif()
 
 option(WARPCOST_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WARPCOST_WERROR "Treat compiler warnings as errors" OFF)
+option(WARPCOST_UNITY "Compile the files of a folder together, which is several times quicker" ON)
+set(WARPCOST_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 include(cmake/Dependencies.cmake)
 include(cmake/Component.cmake)

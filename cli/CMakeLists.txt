@@ -5,6 +5,7 @@ warpcost_embed(warpcost_cli warpcost::cli::style_sheets BASE render/assets
 
 file(GLOB framework CONFIGURE_DEPENDS *.cpp)
 list(FILTER framework EXCLUDE REGEX "main\\.cpp$")
+set_source_files_properties(${framework} PROPERTIES UNITY_GROUP framework)
 target_sources(warpcost_cli PRIVATE ${framework})
 
 add_executable(warpcost main.cpp)

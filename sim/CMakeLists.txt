@@ -1,5 +1,6 @@
 warpcost_component(sim
-  FOLDERS ptx launch input decode program exec coalescing caches engine timing report advice
+  FOLDERS ptx launch input decode decode/instructions program exec coalescing caches engine timing
+          report advice
   USES warpcost_arch nlohmann_json::nlohmann_json Eigen3::Eigen)
 
 file(GLOB stand_in_headers CONFIGURE_DEPENDS input/compiler/stand_ins/*.cuh)

@@ -1,6 +1,8 @@
 #include "sim/runtime/device/history.hpp"
 #include "tests/runtime/running.hpp"
 
+#include <algorithm>
+
 namespace warpcost::test {
 namespace {
 
