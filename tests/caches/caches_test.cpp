@@ -21,11 +21,11 @@ public:
           memory_(card_, std::make_shared<L2>(card_)) {}
 
     void read(Count line, SectorMask sectors = 1, unsigned sm = 0) {
-        send({.line = {line}, .sectors = sectors}, sm);
+        send(LineRequest{.line = {line}, .sectors = sectors}, sm);
     }
     void write(Count line, ByteMasks bytes = whole_first_sector) {
         outboxes_[0].written.push_back(bytes);
-        send({.line = {line}, .kind = LineRequest::Kind::write, .sectors = 1}, 0);
+        send(LineRequest{.line = {line}, .kind = LineRequest::Kind::write, .sectors = 1}, 0);
     }
     void send(const LineRequest& request, unsigned sm) {
         outboxes_[sm].requests.push_back(request);
@@ -152,7 +152,7 @@ TEST_CASE("neighbouring SMs share a read only if they make it at the same time")
     TinyL2 l2(1, 4);
     l2.read(0, 1, 0);
     l2.read(0, 1, 1);
-    l2.send({.line = {0}, .cycle = 900, .sectors = 1}, 2);
+    l2.send(LineRequest{.line = {0}, .cycle = 900, .sectors = 1}, 2);
     CHECK(l2.traffic().l2_read_requests == 2);
 }
 
@@ -160,8 +160,10 @@ TEST_CASE("atomics queue within 512 B, and not across it") {
     const auto queue_with = [](Count step) {
         TinyL2 l2;
         for (Count k = 0; k < 4; ++k)
-            l2.send({.line = {k * step}, .kind = LineRequest::Kind::atomic, .sectors = whole_line},
-                    0);
+            l2.send(
+                LineRequest{
+                    .line = {k * step}, .kind = LineRequest::Kind::atomic, .sectors = whole_line},
+                0);
         return l2.finished().hot_slice_sectors();
     };
     CHECK(queue_with(1) == 16);
