@@ -79,8 +79,8 @@ public:
         Remedies needed = remedies_;
         for (std::size_t k = 0; k < results.size(); ++k) {
             if (results[k].status != 0) errors_ += results[k].output + results[k].errors;
-            needed.device_linking |= calls_other_sources(workspaces_[k].folder()) &&
-                                     !has_flag_with(job_.compiler, {"-rdc", "-relocatable"});
+            needed.device_linking |=
+                !links_device_code() && calls_other_sources(workspaces_[k].folder());
         }
         needed.cuda12_names |= misses_cuda12_names(errors_);
         return needed;
@@ -106,11 +106,16 @@ public:
     }
 
 private:
+    bool links_device_code() const {
+        return remedies_.device_linking || has_flag_with(job_.compiler, {"-rdc", "-relocatable"});
+    }
+
     ProcessResult compile(std::size_t source) const {
         std::vector<std::string> arguments = flags_;
-        // With --version, ptxas skips a check that only costs time.
-        arguments.insert(arguments.end(), {"-w", "-lineinfo", "--keep", "-Xptxas", "--version",
-                                           "-c", staged_[source], "-o", "source.o"});
+        arguments.insert(arguments.end(),
+                         {"-w", "-lineinfo", "--keep", "-c", staged_[source], "-o", "source.o"});
+        // With --version, ptxas skips a check that only costs time; but nvlink would stop at it.
+        if (!links_device_code()) arguments.insert(arguments.end(), {"-Xptxas", "--version"});
         if (remedies_.cuda12_names) {
             arguments.insert(arguments.end(),
                              {"-include", std::string(program_headers().front().name)});
