@@ -24,13 +24,10 @@ inline LaneMask RunningWarp::guarded_lanes(const Step& step) {
     return running_ & (step.guard_negated ? ~holds : holds);
 }
 
-/// Succeeds if all lanes are aligned and within one buffer or space, as they nearly always are.
-inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Request& request) {
-    Register& source = (*this)[step.inputs[0]];
+/// The addresses in `source` plus the step's offset, as a base and a step where they have that
+/// form.
+inline void read_addresses(const Step& step, Register& source, unsigned lead, Request& request) {
     const bool is_wide = step.inputs[0].kind == RegisterClass::wide;
-    const unsigned lead = lanes.first();
-    request.lanes = lanes;
-    request.spans_buffers = false;
     request.is_stepped = source.is_stepped();
     if (is_wide && request.is_stepped) {
         request.step = source.step<std::uint64_t>();
@@ -50,6 +47,14 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
         for (unsigned lane = 0; lane < warp_size; ++lane)
             request.addresses[lane] = values[lane] + offset;
     }
+}
+
+/// Succeeds if all lanes are aligned and within one buffer or space, as they nearly always are.
+inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Request& request) {
+    const unsigned lead = lanes.first();
+    request.lanes = lanes;
+    request.spans_buffers = false;
+    read_addresses(step, (*this)[step.inputs[0]], lead, request);
 
     std::uint64_t first = request.address(lead);
     request.space = step.memory.space;
@@ -131,6 +136,7 @@ inline bool RunningWarp::follow(const Step& jump, LaneMask taken) {
 }
 
 template <class Observer>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the hot loop, with a case per action.
 Stop RunningWarp::run(Observer& observer) {
     const Step* const steps = grid_->program.steps.data();
     for (;;) {

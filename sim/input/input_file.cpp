@@ -52,11 +52,11 @@ InputFile identify_input(const fs::path& path, std::string text) {
             "data to --arg NAME=@file.npy",
             path.string());
     }
+    if (extension == ".yaml" || extension == ".yml" || extension == ".json")
+        return {path, std::move(text), Format::cases};
     Format format = Format::cuda;
-    if (extension == ".yaml" || extension == ".yml" || extension == ".json") {
-        format = Format::cases;
-    } else if (extension == ".ptx" ||
-               has_line_starting(text, {".target ", ".visible .entry", ".entry "})) {
+    if (extension == ".ptx" ||
+        has_line_starting(text, {".target ", ".visible .entry", ".entry "})) {
         format = Format::ptx;
     } else if (extension == ".py" || extension == ".ipynb" ||
                has_line_starting(text, {"@triton.jit", "@cuda.jit", "import "})) {

@@ -96,10 +96,11 @@ void find_bank_conflicts(Inquiry& inquiry) {
     for (SiteNumbers open = inquiry.unexplained(Space::shared); !open.empty();) {
         const std::size_t number = open.front();
         const SiteTotals& site = inquiry.site(number);
-        const auto others = std::ranges::stable_partition(
-            open, [&](std::size_t each) { return inquiry.site(each).buffer == site.buffer; });
-        const SiteNumbers sites(open.begin(), others.begin());
-        open.erase(open.begin(), others.begin());
+        const auto others = std::stable_partition(open.begin(), open.end(), [&](std::size_t each) {
+            return inquiry.site(each).buffer == site.buffer;
+        });
+        const SiteNumbers sites(open.begin(), others);
+        open.erase(open.begin(), others);
 
         // Random indices conflict too, and no layout helps them.
         const LaneStride lanes = lane_stride_of(site.costliest.access);

@@ -238,10 +238,10 @@ void find_layout_patterns(Inquiry& inquiry) {
     std::vector<RecordUse> uses = find_record_uses(inquiry);
     while (!uses.empty()) {
         const Pattern pattern = uses.front().pattern;
-        const auto others =
-            std::ranges::stable_partition(uses, [&](auto& use) { return use.pattern == pattern; });
-        propose_layout(inquiry, {uses.begin(), others.begin()});
-        uses.erase(uses.begin(), others.begin());
+        const auto others = std::stable_partition(
+            uses.begin(), uses.end(), [&](auto& use) { return use.pattern == pattern; });
+        propose_layout(inquiry, {uses.begin(), others});
+        uses.erase(uses.begin(), others);
     }
 }
 

@@ -68,7 +68,7 @@ private:
         }
         const std::string_view size = take_any_of("hlzjt");
         const std::string kind(take(1));
-        if (kind == "%") return kind;
+        if (kind == "%") return "%";
         if (kind.empty() || !contains("diouxXcspeEfFgGaA", kind)) {
             return std::string(whole.substr(0, whole.size() - rest_.size()));
         }

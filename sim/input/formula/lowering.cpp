@@ -132,9 +132,9 @@ private:
         for (const auto& [axis, size, stride] : {std::tuple(".y", extent.y, extent.x),
                                                  std::tuple(".z", extent.z, extent.x * extent.y)}) {
             if (size == 1) continue;
+            const std::string position = emitter_.compute(Width::b32, "mov.u32", {special + axis});
             flat = emitter_.compute(Width::b32, "mad.lo.u32",
-                                    {emitter_.compute(Width::b32, "mov.u32", {special + axis}),
-                                     std::to_string(stride), flat});
+                                    {position, std::to_string(stride), flat});
         }
         return flat;
     }

@@ -10,15 +10,16 @@
 namespace warpcost {
 namespace {
 
+void note_uses(const ptx::Operand& operand, std::set<std::uint32_t>& used) {
+    if (operand.register_index) used.insert(*operand.register_index);
+    for (const ptx::Operand& element : operand.elements) {
+        if (element.register_index) used.insert(*element.register_index);
+    }
+}
+
 /// The lines of the loads whose value is at most copied from one register to another.
 std::set<int> ptx_lines_of_unused_loads(const ptx::Function& function) {
     std::set<std::uint32_t> used;
-    const auto note_uses = [&](const ptx::Operand& operand) {
-        if (operand.register_index) used.insert(*operand.register_index);
-        for (const ptx::Operand& element : operand.elements) {
-            if (element.register_index) used.insert(*element.register_index);
-        }
-    };
     std::map<int, std::uint32_t> loads;
     std::vector<std::pair<std::uint32_t, const ptx::Operand*>> copies;
     for (const ptx::Instruction& instruction : function.body) {
@@ -30,13 +31,14 @@ std::set<int> ptx_lines_of_unused_loads(const ptx::Function& function) {
         if (has_result && instruction.opcode == "mov" && operands.size() == 2) {
             copies.emplace_back(*operands[0].register_index, &operands[1]);
         } else {
-            std::for_each(operands.begin() + (has_result ? 1 : 0), operands.end(), note_uses);
+            std::for_each(operands.begin() + (has_result ? 1 : 0), operands.end(),
+                          [&](const ptx::Operand& operand) { note_uses(operand, used); });
         }
     }
     for (std::size_t before = 0; before != used.size();) {
         before = used.size();
         for (const auto& [result, source] : copies) {
-            if (used.contains(result)) note_uses(*source);
+            if (used.contains(result)) note_uses(*source, used);
         }
     }
     std::set<int> lines;

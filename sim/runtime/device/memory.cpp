@@ -101,6 +101,7 @@ Allocation* Memory::adopt(std::byte* start, Bytes size) {
 }
 
 Allocation* Memory::insert(ByteAddress address, Bytes size, MemoryKind kind,
+                           // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved.
                            std::shared_ptr<std::byte> data) {
     if (!data || (takes_card_memory(kind) && size > free_bytes())) return nullptr;
     if (takes_card_memory(kind)) used_ += size;
