@@ -61,12 +61,14 @@ public:
     void advance_epoch() { ++epoch_; }
 
     CachePlace place(LineIndex line) const { return map_.place(line); }
-    void prefetch(LineIndex line, CachePlace place, unsigned half) {
-        for (const unsigned in : {half, home_of(line)}) {
-            const Set& set = sets_[std::size_t{in} * sets_per_half_ + place.set];
-            __builtin_prefetch(&set);
-            __builtin_prefetch(&set.valid);
+    void prefetch(const LineRequest& request, CachePlace place, unsigned half) {
+        const std::size_t home = std::size_t{home_of(request.line)} * sets_per_half_ + place.set;
+        for (const std::size_t number : {std::size_t{half} * sets_per_half_ + place.set, home}) {
+            __builtin_prefetch(&sets_[number].lines);
+            __builtin_prefetch(&sets_[number].order);
         }
+        if (has_writers_) __builtin_prefetch(&sets_[home].masks);
+        __builtin_prefetch(&open_[home]);
     }
 
     // In l2_accesses.hpp.
@@ -88,7 +90,7 @@ private:
         std::array<std::uint8_t, TagSet::ways> filled_in;  ///< The epoch; it wraps around.
         std::uint8_t dirty_ways;
         std::array<std::uint8_t, masked_lines> masked_ways;  ///< Plus one; the latest first.
-        std::array<SiteId, TagSet::ways> writers;            ///< Plus one.
+        alignas(64) std::array<SiteId, TagSet::ways> writers;            ///< Plus one.
         std::array<ByteMasks, masked_lines> masks;
     };
 

@@ -90,13 +90,13 @@ inline L2::Reach MemorySystem::read(const LineRequest& request, CachePlace place
 
 void MemorySystem::through_l2(const Outbox& outbox, Sender sender) {
     // The model's L2 is far larger than the processor's, so its sets are fetched ahead.
-    constexpr std::size_t ahead = 8;
+    constexpr std::size_t ahead = 16;
     const std::vector<LineRequest>& requests = outbox.requests;
     std::array<CachePlace, ahead> places;
     const auto look_ahead = [&](std::size_t at) {
         if (at >= requests.size()) return;
         places[at % ahead] = l2_->place(requests[at].line);
-        l2_->prefetch(requests[at].line, places[at % ahead], sender.half);
+        l2_->prefetch(requests[at], places[at % ahead], sender.half);
     };
     for (std::size_t at = 0; at < ahead; ++at) look_ahead(at);
 

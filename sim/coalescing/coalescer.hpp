@@ -46,7 +46,8 @@ struct Coalesced {
     std::array<LineUse, most_lines> lines;
 };
 
-/// Applies a card's rules. Moving every address of a request by a multiple of 256 B
+/// Applies a card's rules. Moving every address of a request by a multiple of 128 B, or in shared
+/// memory of 256 B,
 /// never changes its cost.
 class Coalescer {
 public:

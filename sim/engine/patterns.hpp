@@ -20,7 +20,7 @@ struct Pattern {
 };
 
 /// Remembers what the card's rules made of recent requests. Most requests repeat an earlier one,
-/// moved by a multiple of 256 B, which changes no cost.
+/// moved by whole lines (or rows of banks), which changes no cost.
 class PatternCache {
 public:
     PatternCache(const Coalescer& coalescer, std::size_t access_count);
@@ -30,7 +30,7 @@ public:
         const unsigned lead = request.lanes.first();
         // Local addresses are interleaved between lanes, and so cannot be moved.
         const std::uint64_t origin =
-            request.space == Space::local ? 0 : request.address(lead) & ~(period - 1);
+            request.space == Space::local ? 0 : request.address(lead) & ~(period_of(request.space) - 1);
         Key key{request.lanes.bits | std::uint64_t{step.memory.width()} << 32 |
                 std::uint64_t(request.space) << 40 | std::uint64_t(step.operation) << 44 |
                 std::uint64_t(step.memory.hint) << 48};
@@ -57,7 +57,6 @@ public:
     Pattern compute(const WarpAccess& access);
 
 private:
-    static constexpr std::uint64_t period = 256;
     static constexpr unsigned entry_bits = 10;
     static constexpr std::uint64_t stepped_flag = std::uint64_t{1} << 63;
     using Offsets = PerLane<std::uint32_t>;
@@ -67,7 +66,8 @@ private:
         std::uint64_t base = 0;  ///< A hash of the offsets, if the request is not stepped.
         std::uint64_t step = 0;
 
-        bool operator==(const Key&) const = default;
+        // Word by word: a vector comparison would wait for the stores that made the key.
+        bool operator==(const Key& other) const { return ((shape ^ other.shape) | (base ^ other.base) | (step ^ other.step)) == 0; }
     };
 
     struct Entry {
@@ -77,6 +77,8 @@ private:
         std::unique_ptr<Offsets> offsets;
         RequestCost cost;
     };
+
+    static constexpr std::uint64_t period_of(Space space) { return space == Space::shared ? 2 * line_bytes : line_bytes; }
 
     /// An access that keeps missing, as a gather does, tries only now and then.
     bool is_worth_remembering(const Step& step) {

@@ -77,9 +77,10 @@ Count Sm::advance(Count epoch, Workbench& bench, Outbox& outbox) {
 }
 
 Count Sm::run_warps(Sm& sm, Workbench& bench) {
-    const auto least = [&] {
+    // Passing over a slot, rather than clearing it first, keeps the loads from waiting for a store.
+    const auto least = [&](QueueKey except = not_queued) {
         QueueKey key = not_queued;
-        for (const QueueKey other : sm.queue_) key = std::min(key, other);
+        for (const QueueKey other : sm.queue_) key = std::min(key, other == except ? not_queued : other);
         return key;
     };
     for (unsigned slot = 0; slot < sm.warps_.size(); ++slot) {
@@ -91,8 +92,8 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
         const unsigned slot = next % most_warps;
         WarpSlot& warp = sm.warps_[slot];
         BlockSlot& owner = *warp.owner;
+        next = least(next);
         sm.queue_[slot] = not_queued;
-        next = least();
         const QueueKey next_clock = std::min(next, end) / most_warps;
         Turn turn(sm, slot, sm.epoch_start_ + next_clock, bench);
         steps -= owner.block.steps;
