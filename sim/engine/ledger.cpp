@@ -23,7 +23,7 @@ void SiteSums::add(const SiteSums& other) {
     requests += other.requests;
     cost.add(other.cost, 1);
     traffic.add(other.traffic);
-    if (costliest.yields_to(other.costliest.excess, other.costliest.block, other.costliest.warp))
+    if (costliest.yields_to(other.costliest.excess, other.costliest.issuer))
         costliest = other.costliest;
 }
 

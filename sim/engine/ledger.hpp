@@ -34,6 +34,7 @@ private:
 struct Issuer {
     Count block = 0;
     unsigned warp = 0;
+    Count step = 0;  ///< Of the block, so far.
     Count weight = 1;
 };
 
@@ -42,14 +43,14 @@ struct SiteSums {
     /// The request with the most excess; among equals, the first in the launch's order.
     struct Costliest {
         std::int64_t excess = std::numeric_limits<std::int64_t>::min();
-        Count block = 0;
-        unsigned warp = 0;
+        Issuer issuer;
         std::uint32_t access_id = 0;
         std::uint32_t target = nowhere;
         WarpAccess access;
 
-        bool yields_to(std::int64_t other, Count other_block, unsigned other_warp) const {
-            return std::tuple(other, block, warp) > std::tuple(excess, other_block, other_warp);
+        bool yields_to(std::int64_t other_excess, const Issuer& other) const {
+            return std::tie(other_excess, issuer.block, issuer.warp, issuer.step) >
+                   std::tie(excess, other.block, other.warp, other.step);
         }
     };
 
@@ -76,9 +77,8 @@ public:
             begin_run(run, step, request, pattern);
         run.requests += issuer.weight;
         SiteSums::Costliest& costliest = sites_[run.site].costliest;
-        if (run.excess >= costliest.excess &&
-            costliest.yields_to(run.excess, issuer.block, issuer.warp)) {
-            costliest = {run.excess, issuer.block, issuer.warp, step.id, request.target, access()};
+        if (run.excess >= costliest.excess && costliest.yields_to(run.excess, issuer)) {
+            costliest = {run.excess, issuer, step.id, request.target, access()};
         }
         return run.site;
     }

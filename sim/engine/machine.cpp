@@ -55,6 +55,7 @@ void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
             if (!ticket) break;
             if (!sm) sm = std::make_unique<Sm>(setup_, index);
             sm->give(*ticket);
+            has_weighted_blocks_ |= ticket->weight != 1;
         }
     }
     busy_.clear();
@@ -113,7 +114,8 @@ void Machine::watch_for_stall(const Round& round) {
     if (stalled_steps_ < limit / 4) checked_stall_ = false;
     if (stalled_steps_ < limit / 4 || checked_stall_) return;
     if (!setup_.grid.program.blocks_interact) {
-        run_alone(setup_.grid, sms_[busy_.front()]->oldest_block().value_or(0));
+        run_alone(setup_.grid, sms_[busy_.front()]->oldest_block().value_or(0),
+                  setup_.loop_stretch);
         checked_stall_ = true;
     } else if (stalled_steps_ > limit) {
         throw KernelFault(FaultKind::limit,

@@ -4,7 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "sim/caches/memory_system.hpp"
-#include "sim/engine/sampling.hpp"
+#include "sim/engine/block_dealer.hpp"
 
 namespace warpcost {
 
@@ -57,6 +57,7 @@ private:
     Count finished_blocks_ = 0;
     Count stalled_steps_ = 0;
     bool checked_stall_ = false;
+    bool has_weighted_blocks_ = false;
 };
 
 }  // namespace warpcost

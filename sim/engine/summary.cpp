@@ -127,14 +127,16 @@ Totals Machine::totals() {
         SiteTotals& site = totals.sites.emplace_back(
             SiteTotals{location, buffer, space, operation, width, sums[id].requests, sums[id].cost,
                        sums[id].traffic,
-                       grid.describe(step, worst.access, worst.target, worst.block, worst.warp)});
+                       grid.describe(step, worst.access, worst.target, worst.issuer.block,
+                                     worst.issuer.warp)});
         site.traffic.add(memory_.log().sites[id]);
     }
     for (std::size_t k = 0; k < ledger.stretch_counts.size(); ++k) {
         totals.ptx_warp_instructions +=
             ledger.stretch_counts[k] * grid.program.stretches[k].ptx_instructions;
     }
-    totals.exact = ledger.simulated_instructions == totals.ptx_warp_instructions;
+    totals.exact =
+        !has_weighted_blocks_ && ledger.simulated_instructions == totals.ptx_warp_instructions;
     if (!totals.exact)
         totals.simulated_share =
             std::min(1.0, static_cast<double>(ledger.simulated_instructions) /

@@ -23,7 +23,8 @@ public:
 
     void on_request(const Step& step, const Request& request) {
         warp_.now.advance(step.delay);
-        const Issuer issuer{block_.block.number(), warp_.warp->index_in_block(), warp_.weight};
+        const Issuer issuer{block_.block.number(), warp_.warp->index_in_block(), block_.block.steps,
+                            warp_.weight};
         const auto access = [&] { return as_costed(step, request, issuer); };
         Pattern pattern = setup_.rewrite ? bench_.patterns.compute(access())
                                          : bench_.patterns.find(step, request);

@@ -45,10 +45,15 @@ std::uint32_t Warp::check_bounds(const Instruction& by, unsigned lane, Space spa
     } else {
         const Region region = grid.private_region(space);
         if (region.holds(address, bytes)) return nowhere;
-        place = fmt::format(
-            "at byte {} of {} memory, which has {} bytes{}", static_cast<std::int32_t>(address),
-            name_of(space), region.size,
-            space == Space::shared ? "; dynamic shared memory is set with --shared" : "");
+        const bool has_dynamic_shared =
+            std::ranges::any_of(launch_->module->variables, [](const ptx::Variable& variable) {
+                return variable.is_extern && variable.space == ptx::StateSpace::shared;
+            });
+        place = fmt::format("at byte {} of {} memory, which has {} bytes{}",
+                            static_cast<std::int32_t>(address), name_of(space), region.size,
+                            has_dynamic_shared && space == Space::shared
+                                ? "; dynamic shared memory is set with --shared"
+                                : "");
     }
     const std::string message =
         fmt::format("out-of-bounds {} of {} B {}", verb_for(by), bytes, place);

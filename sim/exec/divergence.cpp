@@ -60,6 +60,7 @@ bool RunningWarp::wake(Group::State state) {
 }
 
 Stop RunningWarp::stop() {
+    if (running_.any()) return Stop::spinning;
     if (group_count_ == 0) {
         block_->finish(index_);
         return Stop::finished;

@@ -118,10 +118,14 @@ void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) 
 inline bool RunningWarp::follow(const Step& jump, LaneMask taken) {
     if (jump.taken <= pc_ && taken.any()) {
         if (block_->steps > grid_->options.limits.warp_steps) fault_endless(jump);
-        // Lanes that poll in vain step aside: the lanes or warps that they wait for need a turn.
+        // Lanes that poll in vain step aside for other warps. The rest of their own warp may be
+        // waiting for them at a shuffle, so it gets a turn only if it seems to hold what they want.
         constexpr unsigned patience = 32;
+        constexpr unsigned patience_with_own_warp = 1U << 20;
         if (jump.may_spin) spins_ = taken == running_ ? spins_ + 1 : 0;
-        if (spins_ == patience) {
+        if (jump.may_spin && spins_ > 0 && spins_ % patience == 0) {
+            pc_ = jump.taken;
+            if (!jump.takes_lock && spins_ < patience_with_own_warp) return false;
             spins_ = 0;
             set_aside(jump.taken, taken, Group::State::yielding);
             return pick_group();

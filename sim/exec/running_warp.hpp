@@ -22,7 +22,7 @@ public:
 
     void restart() {
         live_ = running_ = existing_;
-        pc_ = group_count_ = spins_ = 0;
+        pc_ = spins_ = group_count_ = 0;
         next_group_pc_ = nowhere;
         clock_reads_ = 0;
     }
@@ -77,7 +77,7 @@ private:
     LaneMask running_;
     std::uint32_t next_group_pc_ = nowhere;  ///< The lowest among the ready groups.
     std::uint8_t group_count_ = 0;
-    std::uint8_t spins_ = 0;
+    std::uint32_t spins_ = 0;
     std::uint32_t barrier_ = 0;
     std::uint32_t barrier_threads_ = 0;
     std::array<Group, warp_size> groups_;

@@ -25,22 +25,23 @@ public:
         drop_nonlinear();
     }
 
-    bool may_spin() const { return polls_; }
+    bool may_spin() const { return polls_ && counting_test() == nullptr; }
+    bool takes_lock() const { return polls_by_atomic_; }
 
-    /// The comparison that ends the loop, if skipping turns leaves nothing wrong behind.
-    const Step* exit_test(const std::vector<Operand>& live_after) const {
+    /// The comparison that ends the loop, if nothing but evenly stepping counters decides that.
+    const Step* counting_test() const {
         const Step& jump = graph_.blocks[loop_.last].jump;
-        if (leaves_early_ || polls_ || accumulates_in_memory_ || !jump.guard ||
-            !is_written(*jump.guard))
-            return nullptr;
+        if (leaves_early_ || !jump.guard || !is_written(*jump.guard)) return nullptr;
         const auto& writers = writers_.at(jump.guard->index);
         const Step& test = *writers[0];
         if (writers.size() > 1 || test.algebra != Algebra::compare || test.guard) return nullptr;
-        const auto predictable = [&](Operand value) { return is_linear(value); };
-        return is_linear(test.inputs[0]) && is_linear(test.inputs[1]) &&
-                       std::ranges::all_of(live_after, predictable)
-                   ? &test
-                   : nullptr;
+        return is_linear(test.inputs[0]) && is_linear(test.inputs[1]) ? &test : nullptr;
+    }
+
+    /// Whether skipping turns leaves nothing stale in memory, or among the `carried` registers.
+    bool can_skip(const std::vector<Operand>& carried) const {
+        return !polls_ && !accumulates_in_memory_ &&
+               std::ranges::all_of(carried, [&](Operand value) { return is_linear(value); });
     }
 
     bool is_counter(Operand value) const { return is_written(value) && is_linear(value); }
@@ -61,7 +62,8 @@ private:
                   step.immediate != static_cast<std::uint64_t>(FenceScope::warp);
         if (step.action != Action::access || !step.evaluated) return;
         polls_ |= !step.outputs.empty() && (step.memory.is_volatile || step.kind == Kind::atomic);
-        accumulates_in_memory_ |= step.kind != Kind::load && !step.memory.is_hidden;
+        polls_by_atomic_ |= !step.outputs.empty() && step.kind == Kind::atomic;
+        accumulates_in_memory_ |= step.kind != Kind::load;
     }
 
     bool is_written(Operand value) const {
@@ -106,28 +108,16 @@ private:
     std::set<std::uint32_t> nonlinear_;
     bool leaves_early_ = false;
     bool polls_ = false;
+    bool polls_by_atomic_ = false;
     bool accumulates_in_memory_ = false;
 };
 
+/// A branch around a loop counts too: it decides whether a block is long or short.
 bool loaded_data_steers_loops(const FlowGraph& graph) {
-    std::vector<bool> loaded(graph.register_count);
-    const auto reads_loaded = [&](const Step& step) {
-        bool found = false;
-        for_each_read(step, [&](Operand input) { found |= loaded[input.index]; });
-        return found;
-    };
-    until_stable(graph, [&](const Step& step) {
-        bool changed = false;
-        if (step.action != Action::access && !reads_loaded(step)) return changed;
-        for (const Operand output : step.outputs) {
-            changed |= !loaded[output.index];
-            loaded[output.index] = true;
-        }
-        return changed;
-    });
-    // A branch around a loop counts too: it decides whether a block is long or short.
-    return !graph.loops.empty() && std::ranges::any_of(graph.blocks, [&](const BasicBlock& block) {
-        return reads_loaded(block.jump);
+    const std::vector<bool> loaded = find_loaded_values(graph);
+    return std::ranges::any_of(graph.blocks, [&](const BasicBlock& block) {
+        const std::optional<Operand>& guard = block.jump.guard;
+        return guard && !guard->is_constant && loaded[guard->index];
     });
 }
 
@@ -141,9 +131,11 @@ void classify_loops(FlowGraph& graph, Program& program) {
         const LoopBody body(graph, loop);
         Step& jump = graph.blocks[loop.last].jump;
         jump.may_spin = body.may_spin();
-        const Step* test = body.exit_test(jump.otherwise == nowhere ? std::vector<Operand>{}
-                                                                    : live[jump.otherwise]);
-        if (test == nullptr || program.computes_everything) continue;
+        jump.takes_lock = body.takes_lock();
+        const Step* test = body.counting_test();
+        if (test == nullptr || program.computes_everything || !body.can_skip(live[loop.first]))
+            continue;
+        if (jump.otherwise != nowhere && !body.can_skip(live[jump.otherwise])) continue;
         jump.inputs = {test->inputs[0], test->inputs[1]};
         jump.counted_loop = program.counted_loops.size();
         std::vector<Operand>& counters = program.counted_loops.emplace_back().counters;

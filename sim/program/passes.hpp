@@ -48,6 +48,9 @@ void allocate_registers(FlowGraph& graph, std::vector<CountedLoop>& loops);
 /// For each basic block, the registers whose values it may need from before it.
 std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph);
 
+/// For each register, whether it depends on anything in memory but the parameters.
+std::vector<bool> find_loaded_values(const FlowGraph& graph);
+
 /// With the instruction of a memory access itself.
 float machine_instructions(const Step& step);
 

@@ -74,7 +74,7 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
     if (launch.stack_frame == Bytes{}) promote_local_arrays(graph);
     fuse_machine_costs(graph);
     predicate_short_branches(graph);
-    widen_shared_accesses(graph);
+    if (launch.registers) widen_shared_accesses(graph);  // Else no assembler has seen it.
     lay_out(graph);
 
     const Origins origins(graph, launch);

@@ -29,6 +29,7 @@ struct Step : Instruction {
     Operation operation = Operation::load;
     bool evaluated = true;  ///< If not, an access is costed but moves no data.
     bool may_spin = false;  ///< A jump that repeats a loop which may be waiting for other threads.
+    bool takes_lock = false;  ///< It polls with an atomic, so it may wait for its own warp.
     std::uint8_t scoreboard = 0;
     std::uint8_t overlap = 1;  ///< Turns of this loop that the assembler unrolls into one.
     float delay = 0;           ///< Cycles that a lone warp needs since the last step with a delay.

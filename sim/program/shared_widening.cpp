@@ -69,7 +69,9 @@ private:
             case Algebra::add: return sum(input(0), input(1));
             case Algebra::subtract:
             case Algebra::logic:
-                return reduced(std::min(input(0).factor(), of(step.inputs.back()).factor()), 0);
+                return step.inputs.size() == 2
+                           ? reduced(std::min(input(0).factor(), input(1).factor()), 0)
+                           : Known{1, 0};
             case Algebra::multiply: return product(input(0), input(1));
             case Algebra::multiply_add: return sum(product(input(0), input(1)), input(2));
             case Algebra::shift_left: {
@@ -119,7 +121,8 @@ private:
         const Step& earlier = *unpaired_.begin()->second;
         return is_plain_shared(step) && step.kind == earlier.kind &&
                (step.kind == Kind::load ||
-                (step.inputs[0] == earlier.inputs[0] && step.memory.width() == width_));
+                (step.inputs[0] == earlier.inputs[0] && step.memory.width() == width_ &&
+                 has_settled_data(step)));
     }
 
     bool has_settled_data(const Step& step) const {

@@ -49,8 +49,13 @@ bool writes_memory(const Step& step) {
 
 Slice steering_slice(FlowGraph& graph, const Origins& origins) {
     Slice slice(graph);
+    const std::vector<bool> loaded = find_loaded_values(graph);
     std::vector<const Step*> idle_writes;
     graph.for_each_step([&](const Step& step) {
+        // A short arm of mere arithmetic is not worth loading data for; it then counts as taken.
+        if (step.action == Action::count && step.guard && !slice.needs(*step.guard) &&
+            !loaded[step.guard->index])
+            slice.need(*step.guard);
         if (step.action == Action::jump || step.action == Action::other) slice.add(step);
         if (step.action != Action::access) return;
         if (writes_memory(step)) idle_writes.push_back(&step);
@@ -79,6 +84,21 @@ void sweep_steps(FlowGraph& graph, Test can_go) {
 }
 
 }  // namespace
+
+std::vector<bool> find_loaded_values(const FlowGraph& graph) {
+    std::vector<bool> loaded(graph.register_count);
+    until_stable(graph, [&](const Step& step) {
+        bool is_loaded = step.action == Action::access && !reads_fixed_parameter(step);
+        for_each_read(step, [&](Operand input) { is_loaded |= loaded[input.index]; });
+        bool changed = false;
+        for (const Operand output : step.outputs) {
+            changed |= is_loaded && !loaded[output.index];
+            if (is_loaded) loaded[output.index] = true;
+        }
+        return changed;
+    });
+    return loaded;
+}
 
 void remove_unused(FlowGraph& graph) {
     Slice slice(graph);

@@ -60,6 +60,20 @@ TEST_CASE("a lock that the lanes of one warp contend for is taken by each in tur
     CHECK(words[1] == 3 * 64);
 }
 
+TEST_CASE("lanes wait at a shuffle for the one lane that is still in a loop of atomics") {
+    Launch launch =
+        ptx_launch(R"(mov.u32 %r3, 0; mov.u32 %r4, 0; setp.ne.u32 %p1, %lane, 0; @%p1 bra JOIN;
+        TOP: atom.global.add.u32 %r5, [%in], 1; add.u32 %r3, %r3, %r5; add.u32 %r4, %r4, 1; setp.lt.u32 %p2, %r4, 1000; @%p2 bra TOP;
+        JOIN: shfl.sync.idx.b32 %r6, %r3, 0, 31, -1; st.global.u32 [%pout], %r6;)",
+                   {1}, {32});
+    PerLane<std::uint32_t> sums{};
+    launch.buffers[0].contents = Fill{.kind = Fill::Kind::zero};
+    launch.buffers[1].size = Bytes(sizeof sums);
+    launch.buffers[1].contents = HostMemory{std::as_writable_bytes(std::span(sums)).data()};
+    execute(launch, {});
+    CHECK(sums[31] == 999 * 1000 / 2);
+}
+
 TEST_CASE("a block that waits for a later one makes progress") {
     Launch launch = ptx_launch(
         R"(mov.u32 %r3, %ctaid.x; setp.eq.u32 %p1, %r3, 9; @%p1 st.volatile.global.u32 [%in], 1;

@@ -49,6 +49,14 @@ TEST_CASE("lanes that make different numbers of turns all make their own") {
           4 * (32 * 70000 + 1000 * (31 * 32 / 2)));
 }
 
+TEST_CASE("a loop that carries more than counters is not skipped") {
+    const Launch launch = ptx_launch(R"(mov.u32 %r3, 0; mov.u32 %r4, 0;
+        TOP: setp.lt.u32 %p1, %r4, 1000; @%p1 st.global.u32 [%pout], 0; @%p1 add.u32 %r4, %r4, 1;
+        add.u32 %r3, %r3, 1; setp.lt.u32 %p2, %r3, 100000; @%p2 bra TOP;)",
+                                     {1}, {32});
+    CHECK(total_of(simulate(launch, h100(), {.effort = 1e-6}), Operation::store).requests == 1000);
+}
+
 TEST_CASE("blocks that exit early are represented") {
     constexpr Count working_warps = 3'000'000;
     const Totals totals = simulate(

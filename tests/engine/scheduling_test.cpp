@@ -7,7 +7,9 @@ namespace warpcost::engine_test {
 namespace {
 
 Totals run_warp(const std::string& body, const Card& card = h100()) {
-    return simulate(ptx_launch(body, {1}, {32}), card, {});
+    Launch launch = ptx_launch(body, {1}, {32});
+    launch.registers = 32;
+    return simulate(launch, card, {});
 }
 
 double trips_of(const std::string& body) { return run_warp(body).demand.chain_trips; }
