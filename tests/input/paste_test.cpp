@@ -34,6 +34,7 @@ TEST_CASE("the outline finds kernels among prose, namespaces and unclosed host c
         "__global__ void __launch_bounds__(64) b() { \"}\"; } }\nvoid f() { if (x) {\n__global__ "
         "void c() {}");
     std::vector<std::string> kernels;
+    kernels.reserve(found.size());
     for (const Declaration& declaration : found) kernels.push_back(declaration.kernel);
     CHECK(kernels == std::vector<std::string>{"", "a", "", "n::b", "", "c"});
     CHECK(found.at(3).template_parameters == "int N");

@@ -22,8 +22,8 @@ std::map<Figure, validate::ErrorSummary> errors_of(const std::string& gpu, const
     const auto recording =
         validate::load_recording(root + "measurements/" + gpu + "/" + set + ".csv");
     std::vector<validate::Comparison> comparisons;
-    for (const PlannedLaunch& planned :
-         plan_launches({.value = root + "cases/" + set + "/" + file, .cases = std::move(cases)})) {
+    const std::string path = root + "cases/" + set + "/" + file;
+    for (const PlannedLaunch& planned : plan_launches({.value = path, .cases = std::move(cases)})) {
         const validate::Record* record = find_record(recording, {file, planned.name});
         REQUIRE(record != nullptr);
         comparisons.push_back(validate::compare(

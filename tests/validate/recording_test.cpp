@@ -64,8 +64,8 @@ TEST_CASE("a spreadsheet's copy gives the same figures") {
              "case,time_us,load_sectors\na,\"1,234.50\",\"131,072\"",
              "case,time_us,load_sectors\na,\"1234,5\",131072\n",
              "Case\tTime us\tLoad Sectors\na\t1 234,5\t131\u00A0072\n",
-             "sep=;\nMy \"runs;;\n;;\nload_sectors;case;time_us;;\n\n1.31072E+05; a "
-             ";1234.5;;\n;;\n",
+             ("sep=;\nMy \"runs;;\n;;\nload_sectors;case;time_us;;\n\n"
+              "1.31072E+05; a ;1234.5;;\n;;\n"),
          }) {
         CAPTURE(text);
         CHECK(first_time_us(parsed(text)) == Approx(1234.5));
