@@ -89,8 +89,8 @@ private:
         std::array<SectorMask, TagSet::ways> dirty;
         std::array<std::uint8_t, TagSet::ways> filled_in;  ///< The epoch; it wraps around.
         std::uint8_t dirty_ways;
-        std::array<std::uint8_t, masked_lines> masked_ways;  ///< Plus one; the latest first.
-        alignas(64) std::array<SiteId, TagSet::ways> writers;            ///< Plus one.
+        std::array<std::uint8_t, masked_lines> masked_ways;    ///< Plus one; the latest first.
+        alignas(64) std::array<SiteId, TagSet::ways> writers;  ///< Plus one.
         std::array<ByteMasks, masked_lines> masks;
     };
 

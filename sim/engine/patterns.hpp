@@ -29,8 +29,9 @@ public:
     Pattern find(const Step& step, const Request& request) {
         const unsigned lead = request.lanes.first();
         // Local addresses are interleaved between lanes, and so cannot be moved.
-        const std::uint64_t origin =
-            request.space == Space::local ? 0 : request.address(lead) & ~(period_of(request.space) - 1);
+        const std::uint64_t origin = request.space == Space::local
+                                         ? 0
+                                         : request.address(lead) & ~(period_of(request.space) - 1);
         Key key{request.lanes.bits | std::uint64_t{step.memory.width()} << 32 |
                 std::uint64_t(request.space) << 40 | std::uint64_t(step.operation) << 44 |
                 std::uint64_t(step.memory.hint) << 48};
@@ -67,7 +68,9 @@ private:
         std::uint64_t step = 0;
 
         // Word by word: a vector comparison would wait for the stores that made the key.
-        bool operator==(const Key& other) const { return ((shape ^ other.shape) | (base ^ other.base) | (step ^ other.step)) == 0; }
+        bool operator==(const Key& other) const {
+            return ((shape ^ other.shape) | (base ^ other.base) | (step ^ other.step)) == 0;
+        }
     };
 
     struct Entry {
@@ -78,7 +81,9 @@ private:
         RequestCost cost;
     };
 
-    static constexpr std::uint64_t period_of(Space space) { return space == Space::shared ? 2 * line_bytes : line_bytes; }
+    static constexpr std::uint64_t period_of(Space space) {
+        return space == Space::shared ? 2 * line_bytes : line_bytes;
+    }
 
     /// An access that keeps missing, as a gather does, tries only now and then.
     bool is_worth_remembering(const Step& step) {

@@ -80,7 +80,8 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
     // Passing over a slot, rather than clearing it first, keeps the loads from waiting for a store.
     const auto least = [&](QueueKey except = not_queued) {
         QueueKey key = not_queued;
-        for (const QueueKey other : sm.queue_) key = std::min(key, other == except ? not_queued : other);
+        for (const QueueKey other : sm.queue_)
+            key = std::min(key, other == except ? not_queued : other);
         return key;
     };
     for (unsigned slot = 0; slot < sm.warps_.size(); ++slot) {
