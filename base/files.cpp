@@ -20,8 +20,11 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void fail_to(std::string_view verb, const fs::path& path) {
-    const std::string cause = std::generic_category().message(errno);
-    fail("cannot {} {}: {}", verb, path.string(), cause);
+    const int error = errno;
+    const std::string message = fmt::format("cannot {} {}: {}", verb, path.string(),
+                                            std::generic_category().message(error));
+    if (error == ENOSPC || error == EDQUOT || error == EFBIG) throw MachineError(message);
+    throw InputError(message);
 }
 
 void append_utf8(std::string& text, char32_t code) {

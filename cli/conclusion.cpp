@@ -30,6 +30,18 @@ const Result* counterpart_in(const Report& baseline, const Result& result) {
     return is_only_one ? &baseline.results.front() : by_kernel;
 }
 
+/// A launch that was never simulated has passed no limit.
+int require_a_card_for_each(const Report& report) {
+    std::set<std::string> unchecked;
+    for (const Result& result : report.results) unchecked.insert(result.variant);
+    for (const Result& result : report.results) {
+        if (!result.error) unchecked.erase(result.variant);
+    }
+    for (const std::string& variant : unchecked)
+        print_error(fmt::format("no card could run {}, so its limits were not checked", variant));
+    return unchecked.empty() ? status::done : status::bad_input;
+}
+
 }  // namespace
 
 void print_failures(const Report& report) {
@@ -66,7 +78,8 @@ UserLimits::UserLimits(const Arguments& arguments)
 }
 
 int UserLimits::enforce(const Report& report) const {
-    int worst = status::done;
+    if (!max_excess_ && !baseline_) return status::done;
+    int worst = require_a_card_for_each(report);
     for (const Result& result : report.results) {
         if (!result.error)
             worst = std::max({worst, enforce_excess(result), enforce_slowdown(result)});
@@ -126,8 +139,10 @@ std::vector<OptionGroup> prediction_options(std::vector<OptionGroup> own) {
 int conclude(const Outcome& outcome, const UserLimits& limits, const Output& output,
              const Shown& shown) {
     int worst = outcome.status;
+    // A script always gets JSON to parse, but failures alone never replace a saved report.
+    const bool is_parsed = output.format == Format::json && !output.file;
     try {
-        if (!outcome.report.results.empty()) {
+        if (!outcome.report.results.empty() || is_parsed) {
             output.write(render_report(outcome.report, output, shown));
         }
     } catch (const Error& failure) {

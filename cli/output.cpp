@@ -67,9 +67,10 @@ void check_destination(const std::filesystem::path& file, std::string_view flag,
     if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
         fail("cannot write {}: there is no folder {}", file.string(), file.parent_path().string());
     }
+    constexpr std::array<std::string_view, 5> read_options{"", "baseline", "source", "measured",
+                                                           "predicted"};
     for (const Arguments::Given& given : arguments.given) {
-        const bool is_read =
-            given.name.empty() || given.name == "measured" || given.name == "predicted";
+        const bool is_read = std::ranges::count(read_options, given.name) > 0;
         if (is_read && std::filesystem::equivalent(file, given.value, ignored)) {
             fail("{} {} would overwrite an input; choose another name", flag, file.string());
         }

@@ -141,15 +141,17 @@ std::optional<bool> l1_of(const Arguments& arguments) {
 }
 
 OptionGroup simulation_options() {
-    return {
-        "Simulation",
-        {{"exact", "", "simulate every block; otherwise a large launch is sampled"},
-         {"warm", "", "the steady state of repeated launches"},
-         {"cold", "", "empty caches, as Nsight Compute measures"},
-         {"no-advice", "", "do not look for changes that would help"},
-         {"threads", "N", "threads to use (default: all); results never depend on it"},
-         {"max-steps", "N", "instructions after which a warp is taken to loop for ever"},
-         {"max-memory", "BYTES", "memory that one launch's stored values may take, such as 16G"}}};
+    return {"Simulation",
+            {{"exact", "", "simulate every block; otherwise a large launch is sampled"},
+             {"warm", "", "the steady state of repeated launches"},
+             {"cold", "", "empty caches, as Nsight Compute measures"},
+             {"no-advice", "", "do not look for changes that would help"},
+             {"threads", "N", "threads to use (default: all); results never depend on it"},
+             {"max-steps", "N",
+              "instructions after which a block is taken to loop for ever (default 2^29, or "
+              "536870912)"},
+             {"max-memory", "BYTES",
+              "memory that one launch's stored values may take, such as 16G (default 4 GiB)"}}};
 }
 
 SimulationOptions simulation_options_of(const Arguments& arguments) {

@@ -57,6 +57,8 @@ int run_compare(const Arguments& arguments) {
         if (is_saved_report(given)) {
             sources.push_back(
                 {given.value, report_from_json(read_text(given.value), given.value).results});
+            if (sources.back().results.empty())
+                fail("{} holds no result; mend its failures, and save it again", given.value);
         } else {
             live.given.push_back(given);
         }

@@ -2,7 +2,9 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/command.hpp"
 #include "cli/commands/variation.hpp"
 #include "cli/conclusion.hpp"
@@ -84,6 +86,19 @@ std::vector<SweepPoint> points_of(Input input, std::vector<Variation> variations
     return points;
 }
 
+void warn_if_rounded_up(PlannedLaunch& planned, const std::string& size) {
+    planned.prepare = [prepare = std::move(planned.prepare), size](const Card& card) {
+        Launch launch = prepare(card);
+        const Count asked = parse_dim3(size, "--size").volume();
+        if (const Count threads = launch.grid.volume() * launch.block.volume(); threads > asked) {
+            launch.warnings.push_back(fmt::format("whole blocks round {} threads up to {}",
+                                                  wording::grouped(asked),
+                                                  wording::grouped(threads)));
+        }
+        return launch;
+    };
+}
+
 std::vector<PlannedLaunch> plan_sweep(std::span<const Input> inputs,
                                       const std::vector<Variation>& variations, const Card& card) {
     std::vector<PlannedLaunch> launches;
@@ -96,6 +111,8 @@ std::vector<PlannedLaunch> plan_sweep(std::span<const Input> inputs,
                 if (inputs.size() > 1)
                     parts.insert(parts.begin(), input.kernel.value_or(input.value));
                 launch.name = join(parts, " ");
+                if (point.input.size && point.input.block != input.block)
+                    warn_if_rounded_up(launch, *point.input.size);
                 launches.push_back(std::move(launch));
             }
         }
@@ -127,6 +144,15 @@ void warn_of_idle_sweep(std::vector<Result>& results, const Arguments& arguments
     }
 }
 
+/// A varied argument reaches the launch as an --arg, which the user never typed.
+void blame_variations(std::vector<Failure>& failures, const std::vector<std::string>& names) {
+    for (Failure& failure : failures) {
+        for (const std::string& name : names)
+            failure.error =
+                replace_all(failure.error, "--arg " + name + ':', "--vary " + name + ':');
+    }
+}
+
 int run_sweep(const Arguments& arguments) {
     const Output output = output_of(arguments);
     const UserLimits limits(arguments);
@@ -144,6 +170,7 @@ int run_sweep(const Arguments& arguments) {
     const Shown shown{.layout = Shown::Layout::sweep,
                       .profiler = arguments.has("profiler"),
                       .swept = join(names, ", ")};
+    blame_variations(outcome.report.failures, names);
     warn_of_idle_sweep(outcome.report.results, arguments, shown.swept);
     outcome.report.verdicts = sweep_verdicts(outcome.report.results);
     return conclude(outcome, limits, output, shown);

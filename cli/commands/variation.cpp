@@ -18,7 +18,11 @@ void append_value_range(std::vector<std::string>& values, std::string_view range
     const std::string_view step_text = colon == range.size() ? "1" : range.substr(colon + 1);
     const bool multiplies = step_text.starts_with('x') || step_text.starts_with('*');
     const WideInteger step = parse_integer(step_text.substr(multiplies ? 1 : 0), "--vary");
-    if (last < first || step < 1 || (multiplies && (step < 2 || first < 1))) {
+    if (multiplies && first < 1) {
+        fail("--vary: doublings and other factors cannot start at {0}; write {0},1{1}",
+             range.substr(0, dots), range.substr(dots));
+    }
+    if (last < first || step < (multiplies ? 2 : 1)) {
         fail("--vary: the range `{}` does not rise; write 1..32, 0..64:4 or 1..1024:x2", range);
     }
     for (WideInteger value = first; value <= last && values.size() <= most_sweep_points;

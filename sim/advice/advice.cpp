@@ -11,9 +11,11 @@
 namespace warpcost {
 namespace {
 
-/// A gain is the ratio of two predicted times that are each good to about a tenth, so a smaller
-/// one may not be there at all.
-constexpr double least_worthwhile_speedup = 1.2;
+/// A gain below a tenth is not worth a change, nor one within the card's own error.
+double least_worthwhile_speedup(const Card& card) {
+    constexpr double least_gain = 0.1;
+    return 1 + std::max(least_gain, card.validation ? card.validation->mean_time_error : 0);
+}
 
 /// Each proposal costs a simulation, and a reader acts on only the first few.
 constexpr std::size_t most_proposals = 4;
@@ -22,7 +24,7 @@ constexpr std::size_t most_proposals = 4;
 constexpr double trial_effort = 0.25;
 
 /// Between these, the difference between two samples could pass for a gain, or hide one.
-constexpr bool is_in_doubt(double speedup) { return speedup > 1.1 && speedup < 1.5; }
+constexpr bool is_in_doubt(double speedup) { return speedup > 1.05 && speedup < 1.5; }
 
 /// Simulates changes on a small sample. If the gain is in doubt, the unchanged launch is simulated
 /// on the same sample, so that the error of sampling cancels in the ratio of their times.
@@ -53,7 +55,7 @@ public:
         const double speedup = time_of(*unchanged) / time_of(mended);
         advice.speedup = speedup;
         advice.time_after = inquiry_.estimate.time / speedup;
-        advice.worthwhile = speedup >= least_worthwhile_speedup;
+        advice.worthwhile = speedup >= least_worthwhile_speedup(inquiry_.card);
         if (advice.worthwhile) return;
         advice.verdict = "little to gain: " + reason(advice, *unchanged, mended);
         if (speedup >= 1.05)

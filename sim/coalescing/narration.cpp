@@ -7,6 +7,7 @@
 
 #include "base/wording.hpp"
 #include "sim/coalescing/footprint.hpp"
+#include "sim/launch/allocation.hpp"
 
 namespace warpcost {
 namespace {
@@ -22,9 +23,17 @@ std::pair<ByteAddress, ByteAddress> lowest_and_highest(const WarpAccess& access,
 
 }  // namespace
 
+std::int64_t byte_number(const RuleExplanation& explanation, ByteAddress address) {
+    const Count distance = (address - explanation.origin).value;
+    if (explanation.origin == ByteAddress{}) return static_cast<std::int64_t>(distance);
+    // Buffers start at multiples of twice their reach.
+    const Count reach = open_reach.value;
+    return static_cast<std::int64_t>((distance + reach) % (2 * reach) - reach);
+}
+
 std::string byte_range(const RuleExplanation& explanation, ByteAddress start, Count size) {
-    const auto first = static_cast<std::int64_t>((start - explanation.origin).value);
-    const auto last = static_cast<std::int64_t>((start - explanation.origin).value + size - 1);
+    const std::int64_t first = byte_number(explanation, start);
+    const std::int64_t last = first + static_cast<std::int64_t>(size) - 1;
     return fmt::format("{}{}{}", first, first < 0 ? " to " : "-", last);
 }
 
@@ -33,6 +42,8 @@ std::string bytes_needed(const RuleExplanation& explanation, const WarpAccess& a
     const auto [lowest, highest] = lowest_and_highest(access, lanes);
     const Count span = (highest - lowest).value + access.width;
     const Count used = distinct_bytes(access, lanes);
+    if (span > open_reach.value && explanation.origin != ByteAddress{})
+        return fmt::format("need {} bytes of several buffers", used);
     return fmt::format("{} {}bytes {}", lanes.count() == 1 ? "needs" : "need",
                        used < span ? fmt::format("{} of ", used) : "",
                        byte_range(explanation, lowest, span));

@@ -7,7 +7,10 @@
 
 namespace warpcost {
 
-/// "4-67", counted from the explanation's origin.
+/// Counted from the explanation's origin; in another buffer, from the start of that one.
+std::int64_t byte_number(const RuleExplanation& explanation, ByteAddress address);
+
+/// "4-67", counted likewise.
 std::string byte_range(const RuleExplanation& explanation, ByteAddress start, Count size);
 
 /// "need bytes 4-67", or "need 16 of bytes 0-99" if the lanes leave gaps.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/wording.hpp"
+#include "sim/coalescing/footprint.hpp"
 
 namespace warpcost {
 namespace {
@@ -42,6 +43,20 @@ void warn_beyond_card(Result& result, const Totals& totals, const Launch& launch
     }
 }
 
+/// By the Programming Guide's table of features.
+void warn_of_missing_atomics(Result& result, const Totals& totals, const Card& card) {
+    for (const SiteTotals& site : totals.sites) {
+        const ComputeCapability since{1, site.space == Space::shared ? 2 : 1};
+        if (!is_atomic(site.operation) || card.cc >= since) continue;
+        std::string warning =
+            fmt::format("{}:{}: atomics on {} memory need cc {}: a real {} cannot run this kernel",
+                        site.location.file, site.location.line, name_of(site.space),
+                        to_string(since), card.name);
+        if (std::ranges::count(result.warnings, warning) == 0)
+            result.warnings.push_back(std::move(warning));
+    }
+}
+
 void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
     constexpr double launch_share_that_hides_the_rest = 0.5;
     const auto fixed = std::ranges::find(estimate.limits, Limiter::launch, &Limit::limiter);
@@ -63,6 +78,7 @@ void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estim
     result.warnings = launch.warnings;
     result.warnings.insert(result.warnings.end(), totals.warnings.begin(), totals.warnings.end());
     warn_beyond_card(result, totals, launch, card);
+    warn_of_missing_atomics(result, totals, card);
     if (card.stands_in_for_another_card) result.warnings.push_back(card.stand_in_note);
     constexpr Count sectors_worth_profiling = 2048;
     if (result.counter("l2_write_sectors") >= sectors_worth_profiling &&

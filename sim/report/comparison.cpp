@@ -86,6 +86,34 @@ std::tuple<Seconds, double> rank_in_sweep(const Result* result) {
             result->total(Space::global).excess() * result->total(Space::shared).excess()};
 }
 
+bool ties_with(const Result* best, const Result* other) {
+    if (best->timing && other->timing) return other->timing->time / best->timing->time < same_time;
+    return rank_in_sweep(best) == rank_in_sweep(other);
+}
+
+std::string best_in_words(const std::vector<const Result*>& best) {
+    constexpr std::size_t most_named = 4;
+    if (best.size() == 1) return best.front()->variant + " is best";
+    if (best.size() > most_named) return fmt::format("{} values tie for best", best.size());
+    std::vector<std::string> names;
+    names.reserve(best.size());
+    for (const Result* result : best) names.push_back(result->variant);
+    return wording::listed(names) + " tie for best";
+}
+
+std::string verdict_on_sweep(const std::vector<const Result*>& ran) {
+    const std::vector<const Result*> best = best_of(ran);
+    if (best.empty()) {
+        if (!ran.front()->timing) return "every value costs the same";
+        return fmt::format("every value takes the same time, to within {:.0f}%",
+                           100 * (same_time - 1));
+    }
+    const Result* first = *std::ranges::min_element(ran, {}, rank_in_sweep);
+    const Result* worst = *std::ranges::max_element(ran, {}, rank_in_sweep);
+    return fmt::format("{}; {}, the worst, has {}", best_in_words(best), worst->variant,
+                       difference_between(*first, *worst));
+}
+
 Count global_bytes_moved(const Result* result) { return result->total(Space::global).cost.bytes; }
 
 std::string verdict_across_cards(const std::vector<const Result*>& ran) {
@@ -193,9 +221,14 @@ std::vector<std::string> rule_changes(std::span<const Result> results) {
     return changes;
 }
 
-const Result* best_of(std::span<const Result* const> results) {
-    const std::vector<const Result*> ran = those_that_ran(results);
-    return ran.empty() ? nullptr : *std::ranges::min_element(ran, {}, rank_in_sweep);
+std::vector<const Result*> best_of(std::span<const Result* const> results) {
+    std::vector<const Result*> best = those_that_ran(results);
+    if (best.empty()) return {};
+    const Result* first = *std::ranges::min_element(best, {}, rank_in_sweep);
+    const auto beaten =
+        std::erase_if(best, [&](const Result* other) { return !ties_with(first, other); });
+    if (beaten == 0) return {};
+    return best;
 }
 
 std::vector<std::string> sweep_verdicts(std::span<const Result> results) {
@@ -203,14 +236,7 @@ std::vector<std::string> sweep_verdicts(std::span<const Result> results) {
     std::vector<std::string> verdicts;
     for (const auto& row : grid.cells) {
         const std::vector<const Result*> ran = those_that_ran(row);
-        if (ran.size() < 2) continue;
-        const Result* best = best_of(ran);
-        const Result* worst = *std::ranges::max_element(ran, {}, rank_in_sweep);
-        verdicts.push_back(card_prefix(grid, *best) +
-                           (best == worst
-                                ? "every value costs the same"
-                                : fmt::format("{} is best; {}, the worst, has {}", best->variant,
-                                              worst->variant, difference_between(*best, *worst))));
+        if (ran.size() > 1) verdicts.push_back(card_prefix(grid, *ran[0]) + verdict_on_sweep(ran));
     }
     return verdicts;
 }

@@ -30,8 +30,9 @@ std::vector<std::string> comparison_verdicts(std::span<const Result> results);
 /// From each card to the next, what changed for the one warp that each result explains.
 std::vector<std::string> rule_changes(std::span<const Result> results);
 
-/// The fastest; without times, the one with the least excess. Null if none ran.
-const Result* best_of(std::span<const Result* const> results);
+/// The fastest and all that tie with it; without times, those with the least excess. None if all
+/// tie.
+std::vector<const Result*> best_of(std::span<const Result* const> results);
 
 /// The best and the worst of a sweep, on each card.
 std::vector<std::string> sweep_verdicts(std::span<const Result> results);

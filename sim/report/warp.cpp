@@ -1,8 +1,29 @@
 #include "sim/report/warp.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "sim/coalescing/narration.hpp"
+
 namespace warpcost {
+namespace {
+
+void remark_on_other_buffers(ExplainedWarp& warp, const std::string& buffer) {
+    LaneMask elsewhere;
+    for (const unsigned lane : warp.access.lanes) {
+        const ByteAddress address = warp.access.addresses.at(lane);
+        if (static_cast<Count>(warp.offset_of(address)) != (address - warp.rule.origin).value)
+            elsewhere |= LaneMask::only(lane);
+    }
+    if (elsewhere.none()) return;
+    warp.rule.remarks.push_back(fmt::format(
+        "The bytes of {} are not in `{}`, and count from the start of their own buffer. The whole "
+        "request is charged to the first lane's.",
+        describe_lanes(elsewhere), buffer));
+}
+
+}  // namespace
 
 std::vector<ExplainedWarp::Piece> ExplainedWarp::pieces_of(const Transaction& transaction) const {
     constexpr unsigned local_word = 4;
@@ -26,7 +47,7 @@ std::vector<ExplainedWarp::Piece> ExplainedWarp::pieces_of(const Transaction& tr
 }
 
 std::int64_t ExplainedWarp::offset_of(ByteAddress address) const {
-    return static_cast<std::int64_t>((address - rule.origin).value);
+    return byte_number(rule, address);
 }
 
 WarpAccess dense_access(Space space, Operation operation) {
@@ -37,8 +58,10 @@ WarpAccess dense_access(Space space, Operation operation) {
 }
 
 ExplainedWarp explain_warp(const TracedAccess& traced, const Card& card, std::optional<bool> l1) {
-    return {traced.block, traced.warp, traced.access,
-            explain_access(traced.access, card, l1, traced.buffer_start)};
+    ExplainedWarp warp{traced.block, traced.warp, traced.access,
+                       explain_access(traced.access, card, l1, traced.buffer_start)};
+    remark_on_other_buffers(warp, traced.buffer);
+    return warp;
 }
 
 }  // namespace warpcost

@@ -9,9 +9,10 @@
 
 namespace warpcost::test {
 
-/// Naming a pattern needs only a small sample; a claim about time needs the one that users get.
+/// Naming a pattern needs only a small sample; a claim about time needs the one on which users'
+/// changes are tried.
 inline constexpr double naming_effort = 0.05;
-inline constexpr double usual_effort = 1;
+inline constexpr double timing_effort = 0.25;
 
 inline std::vector<Advice> advice_for(const Input& input, const std::string& gpu = "h100",
                                       double effort = naming_effort) {
@@ -28,7 +29,7 @@ inline Input corpus_case(const std::string& file, const std::string& name) {
 }
 
 inline std::vector<Advice> timed_advice_for(const Input& input) {
-    return advice_for(input, "h100", usual_effort);
+    return advice_for(input, "h100", timing_effort);
 }
 
 /// The first advice, which must be of this pattern and have these words in its fix.

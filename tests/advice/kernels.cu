@@ -46,3 +46,13 @@ __global__ void one_field(const Particle* particles, float* out) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     out[i] = particles[i].mass;
 }
+
+__global__ void row_sums(const float* in, float* out) {
+    __shared__ float rows[32][32];
+    const int i = threadIdx.y * 32 + threadIdx.x;
+    rows[threadIdx.y][threadIdx.x] = in[i];
+    __syncthreads();
+    float sum = 0;
+    for (int k = 0; k < 32; k++) sum += rows[threadIdx.x][k];
+    out[i] = sum;
+}

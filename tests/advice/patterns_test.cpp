@@ -4,13 +4,13 @@ namespace warpcost::test {
 namespace {
 
 std::vector<Advice> advice_on_formula(const std::string& text, const std::string& gpu) {
-    return advice_for({.kind = Input::Kind::formula, .value = text, .grid = "1024"}, gpu);
+    return advice_for({.kind = Input::Kind::formula, .value = text, .grid = "512"}, gpu);
 }
 
 std::vector<Advice> advice_on_kernel(const std::string& kernel, const std::string& block = "256") {
     return advice_for({.value = WARPCOST_SOURCE_DIR "/tests/advice/kernels.cu",
                        .kernel = kernel,
-                       .grid = "1024",
+                       .grid = "64",
                        .block = block},
                       "t4");
 }
@@ -58,6 +58,17 @@ TEST_CASE("padding is the least that works, in the terms of the declaration") {
     expect_advice(advice_on_kernel("small_tile", "16,16"), Pattern::bank_conflicts,
                   "pad `tile` to [TILE][TILE + 2]");
     expect_advice(advice_on_kernel("strided_tree"), Pattern::bank_conflicts, "`i + i / 32`");
+}
+
+TEST_CASE("padding counts elements, though the compiler loads four at a time") {
+    expect_advice(advice_on_kernel("row_sums", "32,32"), Pattern::bank_conflicts,
+                  "pad `rows` to [32][36]");
+}
+
+TEST_CASE("several elements of one stride for each thread are no struct") {
+    Input column = corpus_case("triton", "triton_column");
+    column.grid = "64";
+    expect_advice(advice_for(column), Pattern::strided, "not `6 * i`");
 }
 
 TEST_CASE("data in the wrong memory is moved") {

@@ -87,6 +87,41 @@ TEST_CASE("sweep takes lists, ranges, steps and factors, and marks the best") {
     check_refused("warpcost sweep -e 'a[i*s]'", "--vary");
 }
 
+TEST_CASE("compare gives a note that its results share once") {
+    CHECK(
+        text_of("warpcost compare -e 'a[i]' -e 'a[2*i]' --grid 1 --format html | grep -o 'a launch "
+                "this short'") == "a launch this short\n");
+}
+
+TEST_CASE("a sweep names no best among ties") {
+    const std::string line = "warpcost sweep -e 'a[i*s]' --gpu t4 --vary s=1,";
+    CHECK(says(text_of(line + "-1,8 --grid 1024"), "s=1 and s=-1 tie for best"));
+    const std::string text = text_of(line + "2 --grid 1");
+    CHECK(says(text, "every value takes the same time"));
+    CHECK_FALSE(contains(text, "best"));
+}
+
+TEST_CASE("a sweep says where whole blocks add threads") {
+    const Report report = report_of("warpcost sweep -e 'a[i]' --size 256 --vary block=64,96");
+    CHECK(report.results.at(0).warnings.empty());
+    CHECK(says(report.results.at(1).warnings.at(0), "256 threads up to 288"));
+}
+
+TEST_CASE("mistakes in a sweep are laid at --vary") {
+    check_refused("warpcost sweep -e 'a[i]' --grid 1 --vary nn=1,2", "--vary nn:");
+    check_refused("warpcost sweep -e 'a[i*s]' --vary s=0..8:x2", "start at 0; write 0,1..8:x2");
+}
+
+TEST_CASE("a load that chooses between buffers is kept, and its bytes count from each") {
+    const std::string text = text_of(
+        "echo '__global__ void pick(float* o, const float* a, const float* b, int n) { int i = "
+        "threadIdx.x; o[i] = i < n ? a[i] : b[i - n]; }' > p.cu; "
+        "warpcost explain p.cu --grid 1 --block 32 --arg n=10");
+    CHECK(says(text, "lanes 10-31 need bytes 0-87"));
+    CHECK(says(text, "lanes 10-31 are not in `a`"));
+    CHECK_FALSE(contains(text, "deleted"));
+}
+
 TEST_CASE("a sweep over the block keeps the number of threads") {
     for (const Result& result : report_of("warpcost sweep -e 'a[i]' --vary block=64,512").results) {
         CHECK(result.counter("load_requests") == 32768 * 8);

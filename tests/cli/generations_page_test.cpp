@@ -13,8 +13,7 @@ std::string fenced_block(const std::string& page, const std::string& language) {
 
 TEST_CASE("the table on the page about generations is the one that its command prints") {
     const std::string page = read_text(WARPCOST_SOURCE_DIR "/docs/generations.md");
-    // Counts for one request do not depend on the size of the launch.
-    const std::string printed = text_of(fenced_block(page, "sh") + " --grid 64");
+    const std::string printed = text_of(fenced_block(page, "sh"));
     INFO(printed);
     CHECK(contains(printed, fenced_block(page, "text")));
 }

@@ -69,6 +69,35 @@ TEST_CASE("a launch may not be slower than its saved report") {
     CHECK(shell(save + "--arg s=2 --gpu t4").status == 2);
 }
 
+TEST_CASE("a launch that no card could run passes no limit") {
+    const std::string line =
+        "warpcost -e 'a[i]' --grid 1 --block 1024 --max-excess 2 --gpu 8800gt,";
+    const ProcessResult run = shell(line + "c1060");
+    CHECK(run.status == 2);
+    CHECK(says(run.errors, "no card could run a[i]"));
+    CHECK(shell(line + "t4").status == 0);
+}
+
+TEST_CASE("a report never overwrites its baseline") {
+    const std::string save = "warpcost -e 'a[i]' -o c.json" + one_warp;
+    check_refused(save + " && " + save + " --baseline ./c.json", "would overwrite an input");
+}
+
+TEST_CASE("when every launch fails, the JSON holds the failures") {
+    const ProcessResult run = shell("warpcost -e 'a[' --format json");
+    CHECK(run.status == 2);
+    const Report report = report_from_json(run.output, "output");
+    CHECK(report.results.empty());
+    CHECK(contains(run.errors, report.failures.at(0).error));
+}
+
+TEST_CASE("atomics before cc 1.1 get a warning, which diagnostics put at its line") {
+    const std::string line =
+        "warpcost -e 'atomicAdd(&a[i], 1)' --no-advice --format diagnostics" + one_warp;
+    CHECK(says(text_of(line + " --gpu cc1.0"), "formula:1: warning: atomics on global memory"));
+    CHECK_FALSE(contains(text_of(line + " --gpu cc1.1"), "atomics on"));
+}
+
 TEST_CASE("one launch that fails leaves the others reported, and the highest status wins") {
     const ProcessResult run =
         shell("warpcost -e 'a[i/0]' -e 'a[8*i]' --max-excess 1 --format json" + one_warp);
@@ -115,6 +144,7 @@ TEST_CASE("a full disk is an error, and a reader that leaves is not") {
     const ProcessResult full = shell("warpcost gpus > /dev/full");
     CHECK(full.status == 3);
     CHECK(says(full.errors, "No space left"));
+    CHECK(shell("warpcost -e 'a[i]' -o /dev/full" + one_warp).status == 3);
     const ProcessResult left = shell("trap '' PIPE; exec 3> >(true); wait $!; warpcost gpus >&3");
     CHECK(left.status == 0);
     CHECK(left.errors.empty());

@@ -60,6 +60,16 @@ std::string prose_html(std::string_view text) {
     return html;
 }
 
+/// A warning that has a place starts with it, as `file:line: `.
+std::string warning_diagnostic(std::string warning) {
+    const std::size_t end = warning.find(": ");
+    const std::string_view place = std::string_view(warning).substr(0, end);
+    const std::size_t colon = place.find_last_not_of("0123456789");
+    const bool has_line = end != std::string::npos && colon != std::string_view::npos &&
+                          place[colon] == ':' && colon + 1 < end;
+    return has_line ? warning.insert(end, ": warning") : "warpcost: warning: " + warning;
+}
+
 std::vector<std::string> diagnostics_of(const Result& result) {
     std::vector<std::string> lines;
     std::set<std::size_t> advised;
@@ -80,8 +90,7 @@ std::vector<std::string> diagnostics_of(const Result& result) {
     if (!result.assumptions.empty()) {
         lines.push_back("warpcost: note: assumed " + join(result.assumptions, " "));
     }
-    for (const std::string& warning : result.warnings)
-        lines.push_back("warpcost: warning: " + warning);
+    for (const std::string& warning : result.warnings) lines.push_back(warning_diagnostic(warning));
     if (result.error) lines.push_back("warpcost: warning: " + *result.error);
     return lines;
 }

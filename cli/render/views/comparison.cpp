@@ -20,6 +20,10 @@ struct TitledTable {
     Table table;
 };
 
+bool is_among(const std::vector<const Result*>& results, const Result* result) {
+    return std::ranges::count(results, result) > 0;
+}
+
 std::string time_cell(const Result& result) {
     return result.timing ? wording::duration(result.timing->time) : "";
 }
@@ -77,7 +81,7 @@ double plotted_cost(const Result& result) {
 
 /// The same in brief, for many variants, with a bar for each and the best marked.
 Table ranking_table(std::span<const Result* const> results) {
-    const Result* best = best_of(results);
+    const std::vector<const Result*> best = best_of(results);
     double most = 0;
     for (const Result* result : results) most = std::max(most, plotted_cost(*result));
     Table table{.columns = {{"", Table::Align::left},
@@ -100,8 +104,8 @@ Table ranking_table(std::span<const Result* const> results) {
               per_request_cell(result->total(Space::global, Operation::store)),
               per_request_cell(atomics_of(*result)), per_request_cell(result->total(Space::shared)),
               volume_cell(result->dram_bytes()), timing ? timing->limits.front().name : "",
-              (bar.empty() ? "|" : bar) + (result == best ? " best" : "")},
-             result == best ? Tone::good : Tone::plain});
+              (bar.empty() ? "|" : bar) + (is_among(best, result) ? " best" : "")},
+             is_among(best, result) ? Tone::good : Tone::plain});
     }
     return table;
 }
@@ -213,16 +217,17 @@ std::string tables_html(const std::vector<TitledTable>& tables) {
 }
 
 std::string time_bars(const std::vector<const Result*>& ran) {
-    const Result* best = best_of(ran);
+    const std::vector<const Result*> best = best_of(ran);
     const bool timed =
         std::ranges::all_of(ran, [](const Result* result) { return result->timing.has_value(); });
     BarChart chart{.title = fmt::format("{} on {}", timed ? "Time" : "Cost over the ideal",
-                                        card_title(best->card))};
+                                        card_title(ran.front()->card))};
     for (const Result* result : ran) {
         const double excess = result->total(Space::global).excess();
-        chart.bars.push_back({result->variant + (result == best ? " (best)" : ""),
+        chart.bars.push_back({result->variant + (is_among(best, result) ? " (best)" : ""),
                               timed ? plotted_cost(*result) : excess,
-                              timed ? time_cell(*result) : wording::times(excess), result == best});
+                              timed ? time_cell(*result) : wording::times(excess),
+                              is_among(best, result)});
     }
     return to_svg(chart);
 }
@@ -295,14 +300,15 @@ std::string sweep_svg(const Report& report, const Shown& shown) {
     }
     for (std::size_t card = 0; card < grid.cards.size(); ++card) {
         const auto& row = grid.cells[card];
-        const Result* best = best_of(row);
+        const std::vector<const Result*> best = best_of(row);
         Plot::Series& series =
             plot.series.emplace_back(Plot::Series{card_title(*grid.cards[card])});
         for (std::size_t point = 0; point < row.size(); ++point) {
             const Result* result = row[point];
             if (result == nullptr || result->error) continue;
             series.points.push_back({static_cast<double>(point), plotted_cost(*result),
-                                     result->variant + " " + time_cell(*result), result == best});
+                                     result->variant + " " + time_cell(*result),
+                                     is_among(best, result)});
         }
     }
     return to_svg(plot);

@@ -100,13 +100,27 @@ std::string profiler_html(const Result& result) {
                      element("summary", "What the profilers would count") + to_html(table));
 }
 
+std::string warnings_html(std::span<const Result> results) {
+    std::string html;
+    for (const std::string& warning : warnings_of(results))
+        html += element("p", "Warning: " + warning, "finding");
+    return html;
+}
+
+std::string notes_html(std::span<const Result> results) {
+    std::string html;
+    for (const std::string& note : notes_of(results))
+        html += element("p", "Note: " + note, "faint");
+    return html;
+}
+
 std::string result_html(const Result& result) {
     if (result.error) return element("p", "It cannot run: " + *result.error, "finding");
     std::string html = element("p", launch_phrase(result), "faint");
     if (!result.assumptions.empty()) {
         html += element("p", "Assumed: " + join(result.assumptions, " "), "finding");
     }
-    return html + key_figures(result) + caveats_html({&result, 1}) + advice_html(result) +
+    return html + key_figures(result) + warnings_html({&result, 1}) + advice_html(result) +
            listing_html(result) +
            container("div", traffic_svg(result) + (result.timing ? limits_svg(*result.timing) : ""),
                      "beside") +
@@ -116,18 +130,13 @@ std::string result_html(const Result& result) {
 }  // namespace
 
 std::string caveats_html(std::span<const Result> results) {
-    std::string html;
-    for (const std::string& warning : warnings_of(results))
-        html += element("p", "Warning: " + warning, "finding");
-    for (const std::string& note : notes_of(results))
-        html += element("p", "Note: " + note, "faint");
-    return html;
+    return warnings_html(results) + notes_html(results);
 }
 
 std::string results_html(const Report& report, const Shown& shown) {
     const bool titled_by_page =
         report.results.size() == 1 && shown.layout == Shown::Layout::results;
-    std::string html;
+    std::string html = notes_html(report.results);
     for (const Result& result : report.results) {
         html += (titled_by_page ? "" : element("h2", result_title(result))) + result_html(result);
     }

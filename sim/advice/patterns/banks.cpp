@@ -51,28 +51,44 @@ Padding best_padding(Inquiry& inquiry, std::size_t number) {
     return best;
 }
 
-/// The array's extents as its declaration has them, such as {"32", "TILE"}; none if it is not
-/// found.
-std::vector<std::string> declared_extents(const Launch& launch, const SiteTotals& site) {
+struct SharedDeclaration {
+    std::optional<ElementType> type;   ///< If it is a plain number.
+    std::vector<std::string> extents;  ///< As written, such as {"32", "TILE"}.
+};
+
+/// Empty if it is not found.
+SharedDeclaration declaration_of(const Launch& launch, const SiteTotals& site) {
     for (Location at = site.location; at.line > 0; --at.line) {
         const std::string text = source_text(launch, at);
         const std::size_t name = text.find(" " + site.buffer + "[");
         if (name == std::string::npos || !contains(text, "__shared__")) continue;
-        std::vector<std::string> extents;
+        const std::string_view before = trim(std::string_view(text).substr(0, name));
+        SharedDeclaration declared{find_element_type(before.substr(before.rfind(' ') + 1))};
         for (std::size_t open = text.find('[', name); open < text.size() && text[open] == '[';) {
             const std::size_t close = std::min(text.find(']', open), text.size());
-            extents.push_back(text.substr(open + 1, close - open - 1));
+            declared.extents.push_back(text.substr(open + 1, close - open - 1));
             open = close + 1;
         }
-        return extents;
+        return declared;
     }
     return {};
 }
 
-std::string padding_in_words(const Launch& launch, const SiteTotals& site, const Padding& padding) {
-    const Stride row = padding.row / site.width;
-    const Stride extra = padding.bytes / site.width;
-    std::vector<std::string> extents = declared_extents(launch, site);
+/// The compiler joins neighbouring elements into one access, so a width may be several of them.
+Stride element_size(const Inquiry& inquiry, std::size_t number, std::optional<ElementType> type) {
+    if (type) return static_cast<Stride>(size_of(*type).value);
+    unsigned narrowest = inquiry.site(number).width;
+    for (const std::size_t user : inquiry.sites_sharing_buffers({number}))
+        narrowest = std::min(narrowest, inquiry.site(user).width);
+    return narrowest;
+}
+
+std::string padding_in_words(const Inquiry& inquiry, std::size_t number, const Padding& padding) {
+    const SiteTotals& site = inquiry.site(number);
+    auto [type, extents] = declaration_of(inquiry.launch, site);
+    const Stride element = element_size(inquiry, number, type);
+    const Stride row = padding.row / element;
+    const Stride extra = padding.bytes / element;
     const bool has_rows =
         padding.row == std::abs(lane_stride_of(site.costliest.access).stride) || extents.size() > 1;
     if (!has_rows) {
@@ -116,7 +132,7 @@ void find_bank_conflicts(Inquiry& inquiry) {
                   "neighbouring lanes are {} apart, so different words fall in one bank, "
                   "which serves them one at a time",
                   phrase::distance(lanes.stride)),
-              .fix = padding_in_words(inquiry.launch, site, padding)},
+              .fix = padding_in_words(inquiry, number, padding)},
              padding.rewrite});
     }
 }

@@ -22,6 +22,7 @@ struct RecordUse {
     RecordArray array;
     Stride used = 0;  ///< The bytes of its record that a thread was seen to touch.
     std::size_t fields = 0;
+    Stride spacing = 0;      ///< From each field to the next, across records too; 0 if that varies.
     bool is_walked = false;  ///< A loop steps through the record.
     bool is_uneven = false;  ///< The records differ in length; `array.size` is their mean.
     Pattern pattern = Pattern::strided;
@@ -38,6 +39,11 @@ bool names_a_member(std::string text) {
         if (!is_digit(text[dot - 1]) && !is_digit(text[dot + 1])) return true;
     }
     return contains(text, "->");
+}
+
+/// In Python, a dot follows a module: `tl.load`.
+bool uses_members(const Launch& launch, const Location& location) {
+    return !location.file.ends_with(".py") && names_a_member(source_text(launch, location));
 }
 
 bool is_in_a_loop(const Launch& launch, Location location) {
@@ -67,8 +73,20 @@ Stride uneven_run_length(Inquiry& inquiry, std::size_t number) {
     return std::ranges::any_of(inquiry.shapes_of({number}), walks) ? mean : 0;
 }
 
+using RecordFields = std::set<std::pair<Stride, Stride>>;  // Offset and width.
+
+Stride even_spacing(const RecordFields& fields, Stride record) {
+    const Stride spacing = record / std::ssize(fields);
+    Stride expected = fields.begin()->first;
+    for (const auto& field : fields) {
+        if (field != std::pair(expected, fields.begin()->second)) return 0;
+        expected += spacing;
+    }
+    return spacing * std::ssize(fields) == record ? spacing : 0;
+}
+
 void observe_fields(Inquiry& inquiry, RecordUse& use) {
-    std::set<std::pair<Stride, Stride>> fields;  // Offset and width.
+    RecordFields fields;
     Stride farthest = 0;
     for (const InstructionShape* shape : inquiry.shapes_of(use.sites)) {
         const WarpAccess& access = shape->firsts.front().access;
@@ -78,6 +96,7 @@ void observe_fields(Inquiry& inquiry, RecordUse& use) {
         farthest = std::max(farthest, shape->farthest);
     }
     use.fields = fields.size();
+    use.spacing = even_spacing(fields, use.array.size);
     for (const auto& field : fields) use.used += field.second;
     use.array.records =
         farthest / use.array.size + static_cast<Stride>(inquiry.launch.block.volume());
@@ -104,13 +123,15 @@ bool others_fill_the_gaps(Inquiry& inquiry, const RecordUse& use) {
 Pattern classify(Inquiry& inquiry, const RecordUse& use) {
     const SiteTotals& site = inquiry.site(use.sites.front());
     const Stride words = use.array.size / site.width;
-    const bool has_members = names_a_member(source_text(inquiry.launch, site.location));
+    const bool has_members = uses_members(inquiry.launch, site.location);
     if (use.is_uneven || (use.is_walked && !has_members)) return Pattern::chunk_per_thread;
     if (use.used >= use.array.size && words != 3 && !has_members &&
         (words > most_fields_of_a_struct || is_in_a_loop(inquiry.launch, site.location))) {
         return Pattern::chunk_per_thread;
     }
-    if (use.array.size <= 256 && (has_members || use.fields > 1)) return Pattern::array_of_structs;
+    // Several elements of a plain stride for each thread are no struct.
+    const bool has_fields = use.fields > 1 && use.spacing <= site.width;
+    if (use.array.size <= 256 && (has_members || has_fields)) return Pattern::array_of_structs;
     if (use.array.size >= line_bytes && others_fill_the_gaps(inquiry, use))
         return Pattern::axes_swapped;
     const auto stores = [&](std::size_t number) {
@@ -192,8 +213,12 @@ void describe_stride(Inquiry& inquiry, const RecordUse& use, Advice& advice) {
     const std::string buffers = phrase::buffers(inquiry, advice.sites);
     advice.finding = fmt::format("{} is strided: neighbouring lanes are {} apart",
                                  phrase::access(site), phrase::distance(use.array.size));
-    advice.why = fmt::format("each lane skips ahead by {}, so {}",
-                             phrase::elements(use.array.size, site), phrase::cost(inquiry, site));
+    const Stride stride = use.spacing > site.width ? use.spacing : use.array.size;
+    advice.why = stride == use.array.size
+                     ? fmt::format("each lane skips ahead by {}", phrase::elements(stride, site))
+                     : fmt::format("each lane takes {} values that lie {} apart", use.fields,
+                                   phrase::elements(stride, site));
+    advice.why += ", so " + phrase::cost(inquiry, site);
     if (use.pattern == Pattern::partial_stores && inquiry.card.l2.size.value > 0) {
         advice.why += "; a sector that is only partly written must also be read from DRAM";
     }
@@ -207,7 +232,7 @@ void describe_stride(Inquiry& inquiry, const RecordUse& use, Advice& advice) {
         advice.fix = fmt::format(
             "keep the elements that are used in an array of their own, so that {} "
             "is indexed by `i`, not `{} * i`",
-            buffers, use.array.size / site.width);
+            buffers, stride / site.width);
     }
 }
 

@@ -72,7 +72,10 @@ private:
     }
 
     ValueOrigin origin_of(const ptx::Operand& operand) {
-        if (operand.register_index) return origins_[*operand.register_index];
+        if (operand.register_index) {
+            unread_.erase(*operand.register_index);
+            return origins_[*operand.register_index];
+        }
         ValueOrigin origin;
         if (const auto axis = axis_of(operand, "%tid.")) origin.thread_axes = 1U << *axis;
         if (const auto axis = axis_of(operand, "%ctaid.")) origin.block_axes = 1U << *axis;
@@ -107,8 +110,14 @@ private:
             note_comparison(inputs[0], inputs[1]);
             note_comparison(inputs[1], inputs[0]);
         } else if (operands[0].register_index) {
-            origins_[*operands[0].register_index] = combine(instruction, std::move(inputs));
+            define(*operands[0].register_index, combine(instruction, std::move(inputs)));
         }
+    }
+
+    /// A register that is set twice before it is read gets its value from one of two branches.
+    void define(std::uint32_t index, ValueOrigin origin) {
+        if (!unread_.insert(index).second) origin.bases.merge(origins_[index].bases);
+        origins_[index] = std::move(origin);
     }
 
     void follow_parameter(const ptx::Instruction& load, const ptx::Operand& address) {
@@ -144,9 +153,9 @@ private:
             usage_.values[*bases.begin()].is_pointer = true;
         for (const Bytes base : bases) {
             ValueUse& use = usage_.values[base];
+            if (is_load) use.loads.push_back(access.where);
             if (!use.is_pointer) continue;
             if (!use.pointee) use.pointee = element_type_of_ptx(access.modifiers.back());
-            if (is_load) use.loads.push_back(access.where);
             if (access.opcode == "st") use.lines_of_stores.insert(access.where.line);
         }
     }
@@ -222,6 +231,7 @@ private:
     const ptx::Function& kernel_;
     std::vector<Bytes> offsets_;
     std::map<std::uint32_t, ValueOrigin> origins_;
+    std::set<std::uint32_t> unread_;
     std::map<std::uint32_t, std::uint64_t> last_shared_store_;
     KernelUsage usage_;
 };

@@ -48,6 +48,14 @@ std::set<int> ptx_lines_of_unused_loads(const ptx::Function& function) {
     return lines;
 }
 
+/// Each compile numbers its files anew.
+std::string users_name_for(const Launch& launch, const std::string& path) {
+    for (const auto& [key, source] : launch.sources) {
+        if (launch.module->files.at(key) == path) return source.name;
+    }
+    return std::filesystem::path(path).filename().string();
+}
+
 }  // namespace
 
 std::vector<std::string> deleted_loads(const SourceKernel& kernel, const ptx::Module& unoptimised) {
@@ -73,8 +81,8 @@ std::vector<std::string> deleted_loads(const SourceKernel& kernel, const ptx::Mo
             std::string warning = fmt::format(
                 "{}:{}: the compiler deleted the load from `{}`, as its value is unused or already "
                 "known; to keep such a load, store something that depends on it",
-                std::filesystem::path(unoptimised.files.at(load.file)).filename().string(),
-                load.line, parameter.name);
+                users_name_for(kernel.start, unoptimised.files.at(load.file)), load.line,
+                parameter.name);
             if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
         }
     }
