@@ -13,7 +13,7 @@ namespace warpcost::validate {
 namespace {
 
 /// No constant moves further than this factor from its generation's value.
-constexpr double widest_change = 8;
+constexpr double widest_change = 3;
 
 /// How much a constant that doubles weighs against the errors.
 constexpr double reluctance = 0.15;

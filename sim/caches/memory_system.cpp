@@ -75,16 +75,22 @@ void MemorySystem::finish() {
 
 inline L2::Reach MemorySystem::read(const LineRequest& request, CachePlace place, Sender sender) {
     RecentRead& recent = recent_reads_[(place.set + (place.tag >> 8)) % recent_read_count];
-    if (recent.line == request.line && recent.group == sender.group && recent.sm != sender.sm &&
-        (request.sectors & ~recent.sectors) == 0 &&
-        std::abs(static_cast<std::int16_t>(request.cycle - recent.cycle)) < merging_cycles)
-        return recent.reach;
+    const bool is_pending =
+        recent.line == request.line && recent.group == sender.group &&
+        std::abs(static_cast<std::int16_t>(request.cycle - recent.cycle)) < merging_cycles;
+    const SectorMask pending = is_pending ? recent.sectors : 0;
+    if (recent.sm != sender.sm && (request.sectors & ~pending) == 0) return recent.reach;
 
     CacheTraffic& traffic = log_.sites[request.site];
     traffic.l2_read_requests += request.weight;
     traffic.l2_read_sectors += request.weight * sector_count(request.sectors);
     const L2::Reach reach = l2_->read(request, place, sender.half, log_);
-    recent = {request.line, sender.group, sender.sm, request.cycle, request.sectors, reach};
+    recent = {request.line,
+              sender.group,
+              sender.sm,
+              request.cycle,
+              static_cast<SectorMask>(request.sectors | pending),
+              reach};
     return reach;
 }
 

@@ -2,11 +2,10 @@
 
 namespace warpcost {
 
-MemoryPipe::MemoryPipe(const Card& card, Bytes carve_out, unsigned sm)
+MemoryPipe::MemoryPipe(const Card& card, Bytes carve_out)
     : l1_(card.l1.size - std::min(card.l1.size, carve_out)),
       allocates_on_store_(card.l1.allocates_on_store),
-      merges_(card.l1.allocates_on_store),
-      salt_(scramble(sm)) {
+      merges_(card.l1.allocates_on_store) {
     if (card.l1.read_only_size > Bytes{}) read_only_.emplace(card.l1.read_only_size);
 }
 

@@ -31,7 +31,7 @@ struct Delay {
 /// short queue in which requests for one line merge until they leave.
 class MemoryPipe {
 public:
-    MemoryPipe(const Card& card, Bytes carve_out, unsigned sm);
+    MemoryPipe(const Card& card, Bytes carve_out);
 
     /// The next line that is asked for starts a new trip.
     void begin_trip() { starts_trip_ = true; }
@@ -134,6 +134,7 @@ public:
 
 private:
     static constexpr std::size_t queue_length = 64;
+    static constexpr std::size_t buffered_writes = 12;  ///< Their data takes room, so fewer wait.
     static constexpr double cycles_per_request = 1;
     static constexpr double cycles_in_queue = 24;
 
@@ -153,6 +154,9 @@ private:
     const Queued* waiting(PipeRequest request, LineIndex line, LineRequest::Kind kind) const {
         const Queued& queued = queue_[place_in_queue(line)];
         if (queued.line != line || request.clock >= queued.leaves_at || !merges_) return nullptr;
+        if (kind == LineRequest::Kind::write &&
+            outbox_->requests.size() - queued.position > buffered_writes)
+            return nullptr;
         const LineRequest& earlier = outbox_->requests[queued.position];
         return earlier.kind == kind && earlier.weight == request.weight ? &queued : nullptr;
     }
@@ -191,8 +195,9 @@ private:
 
     /// Trips are not equally long: each line has a fixed, pseudo-random factor with a mean of 1 and
     /// a long tail. Warps therefore drift apart, and the slowest of many lines is later than one.
-    double trip_factor(LineIndex line) const {
-        const std::uint64_t hash = scramble(line.value + salt_);
+    /// SMs that read the same lines keep in step, as real ones do by waiting for the same fills.
+    static double trip_factor(LineIndex line) {
+        const std::uint64_t hash = scramble(line.value);
         return 0.78 + 0.3 / 65536 * static_cast<std::uint16_t>(hash >> 16) +
                0.07 * std::countl_zero(hash | 1ULL << 54);
     }
@@ -202,7 +207,6 @@ private:
     bool allocates_on_store_;
     bool merges_;
     bool starts_trip_ = false;
-    std::uint64_t salt_;
     double port_free_ = 0;
     Outbox* outbox_ = nullptr;
     std::array<Queued, queue_length> queue_;

@@ -8,7 +8,7 @@
 namespace warpcost {
 
 Sm::Sm(const SmSetup& setup, unsigned index)
-    : setup_(setup), index_(index), pipe_(setup.card, setup.occupancy.carve_out, index) {
+    : setup_(setup), index_(index), pipe_(setup.card, setup.occupancy.carve_out) {
     const Program& program = setup.grid.program;
     for (const std::uint32_t access : program.accesses) {
         scoreboards_per_warp_ =
