@@ -55,7 +55,8 @@ std::optional<Count> Sm::oldest_block() const {
 }
 
 Sm::QueueKey Sm::key_of(unsigned slot) const {
-    constexpr double latest = (not_queued / most_warps) - 1;
+    constexpr QueueKey last_key = (not_queued / most_warps) - 1;
+    constexpr double latest = last_key;
     return static_cast<QueueKey>(std::clamp(warps_[slot].now.clock - epoch_start_, 0.0, latest)) *
                most_warps +
            slot;

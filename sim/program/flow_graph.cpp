@@ -36,6 +36,14 @@ std::vector<std::uint32_t> number_block_starts(const std::vector<Instruction>& c
     return numbers;
 }
 
+/// Makes a block's jump do what its last instruction, a branch or an exit, does.
+void aim_jump(Step& jump, const Instruction& control, const std::vector<std::uint32_t>& numbers) {
+    jump.taken = control.kind == Kind::exit ? nowhere : numbers[control.immediate];
+    if (!control.guard) jump.otherwise = jump.taken;
+    if (jump.taken != jump.otherwise) jump.guard = control.guard;
+    jump.guard_negated = control.guard_negated;
+}
+
 }  // namespace
 
 Step make_step(Action action) {
@@ -117,14 +125,11 @@ FlowGraph build_flow_graph(DecodedKernel& kernel) {
             // The exit that ends a warp is counted once, with the warp.
             if (kind != Kind::exit || instruction.guard)
                 jump.ptx_instructions += instruction.starts_ptx_instruction ? 1 : 0;
-            if (!is_control(kind)) {
+            if (is_control(kind)) {
+                aim_jump(jump, instruction, numbers);
+            } else {
                 block.body.push_back(Step{std::move(instruction), action_for(kind)});
-                continue;
             }
-            jump.taken = kind == Kind::exit ? nowhere : numbers[instruction.immediate];
-            if (!instruction.guard) jump.otherwise = jump.taken;
-            if (jump.taken != jump.otherwise) jump.guard = instruction.guard;
-            jump.guard_negated = instruction.guard_negated;
         }
     }
     if (graph.blocks.empty()) graph.blocks.push_back({.jump = make_step(Action::jump)});

@@ -86,6 +86,16 @@ private:
         auto operator<=>(const Place&) const = default;
     };
 
+    static void hurry_what_early_steps_need(
+        std::vector<Place>& places, const std::vector<std::vector<Dependence>>& dependences) {
+        for (std::size_t at = places.size(); at-- > 0;) {
+            if (places[at].late) continue;
+            for (const Dependence& before : dependences[at]) {
+                if (places[before.on].round == places[at].round) places[before.on].late = false;
+            }
+        }
+    }
+
     std::vector<Place> place_steps(const BasicBlock& block) const {
         const auto dependences = find_dependences(block, origins_);
         const std::vector<Step>& body = block.body;
@@ -107,12 +117,7 @@ private:
             in_flight[at] = true;
             places[at].late = round != earliest;  // It has to wait for registers to come free.
         }
-        for (std::size_t at = body.size(); at-- > 0;) {
-            if (places[at].late) continue;
-            for (const Dependence& before : dependences[at]) {
-                if (places[before.on].round == places[at].round) places[before.on].late = false;
-            }
-        }
+        hurry_what_early_steps_need(places, dependences);
         if (!body.empty() && body.back().kind == Kind::barrier) places.back() = {~0U, true};
         return places;
     }
@@ -247,9 +252,8 @@ private:
                 stamp(wait);
                 pending &= ~due;
                 issued = now;
-                for (unsigned board = 0; board < scoreboard_count; ++board) {
-                    if ((due >> board & 1) != 0) arrived[board] = now;
-                }
+                for (Scoreboards left = due; left != 0; left &= left - 1)
+                    arrived[std::countr_zero(left)] = now;
             }
             for (Scoreboards read = needed_by(step); read != 0; read &= read - 1) {
                 start[at] = std::max(start[at], arrived[std::countr_zero(read)]);
