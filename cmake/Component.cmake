@@ -8,8 +8,9 @@ function(warpcost_configure target)
     -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${WARPCOST_WERROR}>:-Werror>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-    # False alarms inside std::string's operator+ (GCC bug 105329).
-    target_compile_options(${target} PRIVATE -Wno-restrict)
+    # False alarms inside std::string's operator+ (GCC bug 105329), and in the code that destroys
+    # the strings of a nested aggregate if its initialiser throws.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
   endif()
   if(WARPCOST_SANITIZE)
     target_compile_options(${target} PRIVATE
