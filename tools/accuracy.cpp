@@ -7,12 +7,10 @@
 
 #include "arch/catalogue.hpp"
 #include "base/files.hpp"
-#include "base/parallel.hpp"
 #include "base/wording.hpp"
 #include "cli/render/validation.hpp"
 #include "sim/report/json.hpp"
 #include "sim/timing/estimate.hpp"
-#include "validate/fit/measured_sets.hpp"
 #include "validate/fit/stored_demands.hpp"
 #include "validate/recording.hpp"
 
@@ -31,7 +29,7 @@ Each figure is the mean size of the error over a set of cases, as [`validate`](v
 - **Fitted** sets decided the card's timing constants, and shaped the model. They flatter it.
 
 [validate/cases/](../validate/cases/README.md) describes the sets. `build/warpcost-accuracy` writes this page again from
-the totals that `build/warpcost-fit CARD --simulate` stores.
+the totals that `build/warpcost-fit CARD --simulate` stores; a set that has none is left out.
 )";
 
 struct ComparedSet {
@@ -72,11 +70,9 @@ std::vector<ComparedSet> present_sets(const fs::path& root, const Card& card) {
     for (const fs::path& file : files_in(root / "measurements" / card.id)) {
         const Recording recording = load_recording(file);
         const fs::path stored = root / "demands" / card.id / file.filename();
+        if (!fs::exists(stored)) continue;
         sets.push_back({file.stem().string()});
-        for (const TimedDemand& sample :
-             fs::exists(stored)
-                 ? load_demands(stored)
-                 : simulate_measured_set(file, root / "cases", card, available_threads())) {
+        for (const TimedDemand& sample : load_demands(stored)) {
             add_comparison(sets.back(), result_from(sample, card), recording);
         }
     }

@@ -95,13 +95,15 @@ std::vector<TimedDemand> demands_of(const Card& card, const FitOptions& options,
         const fs::path stored = root / "demands" / options.card / set.filename();
         const bool is_asked_for =
             options.only.empty() || std::ranges::count(options.only, set.stem().string()) > 0;
-        if ((options.simulate && is_asked_for) || !fs::exists(stored)) {
+        if (options.simulate && is_asked_for) {
             fs::create_directories(stored.parent_path());
             write_file(stored, demands_to_csv(simulate_measured_set(set, root / "cases", card,
                                                                     available_threads())));
         }
-        std::ranges::copy(load_demands(stored), std::back_inserter(samples));
+        if (fs::exists(stored))
+            std::ranges::copy(load_demands(stored), std::back_inserter(samples));
     }
+    if (samples.empty()) fail("no totals are stored for {}; add --simulate", options.card);
     return samples;
 }
 

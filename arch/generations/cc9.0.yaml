@@ -26,3 +26,5 @@ timing:
   fma_rate: 4 (assumed, the throughput table of the guide)
   fp64_rate: 2 (assumed, the throughput table of the guide)
   tensor_rate: 0.65 (assumed, the throughput table of the guide)
+  dram_queue: 140 cycles (assumed, about as on an H100)
+  constant_pass: 2 cycles (assumed, about as on an H100)

@@ -88,6 +88,6 @@ timing:
   dram_open_cost: 45 (assumed, about as on an H100)
   dram_write_open_cost: 70 (assumed, about as on an H100)
   dram_partial_cost: 8 (assumed, about as on an H100)
-  dram_queue: 140 cycles (assumed, about as on an H100)
+  dram_queue: 40 cycles (assumed, a published efficiency has most of the queuing in it already)
   l2_queue: 40 cycles (assumed, about as on an H100)
   sm_queue: 1.5 (assumed, about as on an H100)
