@@ -187,7 +187,12 @@ void write_accuracy_page(const fs::path& project) {
             "{}{}\n## Cards that we cannot run\n\nThese are other people's published times. "
             "No fit uses them, but some cards take their\nlatencies and DRAM efficiency from the "
             "same sources.\n\n"
-            "| Card | Set | Cases | Time | Its median | Its worst |\n|---|---|--:|--:|--:|---|\n{}",
+            "| Card | Set | Cases | Time | Its median | Its worst "
+            "|\n|---|---|--:|--:|--:|---|\n{}\n"
+            "The T4's transposes are all predicted too fast. The model assumes the boost clock, "
+            "and the\n"
+            "source gives no clock; a T4's base clock is under half of that. This is a likely "
+            "cause, not a checked one.\n",
             introduction, measured, published));
 }
 

@@ -13,3 +13,7 @@ dram:
   plain_partitions: 4 (documented, envytools)
 timing:
   dram_efficiency: 0.780 (measured, bandwidth)
+validation:
+  cases: 4
+  mean_time_error: 0.042
+  method: published microbenchmarks

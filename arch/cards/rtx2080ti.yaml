@@ -16,3 +16,7 @@ timing:
   l2_latency: 176 cycles (measured, mt4g)
   dram_latency: 496 cycles (measured, mt4g)
   dram_efficiency: 0.886 (measured, bandwidth)
+validation:
+  cases: 10
+  mean_time_error: 0.029
+  method: published microbenchmarks
