@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "arch/built_in.hpp"
 #include "base/error.hpp"
@@ -49,8 +50,11 @@ TEST_CASE("every card answers to its id and its name, and gives a source for eve
         for (const auto& entry : card.provenance) {
             const std::string& source = entry.second.source;
             CAPTURE(entry.first);
-            // A lone word would be a misspelt key of `sources`, and a path a missing annotation.
-            CHECK((contains(source, " ") || source.starts_with("http")));
+            // A lone word would be a misspelt key of `sources`, and any other path a missing
+            // annotation.
+            const bool is_recording = source.starts_with("validate/measurements/") &&
+                                      std::filesystem::exists(WARPCOST_SOURCE_DIR "/" + source);
+            CHECK((contains(source, " ") || source.starts_with("http") || is_recording));
         }
     }
 }
