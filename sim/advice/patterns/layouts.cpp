@@ -113,11 +113,12 @@ bool others_fill_the_gaps(Inquiry& inquiry, const RecordUse& use) {
         return is_inside(stride_between(first.addresses[first.lanes.first()],
                                         request.access.addresses[request.access.lanes.first()]));
     };
+    const Stride own_values = use.spacing > first.width ? use.array.size / use.spacing : 1;
     return std::ranges::any_of(shape.block_step, is_inside) ||
            std::ranges::any_of(shape.firsts, starts_in_a_gap) ||
            inquiry.site(use.sites.front()).cost.useful_bytes /
                    inquiry.site(use.sites.front()).width >
-               static_cast<Count>(2 * use.array.records);
+               static_cast<Count>(2 * use.array.records * own_values);
 }
 
 Pattern classify(Inquiry& inquiry, const RecordUse& use) {
