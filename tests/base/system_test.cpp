@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(TemporaryFolder,
     CHECK_THROWS_WITH_AS(read_file(path() / "absent"), doctest::Contains("absent: No such file"),
                          InputError);
     CHECK_THROWS_WITH_AS(write_file(path(), ""), doctest::Contains("Is a directory"), InputError);
-    CHECK_THROWS_WITH_AS(write_file("/dev/full", "x"), doctest::Contains("No space"), InputError);
+    CHECK_THROWS_WITH_AS(write_file("/dev/full", "x"), doctest::Contains("No space"), MachineError);
 }
 
 TEST_CASE_FIXTURE(TemporaryFolder, "a program gets its words, folder and environment as they are") {
