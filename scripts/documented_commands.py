@@ -19,7 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 START = re.compile(r"(\$ )?(?:build/)?(warpcost .*)")
-FILE = re.compile(r"@?([^=@]*\.(?:cu|cuh|cpp|ptx|yaml|json|csv|npy)|[\w.~-]+/[^=@]*)(?::\d+)?$")
+FILE = re.compile(r"@?([^=@]*\.(?:cu|cuh|cpp|ptx|yaml|json|csv|npy|txt)|[\w.~-]+/[^=@]*)(?::\d+)?$")
 LACKS_COMPILER, SKIPPED = 3, 77
 
 
@@ -54,7 +54,9 @@ def words_of(command: Command) -> list[str]:
 def folder_for(command: Command, checkout: Path) -> Path | None:
     """Where all the files that it reads are, if it can run without a GPU."""
     words = words_of(command)
-    if words[0] in ("validate", "calibrate") and "--measured" not in words:
+    if words[0] == "calibrate":  # Even from saved measurements it simulates for minutes.
+        return None
+    if words[0] == "validate" and "--measured" not in words:
         return None
     if "-p" in words or "-" in words or any(word.isupper() and word[0] != "-" for word in words[:2]):
         return None
