@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/yaml.hpp"
+#include "base/text/yaml.hpp"
 
 namespace warpcost {
 

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "arch/card.hpp"
-#include "base/yaml.hpp"
+#include "base/text/yaml.hpp"
 
 namespace warpcost {
 

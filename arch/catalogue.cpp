@@ -8,8 +8,8 @@
 #include "arch/built_in.hpp"
 #include "arch/card_file.hpp"
 #include "base/error.hpp"
-#include "base/suggest.hpp"
-#include "base/text.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
 #include "embedded/arch_files.hpp"
 
 namespace warpcost {

@@ -8,8 +8,8 @@
 #include <span>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
-#include "base/text.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost {
 namespace {

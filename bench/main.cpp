@@ -11,7 +11,7 @@
 #include <filesystem>
 
 #include "arch/catalogue.hpp"
-#include "base/parallel.hpp"
+#include "base/system/parallel.hpp"
 #include "bench/floor.hpp"
 #include "sim/advice/advice.hpp"
 #include "sim/input/input.hpp"

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/wording.hpp"
+#include "base/system/files.hpp"
+#include "base/text/wording.hpp"
 #include "cli/command.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/shared_options.hpp"

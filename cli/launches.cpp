@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/parallel.hpp"
-#include "base/text.hpp"
+#include "base/system/parallel.hpp"
+#include "base/text/text.hpp"
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
 

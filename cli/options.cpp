@@ -6,9 +6,9 @@
 #include <boost/program_options/value_semantic.hpp>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
-#include "base/suggest.hpp"
-#include "base/text.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -8,9 +8,9 @@
 #include <system_error>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/interrupt.hpp"
+#include "base/system/interrupt.hpp"
 #include "cli/output.hpp"
 
 namespace warpcost::cli {

@@ -4,9 +4,9 @@
 
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/numbers.hpp"
-#include "base/parallel.hpp"
+#include "base/system/files.hpp"
+#include "base/system/parallel.hpp"
+#include "base/text/numbers.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -13,8 +13,8 @@
 #include <cstdio>
 #include <cstring>
 
-#include "base/descriptor.hpp"
 #include "base/error.hpp"
+#include "base/system/descriptor.hpp"
 
 namespace warpcost::gpu {
 namespace {

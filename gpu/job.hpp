@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "sim/engine/totals.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost::gpu {
@@ -14,8 +13,5 @@ struct Job {
     bool counted =
         true;  ///< Whether to read its counters, which takes ten times as long as timing.
 };
-
-/// Buffers that were given no size get what an exact simulation on `card` touches.
-Job make_job(Launch launch, const Card& card, const ExecutionLimits& limits, unsigned threads);
 
 }  // namespace warpcost::gpu

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <functional>
 
-#include "base/files.hpp"
-#include "base/numbers.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/text.hpp"
 #include "embedded/probe_files.hpp"
 
 namespace warpcost::gpu {

@@ -4,7 +4,7 @@ warpcost_component(sim
   USES warpcost_arch nlohmann_json::nlohmann_json Eigen3::Eigen)
 
 # These flatten the interpreter's loop, and in a shared unit would inline its slow paths too.
-set_source_files_properties(exec/execute.cpp engine/sm.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(exec/execute.cpp engine/sm/sm.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB stand_in_headers CONFIGURE_DEPENDS input/compiler/stand_ins/*.cuh)
 warpcost_embed(warpcost_sim warpcost::stand_in_headers

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "arch/catalogue.hpp"
-#include "base/files.hpp"
-#include "base/wording.hpp"
+#include "base/system/files.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/validation.hpp"
 #include "sim/report/json.hpp"
 #include "sim/timing/estimate.hpp"

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/csv.hpp"
-#include "base/text.hpp"
+#include "base/text/csv.hpp"
+#include "base/text/text.hpp"
 #include "sim/launch/element.hpp"
 #include "validate/sheet_numbers.hpp"
 

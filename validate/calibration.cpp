@@ -6,8 +6,8 @@
 #include "arch/catalogue.hpp"
 #include "arch/field.hpp"
 #include "base/error.hpp"
-#include "base/numbers.hpp"
-#include "base/wording.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/wording.hpp"
 
 namespace warpcost::validate {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "arch/field.hpp"
-#include "base/parallel.hpp"
+#include "base/system/parallel.hpp"
 #include "sim/timing/estimate.hpp"
 #include "validate/fit/least_squares.hpp"
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <map>
 
-#include "base/numbers.hpp"
-#include "base/text.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/text.hpp"
 #include "validate/sheet_numbers.hpp"
 
 namespace warpcost::validate {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/csv.hpp"
+#include "base/text/csv.hpp"
 #include "validate/recording.hpp"
 
 namespace warpcost::validate {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/csv.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/numbers.hpp"
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/system/files.hpp"
+#include "base/text/csv.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "validate/ncu.hpp"
 #include "validate/sheet_numbers.hpp"
 

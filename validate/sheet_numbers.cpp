@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::validate {
 namespace {

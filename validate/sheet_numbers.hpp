@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/csv.hpp"
+#include "base/text/csv.hpp"
 
 namespace warpcost::validate {
 

@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
-#include "base/text.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
 #include "cli/command.hpp"
 #include "cli/conclusion.hpp"
 #include "cli/shared_options.hpp"

@@ -2,10 +2,10 @@
 #include <filesystem>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
+#include "base/text/numbers.hpp"
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "cli/command.hpp"
 #include "cli/commands/address_list.hpp"
 #include "cli/conclusion.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "cli/command.hpp"
 #include "cli/conclusion.hpp"
 #include "cli/shared_options.hpp"

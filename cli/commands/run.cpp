@@ -2,8 +2,8 @@
 #include <cstring>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
-#include "base/wording.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/wording.hpp"
 #include "cli/command.hpp"
 #include "cli/conclusion.hpp"
 #include "cli/render/program.hpp"

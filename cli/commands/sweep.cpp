@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "cli/command.hpp"
 #include "cli/commands/variation.hpp"
 #include "cli/conclusion.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/canvas.hpp"
 #include "cli/render/terminal.hpp"
 

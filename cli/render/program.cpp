@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/page.hpp"
 #include "cli/render/report.hpp"
 #include "cli/render/views/phrases.hpp"

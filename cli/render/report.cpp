@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "cli/render/page.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"

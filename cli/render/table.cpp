@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/csv.hpp"
+#include "base/text/csv.hpp"
 #include "cli/render/page.hpp"
 
 namespace warpcost::cli {

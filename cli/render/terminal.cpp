@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::cli {
 namespace {

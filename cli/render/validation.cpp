@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/page.hpp"
 #include "cli/render/plot.hpp"
 #include "cli/render/table.hpp"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/process.hpp"
+#include "base/system/process.hpp"
 
 namespace warpcost::gpu::cupti {
 namespace {

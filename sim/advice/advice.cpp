@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "sim/advice/inquiry.hpp"
 #include "sim/advice/patterns/patterns.hpp"
 

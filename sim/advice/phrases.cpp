@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 
 namespace warpcost::phrase {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/vectorised.hpp"
+#include "base/system/vectorised.hpp"
 #include "sim/caches/l2_accesses.hpp"
 
 namespace warpcost {

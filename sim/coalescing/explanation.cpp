@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/coalescing/footprint.hpp"
 #include "sim/coalescing/rule.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "sim/coalescing/footprint.hpp"
 #include "sim/launch/allocation.hpp"
 

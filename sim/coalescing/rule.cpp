@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/coalescing/rules/banks_16.hpp"
 #include "sim/coalescing/rules/banks_32.hpp"
 #include "sim/coalescing/rules/constant_broadcast.hpp"

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "sim/decode/types.hpp"
-#include "sim/exec/instruction.hpp"
+#include "sim/isa/instruction.hpp"
 
 namespace warpcost::isa {
 

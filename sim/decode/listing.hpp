@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "sim/decode/types.hpp"
-#include "sim/exec/instruction.hpp"
+#include "sim/isa/instruction.hpp"
 
 namespace warpcost::isa {
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/decode/builder.hpp"
 #include "sim/decode/instructions/special_registers.hpp"
 

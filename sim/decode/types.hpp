@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/exec/registers.hpp"
+#include "sim/isa/registers.hpp"
 
 namespace warpcost::isa {
 

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "base/parallel.hpp"
+#include "base/system/parallel.hpp"
 #include "sim/caches/memory_system.hpp"
-#include "sim/engine/block_dealer.hpp"
+#include "sim/engine/sampling/block_dealer.hpp"
 
 namespace warpcost {
 

@@ -25,12 +25,6 @@ struct SiteTotals {
     TracedAccess costliest;  ///< The first request with the most excess over its ideal.
 };
 
-/// The part of a buffer that the launch touches, relative to its address.
-struct BufferExtent {
-    std::int64_t first = 0;
-    std::int64_t end = 0;
-};
-
 /// All that a simulation finds, for the whole launch.
 struct Totals {
     std::vector<SiteTotals> sites;      ///< In the order of the source.

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <set>
 
-#include "base/parallel.hpp"
-#include "base/vectorised.hpp"
+#include "base/system/parallel.hpp"
+#include "base/system/vectorised.hpp"
 #include "sim/exec/interpreter.hpp"
 
 namespace warpcost {

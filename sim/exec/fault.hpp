@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/error.hpp"
-#include "sim/exec/instruction.hpp"
+#include "sim/isa/instruction.hpp"
 
 namespace warpcost {
 

@@ -2,7 +2,7 @@
 
 #include "sim/exec/grid.hpp"
 #include "sim/exec/request.hpp"
-#include "sim/exec/warp.hpp"
+#include "sim/isa/warp.hpp"
 
 namespace warpcost {
 

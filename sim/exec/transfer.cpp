@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "base/vectorised.hpp"
+#include "base/system/vectorised.hpp"
 #include "sim/exec/block.hpp"
 
 namespace warpcost {

@@ -1,4 +1,4 @@
-#include "sim/exec/warp.hpp"
+#include "sim/isa/warp.hpp"
 
 #include "sim/exec/block.hpp"
 

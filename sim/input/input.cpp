@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/suggest.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/arguments/argument.hpp"
 #include "sim/input/case_file.hpp"
 #include "sim/input/formula/formula.hpp"

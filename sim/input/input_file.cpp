@@ -4,9 +4,9 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/suggest.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
-#include "base/yaml.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
+#include "base/text/yaml.hpp"
 #include "sim/input/case_file.hpp"
 #include "sim/input/kernel/usage.hpp"
 #include "sim/input/npy.hpp"

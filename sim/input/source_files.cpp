@@ -1,7 +1,7 @@
 #include "sim/input/source_files.hpp"
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 
 namespace warpcost {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/numbers.hpp"
+#include "base/text/numbers.hpp"
 #include "base/units.hpp"
 
 namespace warpcost {

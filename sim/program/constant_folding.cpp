@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/exec/warp.hpp"
+#include "sim/isa/warp.hpp"
 #include "sim/program/passes.hpp"
 
 namespace warpcost {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/exec/instruction.hpp"
+#include "sim/isa/instruction.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost {

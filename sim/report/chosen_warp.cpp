@@ -1,7 +1,7 @@
 #include "sim/report/chosen_warp.hpp"
 
 #include "base/error.hpp"
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "sim/report/counters.hpp"
 #include "sim/report/profiler.hpp"
 

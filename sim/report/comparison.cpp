@@ -6,7 +6,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 
 namespace warpcost {
 namespace {

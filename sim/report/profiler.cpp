@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 
 namespace warpcost {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/report/caveats.hpp"
 #include "sim/report/counters.hpp"
 #include "sim/report/profiler.hpp"

@@ -9,7 +9,7 @@ if(NOT (WARPCOST_CUDA_IS_KNOWN AND WARPCOST_ZSTD_HEADERS AND WARPCOST_LZ4_HEADER
 endif()
 
 # The GPU that the program sees, and the CUDA runtime's calls on top of it.
-warpcost_component(runtime FOLDERS device USES warpcost_run ${WARPCOST_ZSTD} ${WARPCOST_LZ4})
+warpcost_component(runtime FOLDERS device pricing USES warpcost_run ${WARPCOST_ZSTD} ${WARPCOST_LZ4})
 target_include_directories(warpcost_runtime SYSTEM PRIVATE
   ${WARPCOST_ZSTD_HEADERS} ${WARPCOST_LZ4_HEADERS})
 

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "arch/catalogue.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/advice/advice.hpp"
 #include "sim/input/input.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost {
 namespace {

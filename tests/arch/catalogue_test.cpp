@@ -7,7 +7,7 @@
 
 #include "arch/built_in.hpp"
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost {
 namespace {

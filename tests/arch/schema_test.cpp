@@ -4,8 +4,8 @@
 
 #include "arch/catalogue.hpp"
 #include "arch/field.hpp"
-#include "base/text.hpp"
-#include "base/yaml.hpp"
+#include "base/text/text.hpp"
+#include "base/text/yaml.hpp"
 
 namespace warpcost {
 namespace {

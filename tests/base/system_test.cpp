@@ -5,8 +5,8 @@
 #include <future>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
 
 namespace warpcost {
 namespace {

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/numbers.hpp"
-#include "base/yaml.hpp"
+#include "base/system/files.hpp"
+#include "base/text/numbers.hpp"
+#include "base/text/yaml.hpp"
 
 namespace warpcost {
 namespace {

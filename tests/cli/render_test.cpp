@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "cli/options.hpp"
 #include "cli/progress.hpp"
 #include "cli/render/page.hpp"

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
 #include "sim/decode/calls/print_format.hpp"
 #include "sim/decode/table.hpp"
 #include "tests/decode/snippet.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "arch/catalogue.hpp"
-#include "base/yaml.hpp"
+#include "base/text/yaml.hpp"
 #include "sim/input/npy.hpp"
 #include "sim/input/save_case.hpp"
 #include "tests/input/launches.hpp"

@@ -2,8 +2,8 @@
 #include <thread>
 
 #include "base/error.hpp"
-#include "base/process.hpp"
-#include "base/text.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/compiler/cache.hpp"
 #include "sim/input/compiler/options.hpp"
 #include "sim/input/compiler/toolkit.hpp"

@@ -1,4 +1,4 @@
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/exec/fault.hpp"
 #include "sim/input/compiler/toolkit.hpp"
 #include "tests/input/launches.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "sim/input/input.hpp"
 #include "sim/report/result.hpp"
 

@@ -1,7 +1,7 @@
 // Each kind of user, with the code and the first command that they would bring.
 
 #include "arch/catalogue.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "tests/input/launches.hpp"
 
 namespace warpcost::testing {

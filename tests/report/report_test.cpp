@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "sim/report/comparison.hpp"
 #include "sim/report/json.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/runtime/device/history.hpp"
+#include "sim/runtime/pricing/history.hpp"
 #include "tests/runtime/running.hpp"
 
 #include <algorithm>

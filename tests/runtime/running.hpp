@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
-#include "base/process.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
 #include "sim/report/json.hpp"
 
 namespace warpcost::test {

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "arch/catalogue.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/input.hpp"
 #include "sim/report/result.hpp"
 

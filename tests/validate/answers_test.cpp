@@ -3,8 +3,9 @@
 #include <doctest/doctest.h>
 
 #include "arch/catalogue.hpp"
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "sim/input/input.hpp"
+#include "validate/sized_job.hpp"
 
 using namespace warpcost;
 
@@ -12,7 +13,7 @@ namespace {
 
 gpu::Job job_of(const PlannedLaunch& planned) {
     const Card card = find_card("h200");
-    return gpu::make_job(planned.prepare(card), card, {}, 1);
+    return validate::sized_job(planned.prepare(card), card, {}, 1);
 }
 
 validate::RecordedAnswers recorded_on_h200() {

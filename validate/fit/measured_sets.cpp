@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "base/files.hpp"
-#include "base/parallel.hpp"
+#include "base/system/files.hpp"
+#include "base/system/parallel.hpp"
 #include "gpu/probes.hpp"
 #include "sim/engine/simulate.hpp"
 #include "sim/input/input.hpp"

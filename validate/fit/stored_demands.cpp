@@ -2,9 +2,9 @@
 
 #include <charconv>
 
-#include "base/csv.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/system/files.hpp"
+#include "base/text/csv.hpp"
 
 namespace warpcost::validate {
 

@@ -3,9 +3,9 @@
 
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/parallel.hpp"
-#include "base/wording.hpp"
+#include "base/system/files.hpp"
+#include "base/system/parallel.hpp"
+#include "base/text/wording.hpp"
 #include "cli/command.hpp"
 #include "cli/commands/validation/request.hpp"
 #include "cli/progress.hpp"

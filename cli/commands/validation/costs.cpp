@@ -3,9 +3,9 @@
 #include <map>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/suggest.hpp"
-#include "base/wording.hpp"
+#include "base/system/files.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/wording.hpp"
 #include "cli/commands/validation/request.hpp"
 #include "cli/render/validation.hpp"
 #include "sim/report/json.hpp"

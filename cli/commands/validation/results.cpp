@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "cli/commands/validation/request.hpp"
 #include "cli/render/validation.hpp"
 

@@ -4,10 +4,11 @@
 #include <filesystem>
 
 #include "base/error.hpp"
-#include "base/parallel.hpp"
+#include "base/system/parallel.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "validate/sized_job.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -98,7 +99,7 @@ std::vector<gpu::Job> jobs_for(std::vector<Subject>& subjects, const Card& card,
     for (std::size_t i = 0; i < subjects.size(); ++i) {
         try {
             jobs.push_back(
-                gpu::make_job(subjects[i].launch, card, options.limits, options.threads));
+                validate::sized_job(subjects[i].launch, card, options.limits, options.threads));
             jobs.back().counted = subjects[i].counted;
             kept.push_back(std::move(subjects[i]));
         } catch (const std::exception&) {

@@ -1,6 +1,6 @@
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "cli/command.hpp"
 #include "cli/commands/validation/request.hpp"
 #include "cli/conclusion.hpp"

@@ -5,8 +5,8 @@
 #include <set>
 #include <utility>
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/page.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"

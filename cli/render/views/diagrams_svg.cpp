@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/canvas.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"

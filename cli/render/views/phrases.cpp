@@ -6,8 +6,8 @@
 #include <functional>
 #include <set>
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "sim/report/comparison.hpp"
 
 namespace warpcost::cli {

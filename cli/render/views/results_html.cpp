@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/page.hpp"
 #include "cli/render/plot.hpp"
 #include "cli/render/views/phrases.hpp"

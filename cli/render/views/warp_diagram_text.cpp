@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"
 

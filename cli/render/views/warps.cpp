@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "cli/render/page.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/advice/patterns/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 #include "sim/advice/rewrites.hpp"

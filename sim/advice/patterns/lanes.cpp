@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "sim/advice/patterns/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 #include "sim/advice/rewrites.hpp"

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <set>
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
 #include "sim/advice/patterns/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 #include "sim/advice/rewrites.hpp"

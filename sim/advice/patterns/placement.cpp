@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "sim/advice/patterns/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 #include "sim/advice/rewrites.hpp"

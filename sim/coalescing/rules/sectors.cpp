@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/wording.hpp"
+#include "base/text/wording.hpp"
 #include "sim/coalescing/narration.hpp"
 
 namespace warpcost {

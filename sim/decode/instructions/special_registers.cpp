@@ -1,6 +1,6 @@
 #include "sim/decode/instructions/special_registers.hpp"
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/decode/instructions/family.hpp"
 #include "sim/launch/driver_buffers.hpp"
 

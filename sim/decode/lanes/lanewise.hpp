@@ -4,10 +4,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "base/vectorised.hpp"
+#include "base/system/vectorised.hpp"
 #include "sim/decode/computation.hpp"
 #include "sim/decode/lanes/stepped.hpp"
-#include "sim/exec/warp.hpp"
+#include "sim/isa/warp.hpp"
 
 /// Turns a function of one lane into a handler of a warp.
 ///

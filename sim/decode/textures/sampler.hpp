@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/decode/computation.hpp"
-#include "sim/exec/warp.hpp"
+#include "sim/isa/warp.hpp"
 #include "sim/launch/texture.hpp"
 
 /// A texture read is three steps: find the texels, load them, and filter them. The rules are those

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/yaml.hpp"
+#include "base/text/yaml.hpp"
 
 // An argument's value is a YAML node, whether it was typed after --arg or written in a case file.
 // Its key is a path, such as `n`, `A.rows` or `rows[2].data`.

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "base/error.hpp"
-#include "base/suggest.hpp"
-#include "base/text.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/arguments/argument.hpp"
 #include "sim/input/arguments/contents.hpp"
 #include "sim/launch/allocation.hpp"

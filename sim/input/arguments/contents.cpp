@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/arguments/argument.hpp"
 #include "sim/input/npy.hpp"
 #include "sim/launch/allocation.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/yaml.hpp"
+#include "base/text/yaml.hpp"
 #include "sim/input/kernel/data_type.hpp"
 #include "sim/launch/buffer.hpp"
 

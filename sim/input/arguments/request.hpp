@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/yaml.hpp"
+#include "base/text/yaml.hpp"
 #include "sim/input/kernel/kernel.hpp"
 
 namespace warpcost {

@@ -10,8 +10,8 @@
 #include <optional>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
 
 namespace warpcost {
 namespace {

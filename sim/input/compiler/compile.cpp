@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "embedded/stand_in_headers.hpp"
 #include "sim/input/compiler/cache.hpp"
 #include "sim/input/compiler/toolkit.hpp"

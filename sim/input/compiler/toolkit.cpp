@@ -4,9 +4,9 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/compiler/cache.hpp"
 
 namespace warpcost {

@@ -1,7 +1,7 @@
 #include "sim/input/compiler/workspace.hpp"
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/compiler/toolkit.hpp"
 
 namespace warpcost {

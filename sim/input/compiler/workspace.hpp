@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
 #include "sim/input/compiler/options.hpp"
 
 namespace warpcost {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/source/outline.hpp"
 
 namespace warpcost::formula {

@@ -6,8 +6,8 @@
 
 #include "base/address.hpp"
 #include "base/error.hpp"
-#include "base/suggest.hpp"
-#include "base/text.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::formula {
 namespace {

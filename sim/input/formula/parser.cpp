@@ -2,7 +2,7 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/formula/syntax.hpp"
 #include "sim/input/source/outline.hpp"
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <stdexcept>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::dwarf {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/suggest.hpp"
-#include "base/text.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
 #include "sim/launch/names.hpp"
 
 namespace warpcost {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost {
 namespace {

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/compiler/toolkit.hpp"
 #include "sim/input/source/deleted_loads.hpp"
 #include "sim/input/source/host_code.hpp"

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
 #include "sim/input/source/outline.hpp"
 
 namespace warpcost {

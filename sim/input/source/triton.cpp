@@ -1,8 +1,8 @@
 #include "sim/input/source/triton.hpp"
 
-#include "base/files.hpp"
-#include "base/text.hpp"
-#include "base/yaml.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
+#include "base/text/yaml.hpp"
 
 namespace warpcost {
 namespace {

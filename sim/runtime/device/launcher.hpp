@@ -6,8 +6,8 @@
 #include <unordered_map>
 
 #include "sim/runtime/device/binding.hpp"
-#include "sim/runtime/device/history.hpp"
-#include "sim/runtime/device/pricer.hpp"
+#include "sim/runtime/pricing/history.hpp"
+#include "sim/runtime/pricing/pricer.hpp"
 
 namespace warpcost::runtime {
 

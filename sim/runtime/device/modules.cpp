@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "base/error.hpp"
-#include "base/process.hpp"
-#include "base/text.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
 #include "sim/decode/decode.hpp"
 #include "sim/input/compiler/toolkit.hpp"
 #include "sim/input/source_files.hpp"

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::runtime {
 namespace {

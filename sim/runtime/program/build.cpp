@@ -7,7 +7,7 @@
 #include <future>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "embedded/program_headers.hpp"
 #include "sim/input/compiler/toolkit.hpp"
 #include "sim/input/compiler/workspace.hpp"

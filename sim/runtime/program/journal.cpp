@@ -5,8 +5,8 @@
 #include <map>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/numbers.hpp"
+#include "base/system/files.hpp"
+#include "base/text/numbers.hpp"
 #include "sim/report/json.hpp"
 #include "sim/runtime/program/records.hpp"
 

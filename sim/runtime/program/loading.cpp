@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
-#include "base/text.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
 
 namespace warpcost::runtime {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
 #include "sim/input/compiler/options.hpp"
 #include "sim/input/compiler/toolkit.hpp"
 #include "sim/runtime/program/build.hpp"

@@ -2,9 +2,9 @@
 
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/numbers.hpp"
-#include "base/process.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/text/numbers.hpp"
 #include "sim/runtime/program/records.hpp"
 
 namespace warpcost::runtime {

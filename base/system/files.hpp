@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/system/interrupt.hpp"
+
+namespace warpcost {
+
+/// A file's bytes. Throws an InputError that names the file and the cause.
+std::string read_file(const std::filesystem::path& path);
+
+/// Text as people save it (UTF-8 or UTF-16, a BOM, CRLF) as UTF-8 with plain newlines.
+std::string normalise_text(std::string_view bytes);
+std::string read_text(const std::filesystem::path& path);
+
+/// Replaces the file whole or not at all, whatever interrupts it. A symbolic link is followed;
+/// a device or a pipe is written in place.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// A private folder that is removed with its contents, on Ctrl-C too.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+    UndoOnInterrupt removal_;
+};
+
+}  // namespace warpcost

@@ -1,0 +1,82 @@
+#include "base/system/parallel.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace warpcost {
+namespace {
+
+/// Waits for `value` to leave `old`: briefly by yielding, as a sleep costs more than most rounds.
+template <class T>
+void await_change(const std::atomic<T>& value, T old) {
+    constexpr int patience = 200;
+    for (int tries = 0; tries < patience && value.load() == old; ++tries) std::this_thread::yield();
+    value.wait(old);
+}
+
+}  // namespace
+
+unsigned available_threads() {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
+Crew::Crew(unsigned threads) : size_(std::max(1U, threads)) {}
+
+Crew::~Crew() {
+    closing_ = true;
+    ++round_;
+    round_.notify_all();
+}
+
+void Crew::run(std::size_t count, const Task& task) {
+    while (threads_.size() + 1 < std::min<std::size_t>(size_, count)) {
+        threads_.emplace_back([this, worker = threads_.size() + 1] { serve(worker); });
+    }
+    task_ = &task;
+    count_ = count;
+    failed_index_ = count;
+    unfinished_ = count;
+    unclaimed_ = static_cast<std::ptrdiff_t>(count);
+    if (count > 1) {
+        ++round_;
+        round_.notify_all();
+    }
+    take_tasks(0);
+    while (const std::size_t left = unfinished_) await_change(unfinished_, left);
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Crew::serve(unsigned worker) {
+    for (unsigned seen = round_; !closing_; seen = round_) {
+        take_tasks(worker);
+        await_change(round_, seen);
+    }
+}
+
+void Crew::take_tasks(unsigned worker) {
+    // Counting down lets a late worker claim safely, whichever round it wakes in.
+    for (std::ptrdiff_t left = unclaimed_--; left > 0; left = unclaimed_--) {
+        const std::size_t index = count_ - static_cast<std::size_t>(left);
+        try {
+            if (index < failed_index_) (*task_)(index, worker);
+        } catch (...) {
+            const std::lock_guard lock(failure_lock_);
+            if (index < failed_index_) {
+                failed_index_ = index;
+                failure_ = std::current_exception();
+            }
+        }
+        if (--unfinished_ == 0) unfinished_.notify_all();
+    }
+}
+
+void parallel_for(std::size_t count, unsigned threads,
+                  const std::function<void(std::size_t)>& task) {
+    Crew(threads).run(count, [&](std::size_t index, unsigned) { task(index); });
+}
+
+}  // namespace warpcost

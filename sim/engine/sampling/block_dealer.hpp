@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/engine/sampling/sampling.hpp"
+#include "sim/engine/sm/sm.hpp"
+
+namespace warpcost {
+
+/// Hands out blocks in the order of the grid. The first run until L2 has been filled, and count
+/// once, as does the last wave. Between them come windows of consecutive blocks, so that neighbours
+/// still share data, each weighted to stand for its part of the grid. An even launch gets a few
+/// long windows, each after blocks that only warm the caches; an uneven one gets many short ones.
+class BlockDealer {
+public:
+    BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave);
+
+    /// `caches_are_full` says that the cold start is over.
+    std::optional<Ticket> next(bool caches_are_full);
+
+    bool is_done() const { return runs_.empty() && cursor_ == blocks_; }
+    double progress(Count finished) const {
+        return static_cast<double>(finished) / static_cast<double>(std::max(dealt_, planned_));
+    }
+
+private:
+    struct Run {
+        Count first = 0;
+        Count end = 0;
+        Count weight = 1;
+    };
+
+    void plan_windows();
+    Count window_start(Count stratum_first, Count slack, Count length, Count number) const;
+
+    SamplePlan plan_;
+    Dim3 grid_;
+    Count blocks_;
+    Count wave_;
+    Count planned_;
+    Count cursor_ = 0;  ///< The first block that nothing stands for yet.
+    Count dealt_ = 0;
+    bool in_head_;
+    std::vector<Run> runs_;  ///< The next is last.
+};
+
+}  // namespace warpcost

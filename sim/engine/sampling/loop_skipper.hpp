@@ -1,0 +1,69 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/engine/sm/chain.hpp"
+#include "sim/isa/warp.hpp"
+#include "sim/program/program.hpp"
+
+namespace warpcost {
+
+/// Samples one warp's long loops. It measures how each counter moves, works out the turns that are
+/// left, and then runs a few evenly spaced stretches of them, each standing for those around it.
+/// The first and last turns always run, and the weighted turns add up to the true number.
+class LoopSkipper {
+public:
+    static constexpr Count stretches = 4;
+
+    /// How many turns of the whole loop the current one stands for.
+    Count weight() const { return weight_; }
+
+    /// At the closing jump of a counted loop. `stretch` is the length of each stretch, in turns.
+    void on_turn(const Step& jump, LaneMask taken, const Program& program, Count stretch,
+                 Warp& warp, Chain& chain) {
+        if (loops_.empty()) loops_.resize(program.counted_loops.size());
+        LoopState& loop = loops_[jump.counted_loop];
+        if (taken.none()) {
+            loop.turns = loop.observed = 0;
+            loop.next_look = 0;
+        } else if (++loop.turns >= std::max(loop.next_look, stretch)) {
+            look({loop, jump, program.counted_loops[jump.counted_loop].counters, taken, stretch,
+                  warp},
+                 chain);
+        }
+    }
+
+private:
+    using Values = PerLane<std::uint64_t>;
+
+    struct LoopState {
+        Count turns = 0;
+        Count next_look = 0;
+        unsigned observed = 0;  ///< Turns in a row for which `values` have been taken.
+        Count stretches_left = 0;
+        Count factor = 1;
+        Chain chain_before;
+        std::vector<Values> values;  ///< Of each counter, and last the gap that the exit test sees.
+        std::vector<Values> deltas;
+    };
+
+    struct Turn {
+        LoopState& loop;
+        const Step& jump;
+        const std::vector<Operand>& counters;
+        LaneMask lanes;
+        Count stretch;
+        Warp& warp;
+    };
+
+    void look(const Turn& turn, Chain& chain);
+    void end_stretch(const Turn& turn, Chain& chain);
+    static bool observe(const Turn& turn);
+    static Count turns_left(const Turn& turn);
+    static void skip(const Turn& turn, Count turns);
+
+    Count weight_ = 1;
+    std::vector<LoopState> loops_;
+};
+
+}  // namespace warpcost

@@ -1,0 +1,164 @@
+#include "sim/engine/sampling/sampling.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "sim/exec/interpreter.hpp"
+
+namespace warpcost {
+namespace {
+
+// Work is counted in rough nanoseconds of simulation, so that a plan is the same on every machine.
+constexpr double usual_work = 5e8;
+constexpr double work_per_step = 5;
+constexpr double work_per_request = 25;
+constexpr double work_per_line = 10;
+
+constexpr Count shortest_stretch = 8;
+constexpr Count fewest_waves = 3;
+
+struct BlockWork {
+    double whole = 0;
+    double simulated = 0;
+};
+
+/// Runs single blocks with no model of a GPU, and estimates what simulating them would take.
+class Prober : public Unobserved {
+public:
+    explicit Prober(Grid& grid) : block_(grid, 0), skippers_(grid.warps_per_block()) {}
+
+    BlockWork probe(Count number, Count loop_stretch) {
+        stretch_ = loop_stretch;
+        work_ = {};
+        counted_steps_ = 0;
+        for (block_.start(number); !block_.is_finished();) {
+            for (const unsigned index : block_.runnable()) {
+                warp_ = index;
+                block_.warp(index).run(*this);
+            }
+        }
+        return work_;
+    }
+
+    void on_request(const Step& /*step*/, const Request& request) {
+        double lines = 0;
+        if (request.space != Space::shared && request.space != Space::constant) {
+            LineIndex previous{~0ULL};
+            for (const unsigned lane : request.lanes) {
+                const LineIndex line = line_of({request.address(lane)});
+                lines += std::exchange(previous, line) != line ? 1 : 0;
+            }
+        }
+        add(work_per_request + lines * work_per_line);
+    }
+
+    bool on_jump(const Step& step, LaneMask taken) {
+        add(static_cast<double>(block_.steps - std::exchange(counted_steps_, block_.steps)) *
+            work_per_step);
+        if (step.counted_loop != nowhere && stretch_ != 0) {
+            Chain unused;
+            skippers_[warp_].on_turn(step, taken, block_.grid().program, stretch_,
+                                     block_.warp(warp_), unused);
+        }
+        return false;
+    }
+
+private:
+    void add(double work) {
+        work_.simulated += work;
+        work_.whole += work * static_cast<double>(skippers_[warp_].weight());
+    }
+
+    Block block_;
+    std::vector<LoopSkipper> skippers_;
+    unsigned warp_ = 0;
+    Count stretch_ = 0;
+    Count counted_steps_ = 0;
+    BlockWork work_;
+};
+
+struct Survey {
+    double mean_work = 0;
+    Count typical_block = 0;  ///< The one nearest to the mean from above.
+    bool uneven = false;
+};
+
+Survey survey_blocks(Prober& prober, Count blocks, double budget) {
+    constexpr Count most_probes = 96;
+    constexpr Count fewest_probes = 8;
+    std::vector<std::pair<double, Count>> probes;
+    double spent = 0;
+    for (Count k = 0;
+         k < std::min(blocks, most_probes) && (k < fewest_probes || spent < budget / 32); ++k) {
+        const Count number =
+            blocks <= fewest_probes
+                ? k
+                : static_cast<Count>(golden_fraction(k + 1) * static_cast<double>(blocks));
+        const BlockWork work = prober.probe(number, shortest_stretch);
+        probes.emplace_back(work.whole, number);
+        spent += work.simulated;
+    }
+    std::ranges::sort(probes);
+    const auto count = static_cast<double>(probes.size());
+    Survey survey;
+    for (const auto& probe : probes) survey.mean_work += probe.first / count;
+    double variance = 0;
+    for (const auto& probe : probes)
+        variance += std::pow(probe.first - survey.mean_work, 2) / count;
+    survey.uneven = std::sqrt(variance) > 0.1 * survey.mean_work;
+    survey.typical_block =
+        std::lower_bound(probes.begin(), probes.end() - 1, std::pair(survey.mean_work, Count{0}))
+            ->second;
+    return survey;
+}
+
+}  // namespace
+
+double golden_fraction(Count k) {
+    return std::fmod(static_cast<double>(k) * (std::numbers::phi - 1), 1.0);
+}
+
+void run_alone(Grid& grid, Count block, Count loop_stretch) {
+    Prober(grid).probe(block, loop_stretch);
+}
+
+SamplePlan plan_sample(Grid& grid, Count wave, double effort) {
+    const Count blocks = grid.launch.grid.volume();
+    Prober prober(grid);
+    double budget = usual_work * effort;
+    const Survey survey = survey_blocks(prober, blocks, budget);
+    // A few rows of a sparse matrix can hold most of the work, and no survey would find them.
+    const auto is_real_data = [&](std::size_t buffer) {
+        return !std::holds_alternative<Fill>(grid.launch.buffers[buffer].contents);
+    };
+    if (grid.program.data_steers_loops &&
+        std::ranges::any_of(grid.memory.buffers_that(Memory::was_read), is_real_data))
+        budget *= 16;
+    if (survey.uneven) budget *= 2;
+
+    SamplePlan plan{blocks, 0, survey.uneven};
+    if (survey.mean_work * static_cast<double>(blocks) <= budget) return plan;
+    const auto fewest_blocks = static_cast<double>(std::min(blocks, fewest_waves * wave));
+    double work = survey.mean_work;
+    if (work * fewest_blocks > 2 * budget && !grid.program.counted_loops.empty()) {
+        const auto work_with = [&](Count stretch) {
+            const BlockWork typical = prober.probe(survey.typical_block, stretch);
+            return survey.mean_work * typical.simulated / typical.whole;
+        };
+        work = work_with(plan.loop_stretch = shortest_stretch);
+        for (double longer = 0;
+             work * fewest_blocks < budget &&
+             (longer = work_with(2 * plan.loop_stretch)) * fewest_blocks <= 2 * budget;
+             work = longer) {
+            plan.loop_stretch *= 2;
+        }
+    }
+    const double affordable = std::max(fewest_blocks, budget / work);
+    if (1.25 * affordable < static_cast<double>(blocks))
+        plan.most_blocks = static_cast<Count>(affordable);
+    return plan;
+}
+
+}  // namespace warpcost

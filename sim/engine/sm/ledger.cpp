@@ -1,0 +1,91 @@
+#include "sim/engine/sm/ledger.hpp"
+
+#include <limits>
+#include <utility>
+
+namespace warpcost {
+
+SiteId SiteIndex::id_of(const Step& step, const Request& request) {
+    const Key key{locate(grid_.launch, step.where), step.operation, request.space,
+                  grid_.name_of_target(request.target), step.memory.width()};
+    const std::lock_guard lock(lock_);
+    if (ids_.size() + 1 == std::numeric_limits<SiteId>::max())
+        fail("the kernel has more than {} sites, which is all that a report can hold", ids_.size());
+    return ids_.try_emplace(key, ids_.size()).first->second;
+}
+
+std::size_t SiteIndex::size() const {
+    const std::lock_guard lock(lock_);
+    return ids_.size();
+}
+
+void SiteSums::add(const SiteSums& other) {
+    requests += other.requests;
+    cost.add(other.cost, 1);
+    traffic.add(other.traffic);
+    if (costliest.yields_to(other.costliest.excess, other.costliest.issuer))
+        costliest = other.costliest;
+}
+
+Ledger::Ledger(const Grid& grid, SiteIndex& index)
+    : stretch_counts(grid.program.stretches.size()),
+      index_(&index),
+      runs_(grid.program.accesses.size()),
+      touched_(grid.launch.buffers.size(), {LineIndex{~0ULL}, LineIndex{}}) {}
+
+void Ledger::end_run(Run& run) {
+    if (run.requests == 0) return;
+    sites_[run.site].requests += run.requests;
+    sites_[run.site].cost.add(run.cost, std::exchange(run.requests, 0));
+}
+
+void Ledger::begin_run(Run& run, const Step& step, const Request& request, const Pattern& pattern) {
+    end_run(run);
+    if (run.target != request.target || run.space != request.space) {
+        run.site = index_->id_of(step, request);
+        run.target = request.target;
+        run.space = request.space;
+        if (run.site >= sites_.size()) sites_.resize(run.site + 1);
+    }
+    run.serial = pattern.serial;
+    const RequestCost& cost = run.cost = *pattern.cost;
+    // A transaction too many outweighs any bytes; among ideal requests, the fullest is shown.
+    run.excess =
+        static_cast<std::int64_t>(((cost.transactions - cost.ideal_transactions) << 32) +
+                                  ((cost.bytes - cost.ideal_bytes) << 16) + cost.requested_bytes);
+}
+
+const std::vector<SiteSums>& Ledger::sites() {
+    for (Run& run : runs_) end_run(run);
+    return sites_;
+}
+
+void Ledger::absorb(Ledger& other) {
+    const std::vector<SiteSums>& theirs = other.sites();
+    sites_.resize(std::max(sites_.size(), theirs.size()));
+    for (std::size_t site = 0; site < theirs.size(); ++site) sites_[site].add(theirs[site]);
+    for (std::size_t k = 0; k < stretch_counts.size(); ++k)
+        stretch_counts[k] += other.stretch_counts[k];
+    for (std::uint32_t buffer = 0; buffer < touched_.size(); ++buffer)
+        touch(buffer, other.touched_[buffer].first, other.touched_[buffer].second);
+    l1_miss_requests += other.l1_miss_requests;
+    l1_miss_sectors += other.l1_miss_sectors;
+    shared_integer_passes += other.shared_integer_passes;
+    shared_float_passes += other.shared_float_passes;
+    barriers += other.barriers;
+    simulated_instructions += other.simulated_instructions;
+}
+
+std::vector<BufferExtent> Ledger::extents(const Launch& launch) const {
+    std::vector<BufferExtent> extents(touched_.size());
+    for (std::size_t buffer = 0; buffer < touched_.size(); ++buffer) {
+        const auto [first, last] = touched_[buffer];
+        if (first > last) continue;
+        const ByteAddress start = launch.buffers[buffer].address;
+        extents[buffer] = {static_cast<std::int64_t>((first.start() - start).value),
+                           static_cast<std::int64_t>((last.start() - start).value + line_bytes)};
+    }
+    return extents;
+}
+
+}  // namespace warpcost

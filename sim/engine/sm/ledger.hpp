@@ -1,0 +1,128 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <vector>
+
+#include "sim/engine/sm/patterns.hpp"
+#include "sim/engine/totals.hpp"
+#include "sim/exec/grid.hpp"
+
+namespace warpcost {
+
+/// Numbers the sites as threads come upon them. The numbers vary between runs; nothing else does.
+class SiteIndex {
+public:
+    using Key = std::tuple<Location, Operation, Space, std::string, unsigned>;
+
+    explicit SiteIndex(const Grid& grid) : grid_(grid) {}
+
+    SiteId id_of(const Step& step, const Request& request);
+    std::size_t size() const;
+
+    /// In the order of the source. Not for use while threads are running.
+    const std::map<Key, SiteId>& sites() const { return ids_; }
+
+private:
+    const Grid& grid_;
+    mutable std::mutex lock_;
+    std::map<Key, SiteId> ids_;
+};
+
+/// Where in the launch a request comes from.
+struct Issuer {
+    Count block = 0;
+    unsigned warp = 0;
+    Count step = 0;  ///< Of the block, so far.
+    Count weight = 1;
+};
+
+/// One thread's sums for one site.
+struct SiteSums {
+    /// The request with the most excess; among equals, the first in the launch's order.
+    struct Costliest {
+        std::int64_t excess = std::numeric_limits<std::int64_t>::min();
+        Issuer issuer;
+        std::uint32_t access_id = 0;
+        std::uint32_t target = nowhere;
+        WarpAccess access;
+
+        bool yields_to(std::int64_t other_excess, const Issuer& other) const {
+            return std::tie(other_excess, issuer.block, issuer.warp, issuer.step) >
+                   std::tie(excess, other.block, other.warp, other.step);
+        }
+    };
+
+    Count requests = 0;
+    RequestCost cost;
+    CacheTraffic traffic;
+    Costliest costliest;
+
+    void add(const SiteSums& other);
+};
+
+/// What one thread has counted. All of it is whole numbers, so the sum over threads is the same
+/// however the work was shared.
+class alignas(64) Ledger {
+public:
+    Ledger(const Grid& grid, SiteIndex& index);
+
+    /// Counts a request. `access` gives its addresses, and is called only if they are wanted.
+    template <class Access>
+    SiteId enter(const Step& step, const Request& request, const Pattern& pattern,
+                 const Issuer& issuer, Access access) {
+        Run& run = runs_[step.id];
+        if (run.serial != pattern.serial || run.target != request.target)
+            begin_run(run, step, request, pattern);
+        run.requests += issuer.weight;
+        SiteSums::Costliest& costliest = sites_[run.site].costliest;
+        if (run.excess >= costliest.excess && costliest.yields_to(run.excess, issuer)) {
+            costliest = {run.excess, issuer, step.id, request.target, access()};
+        }
+        return run.site;
+    }
+
+    CacheTraffic& traffic(SiteId site) { return sites_[site].traffic; }
+
+    void touch(std::uint32_t buffer, LineIndex first, LineIndex last) {
+        auto& [lowest, highest] = touched_[buffer];
+        lowest = std::min(lowest, first);
+        highest = std::max(highest, last);
+    }
+
+    /// Adds another thread's counts to this one's.
+    void absorb(Ledger& other);
+    const std::vector<SiteSums>& sites();
+    std::vector<BufferExtent> extents(const Launch& launch) const;
+
+    std::vector<Count> stretch_counts;
+    Count l1_miss_requests = 0;
+    Count l1_miss_sectors = 0;
+    Count shared_integer_passes = 0;  ///< Of atomics.
+    Count shared_float_passes = 0;
+    Count barriers = 0;
+    Count simulated_instructions = 0;  ///< PTX, not weighted.
+
+private:
+    /// Requests of one instruction with the same cost, which are multiplied out at the end.
+    struct Run {
+        std::uint64_t serial = 0;
+        Count requests = 0;
+        std::int64_t excess = 0;
+        std::uint32_t target = nowhere;
+        SiteId site = 0;
+        Space space = Space::generic;
+        RequestCost cost;
+    };
+
+    void begin_run(Run& run, const Step& step, const Request& request, const Pattern& pattern);
+    void end_run(Run& run);
+
+    SiteIndex* index_;
+    std::vector<Run> runs_;
+    std::vector<SiteSums> sites_;
+    std::vector<std::pair<LineIndex, LineIndex>> touched_;
+};
+
+}  // namespace warpcost

@@ -1,0 +1,26 @@
+#include "sim/engine/sm/patterns.hpp"
+
+namespace warpcost {
+
+PatternCache::PatternCache(const Coalescer& coalescer, std::size_t access_count)
+    : coalescer_(coalescer), entries_(std::size_t{1} << entry_bits), misses_(access_count) {}
+
+Pattern PatternCache::compute(const WarpAccess& access) {
+    coalescer_.coalesce(access, latest_);
+    return {&latest_.cost, std::span(latest_.lines).first(latest_.line_count), {}, ++serials_};
+}
+
+void PatternCache::remember(Entry& entry, Key key, const Step& step, const Request& request,
+                            std::uint64_t origin) {
+    const Pattern pattern = compute(request.as_access(step));
+    entry.key = key;
+    entry.serial = pattern.serial;
+    entry.cost = *pattern.cost;
+    entry.lines.assign(pattern.lines.begin(), pattern.lines.end());
+    for (LineUse& use : entry.lines) use.line.value -= line_of({origin}).value;
+    if (request.is_stepped) return;
+    if (!entry.offsets) entry.offsets = std::make_unique<Offsets>();
+    summarise(request, origin, *entry.offsets, key);
+}
+
+}  // namespace warpcost

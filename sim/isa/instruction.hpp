@@ -1,0 +1,187 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/isa/registers.hpp"
+#include "sim/launch/access.hpp"
+#include "sim/ptx/module.hpp"
+
+namespace warpcost {
+
+struct Instruction;
+class Warp;
+
+/// A register of the warp, or one of the kernel's constants.
+struct Operand {
+    std::uint32_t index = 0;
+    bool is_constant = false;
+    RegisterClass kind = RegisterClass::narrow;
+
+    bool operator==(const Operand&) const = default;
+};
+
+/// Computes an instruction's outputs for the `active` lanes, of which there is at least one.
+/// An output may be the same register as an input.
+using Handler = void (*)(const Instruction&, Warp&, LaneMask active);
+
+/// The value that an atomic leaves in memory. `b` and `c` are the lane's operands.
+using AtomicUpdate = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
+
+/// Every PTX instruction is decoded into one or more of these.
+enum class Kind : std::uint8_t {
+    compute,  ///< `handler` makes outputs from inputs and the thread's identity, and nothing else.
+    effect,   ///< `handler` does more than that: it always runs, and is never moved.
+    load,     ///< inputs: address. outputs: the elements.
+    store,    ///< inputs: address, then the elements.
+    atomic,   ///< inputs: address, b, and maybe c. outputs: the old value, or none.
+    branch,   ///< To the instruction numbered `immediate`.
+    exit,
+    barrier,         ///< inputs: its number, and the threads expected (0 for the whole block).
+    barrier_arrive,  ///< The same, without waiting.
+    fence,           ///< Memory accesses stay on their own side. `immediate` is a FenceScope.
+    commit_copies,   ///< Closes a group of asynchronous loads.
+    await_copies,    ///< Waits until at most `immediate` such groups are pending.
+    fault,           ///< Stops the launch with DecodedKernel::faults[immediate].
+};
+
+enum class FenceScope : std::uint8_t { warp, block, device };
+
+/// What the analyses need to know of a computation on integers or predicates.
+enum class Algebra : std::uint8_t {
+    other,
+    copy,    ///< Also a change of address space.
+    resize,  ///< An integer conversion.
+    add,
+    subtract,
+    multiply,  ///< The low or the wide product.
+    multiply_add,
+    shift_left,
+    logic,    ///< and, or, xor, not.
+    compare,  ///< Of inputs 0 and 1 alone.
+    select,
+    float_multiply,   ///< With no stated rounding, so that the assembler may fuse it.
+    float_add,        ///< Likewise; also a subtraction.
+    float_sign,       ///< neg and abs, which machine instructions apply to operands for free.
+    launch_constant,  ///< Reads the size of the block or the grid.
+};
+
+/// `fma` takes single-precision arithmetic and integer products; `alu` other integer work, logic,
+/// comparisons and selections; `special` transcendentals, float conversions and bit counts;
+/// `shuffle` what crosses lanes through the load-store unit.
+enum class Pipe : std::uint8_t { alu, fma, half, fp64, special, shuffle, tensor, control };
+inline constexpr std::size_t pipe_count = 8;
+
+/// The machine instructions that one of ours becomes, apart from its memory access.
+struct MachineCost {
+    /// By Pipe. A tensor instruction counts as its multiples of a half-precision 16x8x16 product.
+    std::array<float, pipe_count> instructions{};
+    float depth = 1;  ///< How many of them depend on each other in a row.
+};
+
+/// The address of a load, store or atomic is inputs[0], of either width, plus `immediate`.
+struct MemoryOperand {
+    Space space = Space::global;
+    CacheHint hint = CacheHint::none;
+    std::uint8_t element_bytes = 0;  ///< 1, 2, 4 or 8; loads extend it to the output's class.
+    std::uint8_t elements = 1;
+    bool sign_extends = false;
+    bool is_volatile = false;      ///< Also relaxed or acquire: never moved, and may be spun on.
+    bool is_hidden = false;        ///< Moves data but makes no request, as a call's arguments do.
+    bool is_asynchronous = false;  ///< Only await_copies waits for it.
+    bool adds_floats = false;
+    bool can_aggregate = false;  ///< The assembler joins the lanes if it sees one address for all.
+    AtomicUpdate update = nullptr;
+
+    unsigned width() const { return unsigned{element_bytes} * elements; }
+};
+
+struct Instruction {
+    Handler handler = nullptr;
+    std::vector<Operand> outputs;
+    std::vector<Operand> inputs;
+    std::uint64_t immediate = 0;
+    std::optional<Operand> guard;
+    bool guard_negated = false;
+    Kind kind = Kind::compute;
+    /// Set by register allocation: no idle lane needs the outputs' old values.
+    bool owns_outputs = false;
+
+    Algebra algebra = Algebra::other;
+    bool starts_ptx_instruction = true;  ///< False for the later parts of an expansion.
+    bool forbids_unrolling = false;      ///< Its loop has `.pragma "nounroll"`.
+    MemoryOperand memory;
+    MachineCost cost;
+    ptx::SourceLine where;
+};
+
+/// A shared or local variable, at its offset in the block's or the thread's memory.
+struct PlacedVariable {
+    std::string name;  ///< As in the source, where that is known.
+    Space space = Space::shared;
+    Bytes offset;
+    Bytes size;
+};
+
+struct Constant {
+    std::uint64_t bits = 0;  ///< For a predicate, a mask of lanes.
+    RegisterClass kind = RegisterClass::narrow;
+    std::optional<std::size_t> variable;  ///< The PlacedVariable that it points into.
+};
+
+/// Spelled out, so that threads can share it.
+inline Register register_holding(const Constant& constant) {
+    Register held{};
+    held.set_stepped(constant.kind == RegisterClass::wide ? constant.bits
+                                                          : constant.bits & 0xFFFFFFFFU);
+    if (constant.kind == RegisterClass::wide) {
+        held.lanes<std::uint64_t>();
+    } else {
+        held.lanes<std::uint32_t>();
+    }
+    return held;
+}
+
+constexpr std::uint64_t sign_extended(std::uint64_t bits, unsigned bytes) {
+    const unsigned spare = 64 - 8 * bytes;
+    return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare);
+}
+
+enum class FaultKind : std::uint8_t {
+    unsupported,
+    trap,
+    assertion,
+    out_of_bounds,
+    misaligned,
+    deadlock,
+    limit
+};
+
+struct StaticFault {
+    FaultKind kind = FaultKind::unsupported;
+    std::string message;
+};
+
+/// A kernel and all that it calls, as one list. Registers are numbered as if there were no limit.
+struct DecodedKernel {
+    std::vector<Instruction> instructions;  ///< Control never runs off the end.
+    std::uint32_t register_count = 0;
+    std::vector<Constant> constants;
+    std::vector<PlacedVariable> variables;  ///< Dynamic shared memory is one, of the launch's size.
+    std::vector<StaticFault> faults;
+    std::vector<std::string> warnings;  ///< What the model leaves out of this kernel.
+    Bytes shared_bytes;                 ///< Per block, static and dynamic.
+    Bytes local_bytes;                  ///< Per thread.
+};
+
+/// Where the other spaces appear among generic addresses. Global and constant variables have the
+/// same address in their own space as in the generic one. A parameter's address is its offset.
+inline constexpr std::uint64_t window_size = 1ULL << 32;
+inline constexpr std::uint64_t shared_window = 1ULL << 56;
+inline constexpr std::uint64_t local_window = shared_window + window_size;
+inline constexpr std::uint64_t parameter_window = local_window + window_size;
+
+}  // namespace warpcost

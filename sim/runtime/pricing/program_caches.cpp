@@ -1,0 +1,30 @@
+#include "sim/runtime/pricing/program_caches.hpp"
+
+#include <algorithm>
+
+#include "sim/caches/l2_accesses.hpp"
+
+namespace warpcost::runtime {
+
+LastingCaches& ProgramCaches::for_simulation() {
+    if (!caches_.l2) return caches_;
+    L2& l2 = *caches_.l2;
+    l2.begin_launch();
+    TrafficLog unread{.sites = {CacheTraffic{}}};
+    LineRequest filler;
+    filler.sectors = whole_line;
+    // Twice the capacity reaches every way of every set.
+    const Count lines = std::min(moved_.value / line_bytes, 2 * l2.capacity_in_lines());
+    for (Count k = 0; k < lines; ++k, ++next_filler_.value) {
+        filler.line = next_filler_;
+        l2.read(filler, l2.place(filler.line), l2.home_of(filler.line), unread);
+    }
+    return caches_;
+}
+
+void ProgramCaches::end_launch(std::size_t trail) {
+    last_trail_ = trail;
+    moved_ = Bytes();
+}
+
+}  // namespace warpcost::runtime

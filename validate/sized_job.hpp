@@ -1,0 +1,13 @@
+#pragma once
+
+#include "arch/card.hpp"
+#include "gpu/job.hpp"
+#include "sim/exec/fault.hpp"
+
+namespace warpcost::validate {
+
+/// Buffers that were given no size get what an exact simulation on `card` touches.
+gpu::Job sized_job(Launch launch, const Card& card, const ExecutionLimits& limits,
+                   unsigned threads);
+
+}  // namespace warpcost::validate
