@@ -13,6 +13,10 @@
 
 namespace warpcost {
 
+namespace sass {
+struct Kernel;
+}
+
 /// A place that holds a buffer's address, to be rewritten if the buffers move to a real GPU.
 struct PointerSlot {
     std::optional<std::size_t> holder;  ///< A buffer's index; the parameters if empty.
@@ -36,6 +40,7 @@ struct Launch {
     Bytes dynamic_shared;
     std::optional<unsigned> registers;  ///< Per thread, where known.
     std::optional<Bytes> stack_frame;   ///< The local memory that the assembler gives each thread.
+    std::shared_ptr<const sass::Kernel> machine_code;  ///< What the assembler made, where known.
     std::optional<bool> l1;  ///< Whether plain global loads are cached; else the card's way.
 
     std::vector<std::byte> parameters;  ///< Laid out by ptx::parameter_offsets.
