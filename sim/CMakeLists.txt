@@ -1,5 +1,5 @@
 warpcost_component(sim
-  FOLDERS ptx launch input decode decode/instructions program exec coalescing caches engine timing
+  FOLDERS ptx sass launch input decode decode/instructions program exec coalescing caches engine timing
           report advice
   USES warpcost_arch nlohmann_json::nlohmann_json Eigen3::Eigen)
 

@@ -21,7 +21,6 @@ void add_instructions(Demand& demand, const Program& program, const std::vector<
         for (std::size_t pipe = 0; pipe < by_pipe.size(); ++pipe)
             demand.*by_pipe[pipe] += count * program.stretches[k].by_pipe[pipe];
     }
-    demand.instructions += demand.blocks * demand.warps_per_block;  // Each warp's exit.
 }
 
 void add_site(Demand& demand, const SiteTotals& site) {

@@ -123,7 +123,8 @@ void fuse_machine_costs(FlowGraph& graph) {
         if (step.action == Action::jump && step.guard)
             charge(step, Pipe::control, step.taken == nowhere ? 1 : 1.5F);
     });
-    charge(graph.blocks[0].jump, Pipe::control, 2);  // The stack pointer and a memory descriptor.
+    // The stack pointer, a memory descriptor, and the exit.
+    charge(graph.blocks[0].jump, Pipe::control, 3);
 }
 
 }  // namespace warpcost

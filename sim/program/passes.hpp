@@ -26,8 +26,12 @@ void widen_shared_accesses(FlowGraph& graph);
 /// Orders the blocks so that lanes meet again where they would on the GPU, and finds the loops.
 void lay_out(FlowGraph& graph);
 
-/// Moves independent loads together, inserts the waits for them, and gives steps their delays.
-/// `registers` bounds how many loads can be in flight.
+/// Gives the program the instruction counts and the waits of the real machine code. False, with
+/// nothing changed, if that is not known or cannot be matched with the PTX.
+bool follow_machine_code(FlowGraph& graph, const Launch& launch, Program& program);
+
+/// In its place: moves independent loads together, inserts the waits for them, and gives steps
+/// their delays. `registers` bounds how many loads can be in flight.
 void schedule(FlowGraph& graph, const Origins& origins, unsigned registers);
 
 /// Leaves only what steers an address, a guard or a branch to be evaluated.

@@ -82,7 +82,8 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
     program.stretches = number_stretches(graph);
     program.blocks_interact = writes_steer(graph, origins);
     if (!program.computes_everything) {
-        schedule(graph, origins, launch.registers.value_or(usual_registers));
+        if (!follow_machine_code(graph, launch, program))
+            schedule(graph, origins, launch.registers.value_or(usual_registers));
         keep_steering(graph, origins);
     }
     fold_launch_constants(graph, launch);

@@ -11,6 +11,9 @@ namespace warpcost {
 /// Loads that are in flight together share a scoreboard, and are waited for together.
 inline constexpr unsigned scoreboard_count = 64;
 
+/// For loads that the machine code does not wait for: it has six scoreboards.
+inline constexpr std::uint8_t unawaited_scoreboard = 6;
+
 inline constexpr std::uint32_t nowhere = ~0U;
 
 /// What the interpreter's loop does with a step.
@@ -18,7 +21,7 @@ enum class Action : std::uint8_t {
     compute,
     access,
     jump,   ///< Ends every basic block. The guarded lanes go to `taken`, the rest to `otherwise`.
-    wait,   ///< For the scoreboards in the mask `immediate`.
+    wait,   ///< For the scoreboards in the mask `immediate`, or as its script says.
     count,  ///< Counts a predicated stretch of PTX, if any lane is in it.
     other,  ///< As its Kind says.
 };
@@ -31,14 +34,30 @@ struct Step : Instruction {
     bool may_spin = false;  ///< A jump that repeats a loop which may be waiting for other threads.
     bool takes_lock = false;  ///< It polls with an atomic, so it may wait for its own warp.
     std::uint8_t scoreboard = 0;
-    std::uint8_t overlap = 1;  ///< Turns of this loop that the assembler unrolls into one.
-    float delay = 0;           ///< Cycles that a lone warp needs since the last step with a delay.
+    std::uint8_t overlap = 1;        ///< Turns of this loop that the assembler unrolls into one.
+    bool is_unrolled_whole = false;  ///< Those turns may be of several entries into the loop.
+    float delay = 0;       ///< Cycles that a lone warp needs since the last step with a delay.
     std::uint32_t id = 0;  ///< Among Program::accesses; for a jump or count, among the stretches.
     std::uint32_t likely_target = nowhere;  ///< The buffer or variable that an access seems to use.
     std::uint32_t taken = nowhere;          ///< `nowhere` leaves the kernel.
     std::uint32_t otherwise = nowhere;
     std::uint32_t counted_loop = nowhere;
     std::uint32_t ptx_instructions = 0;
+    std::uint32_t script = nowhere;    ///< That an access is part of, or a wait or a jump plays.
+    std::vector<std::uint32_t> beats;  ///< Of an access in its script, by turn of an unrolled loop.
+};
+
+/// A request, if the beat is an access's; then computation; then a wait.
+struct Beat {
+    float cycles = 0;
+    std::uint8_t scoreboard = 0;  ///< Of the request.
+    std::uint8_t awaited = 0;
+};
+
+/// A straight piece of machine code, as a warp's clock sees it.
+struct Script {
+    std::vector<Beat> beats;
+    unsigned turns = 1;  ///< Of the PTX's loop.
 };
 
 /// Instructions that always issue together, such as a basic block.
@@ -59,6 +78,7 @@ struct Program {
     std::vector<Step> steps;  ///< Lanes that have parted meet again if the lowest step runs first.
     std::vector<std::uint32_t> accesses;  ///< Positions in `steps`.
     std::vector<Stretch> stretches;
+    std::vector<Script> scripts;  ///< Empty if the machine code is not known.
     std::vector<CountedLoop> counted_loops;
     std::uint32_t register_count = 0;
 

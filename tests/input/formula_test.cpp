@@ -112,7 +112,7 @@ TEST_CASE("ptxas accepts a formula of any type" * needs_nvcc()) {
             launch_of(one_warp("a[i-3]; b[i] = 2; if (c[i].x > 1) d[idx[i]] += i < 3 ? c[i/3] / 2 "
                                ": e[i << lane] * 0.5",
                                {}, type));
-        CHECK_MESSAGE(count_registers(launch.module->text, {9, 0}).size() == 1,
+        CHECK_MESSAGE(assemble(launch.module->text, launch.entry, {9, 0}).has_value(),
                       launch.module->text);
     }
 }

@@ -39,6 +39,7 @@ void Sm::start(Ticket ticket, double clock) {
         warp.now = {clock + index};
         warp.weight = ticket.weight;
         warp.copy_groups.clear();
+        warp.unrolled_turn = 0;
         queue_[place * warps + index] = 0;
     }
     std::fill_n(scoreboards_.begin() + std::ptrdiff_t{place} * warps * scoreboards_per_warp_,
@@ -99,7 +100,7 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
         const QueueKey next_clock = std::min(next, end) / most_warps;
         Turn turn(sm, slot, sm.epoch_start_ + next_clock, bench);
         steps -= owner.block.steps;
-        const Stop stop = warp.warp->run(turn);
+        const Stop stop = turn.take();
         steps += owner.block.steps;
         if (stop == Stop::paused || stop == Stop::spinning) {
             sm.queue_[slot] = sm.key_of(slot);

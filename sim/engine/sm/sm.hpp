@@ -7,6 +7,7 @@
 #include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/engine/simulate.hpp"
 #include "sim/engine/sm/memory_pipe.hpp"
+#include "sim/engine/sm/replay.hpp"
 #include "sim/exec/block.hpp"
 
 namespace warpcost {
@@ -84,6 +85,7 @@ private:
         unsigned unrolled_turn = 0;
         std::vector<Moment> copy_groups;  ///< Oldest first; the last is still open.
         LoopSkipper skipper;
+        Replay replay;
     };
 
     /// A warp's number under its clock in the epoch, so that the least is the next to run.

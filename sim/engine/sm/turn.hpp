@@ -21,6 +21,13 @@ public:
         sm.pipe_.begin_trip();
     }
 
+    Stop take() {
+        if (warp_.replay.is_playing() && !play()) return Stop::paused;
+        const Stop stop = warp_.warp->run(*this);
+        if (stop != Stop::paused) play_out();
+        return stop;
+    }
+
     void on_request(const Step& step, const Request& request) {
         warp_.now.advance(step.delay);
         const Issuer issuer{block_.block.number(), warp_.warp->index_in_block(), block_.block.steps,
@@ -47,31 +54,27 @@ public:
         }
         const unsigned tags = MemoryPipe::tag_wavefronts(pattern);
         bench_.ledger.traffic(site).tag_wavefronts += warp_.weight * tags;
-        occupy_pipe(std::max<Count>(tags, pattern.cost->data_wavefronts));
-        const PipeRequest sent{pattern, site, warp_.weight, sm_.pipe_free_};
-        MemoryPipe& pipe = sm_.pipe_;
-        if (step.operation == Operation::store) {
-            pipe.store(sent);
-        } else if (step.operation != Operation::load) {
-            const bool lanes_meet =
-                pattern.cost->requested_bytes > pattern.cost->useful_bytes && !is_aggregated(step);
-            const Delay delay = pipe.update(sent, step, lanes_meet ? &request : nullptr);
-            if (step.operation == Operation::atomic) expect(step, delay);
-        } else if (setup_.coalescer.is_cached_in_l1(request.space, step.memory.hint)) {
-            expect(step, pipe.load_cached(sent,
-                                          step.memory.hint == CacheHint::read_only ||
-                                              request.space == Space::texture,
-                                          bench_.ledger));
-        } else {
-            expect(step, pipe.load_uncached(sent, bench_.ledger));
-        }
-        sm_.pipe_free_ = std::max(sm_.pipe_free_, pipe.drained_at() - port_backlog);
+        const bool lanes_meet = step.kind == Kind::atomic && !is_aggregated(step) &&
+                                pattern.cost->requested_bytes > pattern.cost->useful_bytes;
+        const FarRequest far{&step,
+                             request.space,
+                             site,
+                             std::max<unsigned>(tags, pattern.cost->data_wavefronts),
+                             warp_.weight,
+                             pattern,
+                             lanes_meet ? &request : nullptr};
+        const unsigned turn = step.overlap > 1 ? warp_.unrolled_turn : 0;
+        if (turn >= step.beats.size()) return issue(far, step.scoreboard);
+        const std::uint32_t beat = step.beats[turn];
+        if (!warp_.replay.can_hold(step.script, beat)) play_out();
+        warp_.replay.hold(far, beat, setup_.grid.program);
     }
 
     void on_idle_access(const Step& step) { warp_.now.advance(step.delay); }
 
     bool on_wait(const Step& step) {
         warp_.now.advance(step.delay);
+        if (step.script != nowhere) return !play_from_start(step.script, 1);
         warp_.awaited |= step.immediate;
         // In a loop that the assembler unrolls, the loads of several turns are in flight together.
         if (warp_.unrolled_turn + 1 < step.overlap) return false;
@@ -92,8 +95,11 @@ public:
         block_.work += issue * static_cast<double>(warp_.skipper.weight());
         warp_.now.advance(step.delay);
         warp_.now.clock = std::max(warp_.now.clock, sm_.issue_free_ - queue_slack);
-        if (step.overlap > 1 && (++warp_.unrolled_turn == step.overlap || taken.none())) {
-            warp_.unrolled_turn = 0;
+        bool waits = false;
+        if (step.overlap > 1 &&
+            (++warp_.unrolled_turn >= step.overlap || (taken.none() && !step.is_unrolled_whole))) {
+            const unsigned turns = std::exchange(warp_.unrolled_turn, 0);
+            waits = step.script != nowhere && !play_from_start(step.script, turns);
             settle();
         }
         if (step.counted_loop != nowhere && setup_.loop_stretch != 0) {
@@ -101,11 +107,12 @@ public:
                                   *warp_.warp, warp_.now.chain);
             warp_.weight = block_.weight * warp_.skipper.weight();
         }
-        return warp_.now.clock > deadline_ + run_ahead &&
-               (warp_.unrolled_turn == 0 || taken.none());
+        return waits || (warp_.now.clock > deadline_ + run_ahead &&
+                         (warp_.unrolled_turn == 0 || taken.none()));
     }
 
     void on_other(const Step& step) {
+        if (step.kind == Kind::barrier || step.kind == Kind::commit_copies) play_out();
         warp_.now.advance(step.delay);
         std::vector<Moment>& groups = warp_.copy_groups;
         if (step.kind == Kind::fence &&
@@ -173,19 +180,71 @@ private:
         warp_.now.clock = std::max(warp_.now.clock, sm_.pipe_free_ - queue_slack);
     }
 
-    void expect(const Step& load, Delay delay) {
+    void issue(const FarRequest& request, unsigned scoreboard) {
+        const Step& step = *request.step;
+        occupy_pipe(request.wavefronts);
+        const PipeRequest sent{request.pattern, request.site, request.weight, sm_.pipe_free_};
+        MemoryPipe& pipe = sm_.pipe_;
+        if (step.operation == Operation::store) {
+            pipe.store(sent);
+        } else if (step.operation != Operation::load) {
+            const Delay delay = pipe.update(sent, step, request.addresses);
+            if (step.operation == Operation::atomic) expect(step, scoreboard, delay);
+        } else if (setup_.coalescer.is_cached_in_l1(request.space, step.memory.hint)) {
+            const bool is_read_only =
+                step.memory.hint == CacheHint::read_only || request.space == Space::texture;
+            expect(step, scoreboard, pipe.load_cached(sent, is_read_only, bench_.ledger));
+        } else {
+            expect(step, scoreboard, pipe.load_uncached(sent, bench_.ledger));
+        }
+        sm_.pipe_free_ = std::max(sm_.pipe_free_, pipe.drained_at() - port_backlog);
+    }
+
+    /// Goes on with the warp's script. False if it has to pause before the end.
+    bool play(bool may_pause = true) {
+        return warp_.replay.play(
+            setup_.grid.program,
+            [&](const FarRequest& request, unsigned scoreboard) { issue(request, scoreboard); },
+            [&](double cycles, std::uint64_t awaited) {
+                warp_.now.advance(cycles);
+                if (awaited == 0) return true;
+                warp_.awaited = awaited;
+                settle();
+                return !may_pause || warp_.now.clock <= deadline_;
+            });
+    }
+
+    bool play_from_start(std::uint32_t script, unsigned turns) {
+        if (warp_.replay.script() != script) play_out();
+        warp_.replay.start(script, turns, setup_.grid.program);
+        return play();
+    }
+
+    /// For when the lanes have left a script's part of the kernel without reaching its end.
+    void play_out() {
+        if (warp_.replay.script() != nowhere) play_rest(*this);
+    }
+
+    [[gnu::noinline]] static void play_rest(Turn& turn) {
+        Replay& replay = turn.warp_.replay;
+        if (!replay.is_playing()) replay.start(replay.script(), 1, turn.setup_.grid.program);
+        turn.play(false);
+    }
+
+    void expect(const Step& load, unsigned scoreboard, Delay delay) {
         const Moment arrival{sm_.pipe_free_ + nominal_l1_latency + delay.factor * nominal_trip,
                              warp_.now.chain.after_trip(
                                  delay.factor, delay.is_fresh ? 1 : std::min(1.0, delay.factor))};
-        if (!load.memory.is_asynchronous) return scoreboards_[load.scoreboard].wait_for(arrival);
+        if (!load.memory.is_asynchronous) return scoreboards_[scoreboard].wait_for(arrival);
         if (warp_.copy_groups.empty()) warp_.copy_groups.emplace_back();
         warp_.copy_groups.back().wait_for(arrival);
     }
 
     void settle() {
+        const double before = warp_.now.clock;
         for (; warp_.awaited != 0; warp_.awaited &= warp_.awaited - 1)
             warp_.now.wait_for(scoreboards_[std::countr_zero(warp_.awaited)]);
-        sm_.pipe_.begin_trip();
+        if (warp_.now.clock > before) sm_.pipe_.begin_trip();
     }
 
     Sm& sm_;

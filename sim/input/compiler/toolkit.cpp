@@ -8,6 +8,7 @@
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
 #include "sim/input/compiler/cache.hpp"
+#include "sim/sass/kernel.hpp"
 
 namespace warpcost {
 namespace {
@@ -72,9 +73,10 @@ std::string assembler_target(const std::string& ptx, ComputeCapability cc) {
 ToolOutput run_assembler(std::vector<std::string> command, const std::string& ptx) {
     const TemporaryFolder folder;
     write_file(folder.path() / "module.ptx", ptx);
-    command.insert(command.end(), {"-v", "module.ptx", "-o", "module.cubin"});
+    command.insert(command.end(), {"-v", "-lineinfo", "module.ptx", "-o", "module.cubin"});
     const ProcessResult result = run_process({.command = command, .folder = folder.path()});
-    return {.texts = {result.output + result.errors},
+    return {.texts = {result.output + result.errors,
+                      result.status == 0 ? read_file(folder.path() / "module.cubin") : ""},
             .is_repeatable = result.status == 0 || contains(result.errors, "module.ptx, line")};
 }
 
@@ -120,30 +122,44 @@ std::optional<std::string> architecture_warning(const Card& card) {
         oldest.major, oldest.minor, architecture_name(oldest));
 }
 
-std::map<std::string, ThreadResources> count_registers(
-    const std::string& ptx, ComputeCapability card, const std::vector<std::string>& ptxas_flags) {
+void AssembledKernel::describe(Launch& launch) const {
+    launch.registers = registers;
+    launch.stack_frame = stack_frame;
+    launch.machine_code = machine_code;
+}
+
+std::optional<AssembledKernel> assemble(const std::string& ptx, const std::string& entry,
+                                        ComputeCapability card,
+                                        const std::vector<std::string>& ptxas_flags) {
     const std::optional<fs::path> nvcc = find_nvcc();
-    if (!nvcc) return {};
+    if (!nvcc) return std::nullopt;
     fs::path ptxas = nvcc->parent_path() / "ptxas";
     if (!is_executable(ptxas)) ptxas = find_program("ptxas").value_or("");
-    if (ptxas.empty() || nearest_architecture(card) > card) return {};
+    if (ptxas.empty() || nearest_architecture(card) > card) return std::nullopt;
 
-    std::vector<std::string> command{ptxas,
-                                     "-arch=" + assembler_target(ptx, nearest_architecture(card))};
+    const std::string target = assembler_target(ptx, nearest_architecture(card));
+    std::vector<std::string> command{ptxas, "-arch=" + target, "--entry=" + entry};
     command.insert(command.end(), ptxas_flags.begin(), ptxas_flags.end());
-    const std::vector<std::string> log = cached({join(command, " "), file_stamp(ptxas), ptx},
-                                                [&] { return run_assembler(command, ptx); });
-    std::map<std::string, ThreadResources> registers;
-    std::optional<Bytes> frame;
-    std::string kernel;
-    for (const std::string_view line : split(log.at(0), '\n')) {
-        if (contains(line, "Compiling entry function '")) kernel = split(line, '\'')[1];
+    const std::vector<std::string> output =
+        cached({"cubin", join(command, " "), file_stamp(ptxas), ptx},
+               [&] { return run_assembler(command, ptx); });
+    const std::string_view log = output.at(0);
+    const std::size_t start = log.find("Compiling entry function '" + entry + "'");
+    if (start == std::string_view::npos) return std::nullopt;
+
+    AssembledKernel kernel;
+    for (const std::string_view line : split(log.substr(start), '\n')) {
         if (contains(line, "bytes stack frame"))
-            frame = Bytes(number_after(line, "    ").value_or(1));
-        if (const auto count = number_after(line, ": Used "))
-            registers.emplace(kernel, ThreadResources{static_cast<unsigned>(*count), frame});
+            kernel.stack_frame = Bytes(number_after(line, "    ").value_or(1));
+        const std::optional<int> registers = number_after(line, ": Used ");
+        if (!registers) continue;
+        kernel.registers = *registers;
+        const int major = number_after(target, "sm_").value_or(0) / 10;
+        if (auto code = major >= 7 ? sass::read_kernel(output.at(1), entry, major) : std::nullopt)
+            kernel.machine_code = std::make_shared<const sass::Kernel>(std::move(*code));
+        return kernel;
     }
-    return registers;
+    return std::nullopt;
 }
 
 }  // namespace warpcost

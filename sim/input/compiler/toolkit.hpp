@@ -1,12 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "arch/card.hpp"
+#include "sim/launch/launch.hpp"
 
 namespace warpcost {
 
@@ -25,16 +25,18 @@ std::string architecture_name(ComputeCapability cc);  ///< "sm_75"
 /// What to tell the user if the card is older than anything that nvcc compiles for.
 std::optional<std::string> architecture_warning(const Card& card);
 
-/// What the assembler gives each thread of a kernel.
-struct ThreadResources {
+/// What ptxas makes of one kernel.
+struct AssembledKernel {
     unsigned registers = 0;
     std::optional<Bytes> stack_frame;
+    std::shared_ptr<const sass::Kernel> machine_code;  ///< Null if it cannot be read.
+
+    void describe(Launch& launch) const;
 };
 
-/// On that card, by each kernel's PTX name. Empty if there is no ptxas, the
-/// card is older than it knows, or it refuses the PTX.
-std::map<std::string, ThreadResources> count_registers(
-    const std::string& ptx, ComputeCapability card,
-    const std::vector<std::string>& ptxas_flags = {});
+/// Nothing if there is no ptxas, the card is older than it knows, or it refuses the PTX.
+std::optional<AssembledKernel> assemble(const std::string& ptx, const std::string& entry,
+                                        ComputeCapability card,
+                                        const std::vector<std::string>& ptxas_flags = {});
 
 }  // namespace warpcost

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <stdexcept>
 
+#include "base/text/byte_cursor.hpp"
 #include "base/text/text.hpp"
 
 namespace warpcost::dwarf {
@@ -29,48 +30,12 @@ std::string section_bytes(std::string_view ptx, std::string_view name) {
     return bytes;
 }
 
-/// Throws std::out_of_range at the end of the bytes.
-class ByteCursor {
-public:
-    explicit ByteCursor(std::string_view bytes) : bytes_(bytes) {}
-
-    std::size_t position() const { return at_; }
-    bool done() const { return at_ >= bytes_.size(); }
-
-    std::uint64_t fixed(unsigned size) {
-        std::uint64_t value = 0;
-        for (unsigned k = 0; k < size; ++k)
-            value |= std::uint64_t{static_cast<unsigned char>(bytes_.at(at_++))} << (8 * k);
-        return value;
-    }
-
-    std::uint64_t leb128() {
-        std::uint64_t value = 0;
-        for (unsigned shift = 0;; shift += 7) {
-            const std::uint64_t byte = fixed(1);
-            value |= shift < 64 ? (byte & 0x7FU) << shift : 0;
-            if (byte < 0x80) return value;
-        }
-    }
-
-    std::string c_string() {
-        std::string text;
-        while (const std::uint64_t byte = fixed(1)) text += static_cast<char>(byte);
-        return text;
-    }
-
-    /// The only expression of interest is a member's offset: one operation and its operand.
-    std::uint64_t offset_expression(std::uint64_t size) {
-        constexpr std::uint64_t plus_constant = 0x23;
-        ByteCursor expression(bytes_.substr(at_, size));
-        at_ += expression.bytes_.size();
-        return size > 1 && expression.fixed(1) == plus_constant ? expression.leb128() : 0;
-    }
-
-private:
-    std::string_view bytes_;
-    std::size_t at_ = 0;
-};
+/// The only expression of interest is a member's offset: one operation and its operand.
+std::uint64_t offset_expression(ByteCursor& cursor, std::uint64_t size) {
+    constexpr std::uint64_t plus_constant = 0x23;
+    ByteCursor expression(cursor.take(size));
+    return size > 1 && expression.fixed(1) == plus_constant ? expression.leb128() : 0;
+}
 
 enum class Form : std::uint64_t {
     address = 0x01,
@@ -125,10 +90,10 @@ std::uint64_t read_number(ByteCursor& cursor, Form form) {
         case Form::data8: return cursor.fixed(8);
         case Form::signed_data:
         case Form::unsigned_data: return cursor.leb128();
-        case Form::block: return cursor.offset_expression(cursor.leb128());
-        case Form::block1: return cursor.offset_expression(cursor.fixed(1));
-        case Form::block2: return cursor.offset_expression(cursor.fixed(2));
-        case Form::block4: return cursor.offset_expression(cursor.fixed(4));
+        case Form::block: return offset_expression(cursor, cursor.leb128());
+        case Form::block1: return offset_expression(cursor, cursor.fixed(1));
+        case Form::block2: return offset_expression(cursor, cursor.fixed(2));
+        case Form::block4: return offset_expression(cursor, cursor.fixed(4));
         default: throw std::out_of_range("a DWARF form that nvcc does not use");
     }
 }

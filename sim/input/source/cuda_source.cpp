@@ -178,11 +178,8 @@ private:
             if (std::filesystem::path(file).lexically_normal() == path_.lexically_normal())
                 launch.sources[key] = {name_, mended_.text};
         }
-        const auto registers = count_registers(source.module->text, card.cc, options_.ptxas_flags);
-        if (const auto count = registers.find(entry); count != registers.end()) {
-            launch.registers = count->second.registers;
-            launch.stack_frame = count->second.stack_frame;
-        }
+        if (const auto made = assemble(source.module->text, entry, card.cc, options_.ptxas_flags))
+            made->describe(launch);
 
         launch.warnings = source.rescued.warnings;
         if (!mended_.repairs.empty()) {

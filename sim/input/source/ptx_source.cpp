@@ -40,11 +40,8 @@ public:
         SourceKernel kernel = describe_kernel(module_, *matches.front(), debug_);
         kernel.is_from_ptx = true;
         kernel.start.sources = read_sources(*module_, path_.parent_path());
-        const auto registers = count_registers(module_->text, card.cc);
-        if (const auto count = registers.find(kernel.start.entry); count != registers.end()) {
-            kernel.start.registers = count->second.registers;
-            kernel.start.stack_frame = count->second.stack_frame;
-        }
+        if (const auto made = assemble(module_->text, kernel.start.entry, card.cc))
+            made->describe(kernel.start);
         add_triton_metadata(path_, kernel);
         return kernel;
     }

@@ -35,19 +35,17 @@ void read_code(DeviceCode& code, ComputeCapability cc) {
     code.sources = read_sources(*code.module);
 }
 
-std::optional<ThreadResources> resources_of(const DeviceCode& code, const std::string& entry,
-                                            const RunSettings& settings) {
+std::optional<AssembledKernel> assembled(const DeviceCode& code, const std::string& entry,
+                                         const RunSettings& settings) {
     std::vector<std::string> flags = settings.ptxas_flags;
     const auto unit = std::ranges::find_if(code.unit_texts, [&](const std::string& text) {
         return contains(text, ".entry " + entry + "(");
     });
     const bool is_linked = unit != code.unit_texts.end();
     if (is_linked) flags.emplace_back("--compile-only");
-    flags.insert(flags.end(), {"--entry", entry});
-    const auto counts =
-        count_registers(is_linked ? *unit : code.module->text, settings.card.cc, flags);
-    const auto found = counts.find(entry);
-    return found == counts.end() ? std::nullopt : std::optional(found->second);
+    auto made = assemble(is_linked ? *unit : code.module->text, entry, settings.card.cc, flags);
+    if (made && is_linked) made->machine_code = nullptr;  // Its lines are those of one unit.
+    return made;
 }
 
 Bytes constant_bytes_of(const ptx::Module& module) {
@@ -105,19 +103,17 @@ Kernel Modules::make_kernel(const void* stub, const Registry::Symbol& registered
     if (code.module->find_function(registered.name) == nullptr) {
         fail("the program holds no PTX for `{}`; {}", source_name(registered.name), how_to_rebuild);
     }
-    const auto resources = resources_of(code, registered.name, settings_);
-    Kernel kernel{
-        .stub = stub,
-        .code = &code,
-        .launch = {.kernel_name = source_name(registered.name),
-                   .module = code.module,
-                   .entry = registered.name,
-                   .registers = resources ? std::optional(resources->registers) : std::nullopt,
-                   .stack_frame = resources ? resources->stack_frame : std::nullopt,
-                   .l1 = settings_.l1,
-                   .sources = code.sources},
-        .constant_bytes = constant_bytes_of(*code.module),
-        .architecture = architecture_of(*code.module)};
+    Kernel kernel{.stub = stub,
+                  .code = &code,
+                  .launch = {.kernel_name = source_name(registered.name),
+                             .module = code.module,
+                             .entry = registered.name,
+                             .l1 = settings_.l1,
+                             .sources = code.sources},
+                  .constant_bytes = constant_bytes_of(*code.module),
+                  .architecture = architecture_of(*code.module)};
+    if (const auto made = assembled(code, registered.name, settings_))
+        made->describe(kernel.launch);
     const ptx::Function& function = kernel.launch.kernel();
     kernel.launch.parameters.resize(ptx::parameter_offsets(function).back().value);
     kernel.parameters = parameters_of(kernel.launch);
