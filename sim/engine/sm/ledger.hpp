@@ -83,7 +83,11 @@ public:
         return run.site;
     }
 
-    CacheTraffic& traffic(SiteId site) { return sites_[site].traffic; }
+    /// A request that was held back may have been entered by another thread.
+    CacheTraffic& traffic(SiteId site) {
+        if (site >= sites_.size()) sites_.resize(site + 1);
+        return sites_[site].traffic;
+    }
 
     void touch(std::uint32_t buffer, LineIndex first, LineIndex last) {
         auto& [lowest, highest] = touched_[buffer];

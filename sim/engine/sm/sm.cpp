@@ -83,7 +83,7 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
     const auto least = [&](QueueKey except = not_queued) {
         QueueKey key = not_queued;
         for (const QueueKey other : sm.queue_)
-            key = std::min(key, other == except ? not_queued : other);
+            key = std::min(key, other | (not_queued * QueueKey{other == except}));
         return key;
     };
     for (unsigned slot = 0; slot < sm.warps_.size(); ++slot) {
