@@ -1,5 +1,7 @@
 #include "sim/input/save_case.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <set>
@@ -146,9 +148,28 @@ private:
     std::vector<std::string> names_;
 };
 
+/// The other functions count too, since the kernel may call any of them.
+bool may_use_textures(const Launch& launch) {
+    const auto takes_an_object = [](const ptx::Instruction& instruction) {
+        constexpr std::array opcodes{"tex", "tld4", "txq", "suld", "sust", "suq"};
+        return std::ranges::count(opcodes, instruction.opcode) > 0;
+    };
+    return std::ranges::any_of(launch.module->functions, [&](const ptx::Function& function) {
+        return (!function.is_kernel || function.name == launch.entry) &&
+               std::ranges::any_of(function.body, takes_an_object);
+    });
+}
+
 }  // namespace
 
 void save_case(const Launch& launch, const std::filesystem::path& case_file) {
+    if (!launch.textures.empty() && may_use_textures(launch)) {
+        fail(
+            "`{}` uses texture or surface objects, which a case file cannot hold; leave out "
+            "--save, "
+            "or choose another launch with --kernel",
+            launch.kernel_name);
+    }
     CaseWriter(launch, case_file).write();
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "arch/catalogue.hpp"
+#include "base/text/text.hpp"
 #include "base/text/yaml.hpp"
 #include "sim/input/npy.hpp"
 #include "sim/input/save_case.hpp"
@@ -110,6 +111,20 @@ TEST_CASE_FIXTURE(GatherCase,
     }
     CHECK(leading_values(buffer_named(loaded, "second"), 1).at(0) ==
           buffer_named(loaded, "counts").address.value + 4);
+}
+
+TEST_CASE_FIXTURE(GatherCase, "a launch that reads a texture is refused, not saved without it") {
+    Launch launch = launch_of(with("{type: i32, count: 32}"));
+    launch.textures.push_back({.handle = 1});
+    save_case(launch, path() / "unused.yaml");
+    CHECK(exists(path() / "unused.yaml"));
+
+    const std::string reader = replace_all(
+        launch.module->text, "ret;", "tex.1d.v4.u32.s32 {%r0, %r1, %r2, %r3}, [%rd0, {%r1}]; ret;");
+    launch.module = std::make_shared<ptx::Module>(ptx::parse(reader, "reader.ptx"));
+    CHECK_THROWS_WITH_AS(save_case(launch, path() / "used.yaml"), doctest::Contains("texture"),
+                         InputError);
+    CHECK_FALSE(exists(path() / "used.ptx"));
 }
 
 TEST_CASE_FIXTURE(GatherCase, "the schema's keys are exactly those that a case and a buffer take") {
