@@ -109,7 +109,9 @@ void Machine::run_round(Round& round, bool in_parallel) {
 
 /// With a whole wave in an endless loop, no single block would reach its limit for hours.
 void Machine::watch_for_stall(const Round& round) {
-    stalled_steps_ = round.finished_blocks == 0 ? stalled_steps_ + round.steps : 0;
+    constexpr Count steps_per_line = 4;  // So that a loop of accesses is stopped about as soon.
+    stalled_steps_ += round.steps + steps_per_line * round.line_requests;
+    if (round.finished_blocks > 0) stalled_steps_ = 0;
     const Count limit = setup_.grid.options.limits.warp_steps;
     if (stalled_steps_ < limit / 4) checked_stall_ = false;
     if (stalled_steps_ < limit / 4 || checked_stall_) return;
@@ -120,7 +122,7 @@ void Machine::watch_for_stall(const Round& round) {
     } else if (stalled_steps_ > limit) {
         throw KernelFault(FaultKind::limit,
                           fmt::format("`{}` seems never to end: no block has finished in {} "
-                                      "instructions, so they may be waiting for each other; "
+                                      "steps, so they may be waiting for each other; "
                                       "if it does end, raise the limit with --max-steps",
                                       setup_.grid.launch.kernel_name, limit));
     }

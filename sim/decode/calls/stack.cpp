@@ -5,7 +5,8 @@
 namespace warpcost::isa {
 namespace {
 
-constexpr Bytes stack_size{16 * 1024};
+/// Twelve times CUDA's default, and the stacks of a full card still fit the default --max-memory.
+constexpr Bytes stack_size{12 * 1024};
 constexpr unsigned stack_slot = sizeof(u64);
 
 MemoryOperand slot_of(Operand value) {
