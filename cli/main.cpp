@@ -1,3 +1,4 @@
+#include <csignal>
 #include <string>
 #include <vector>
 
@@ -12,5 +13,8 @@ int main(int count, char** words) {
     // Each arena reserves 64 MiB, which on a large machine would use up a limited address space.
     mallopt(M_ARENA_MAX, 8);
 #endif
+    // A write beyond `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, this is not
+    // inherited.
+    std::signal(SIGXFSZ, [](int) {});
     return warpcost::cli::run_application(std::vector<std::string>(words + 1, words + count));
 }

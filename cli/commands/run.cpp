@@ -118,8 +118,9 @@ Command run_command() {
             "CUDA events give the card's predicted time. Host clocks measure the simulator.\n\n"
             "The report goes to standard error, or to -o. Caches keep what the last launch "
             "left, unless --cold or --warm is given. The exit status is the program's own.",
-        .examples = {"run app.cu -- 1024", "run main.cpp kernels.cu -I include --gpu t4",
-                     "run build/app --kernel transpose --save transpose.yaml"},
+        .examples = {"warpcost run app.cu -- 1024",
+                     "warpcost run main.cpp kernels.cu -I include --gpu t4",
+                     "warpcost run build/app --kernel transpose --save transpose.yaml"},
         .options = {program_options(), compiler_options(), card_options(), simulation_options(),
                     limit_options(), output_options()},
         .run = run_whole_program,

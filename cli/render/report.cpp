@@ -48,7 +48,6 @@ std::string csv_number(std::optional<double> value) {
 NamedCells result_cells(const Result& result) {
     const auto& timing = result.timing;
     return {
-        {"schema", std::to_string(report_schema)},
         {"case", result.case_name},
         {"kernel", result.kernel},
         {"variant", result.variant},

@@ -6,6 +6,7 @@
 
 #include "base/text/csv.hpp"
 #include "cli/render/page.hpp"
+#include "sim/report/json.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -87,8 +88,9 @@ std::string row_as_text(const Table& table, const Table::Row& row,
     return text;
 }
 
-std::string row_as_csv(Table::Row row, std::size_t columns) {
+std::string row_as_csv(std::string first_cell, Table::Row row, std::size_t columns) {
     row.cells.resize(columns);
+    row.cells.insert(row.cells.begin(), std::move(first_cell));
     return csv::line_of(row.cells);
 }
 
@@ -114,8 +116,9 @@ std::string to_text(const Table& table, const Ink& ink, std::size_t indent) {
 }
 
 std::string to_csv(const Table& table) {
-    std::string text = row_as_csv(title_row(table), table.columns.size());
-    for (const Table::Row& row : table.rows) text += row_as_csv(row, table.columns.size());
+    std::string text = row_as_csv("schema", title_row(table), table.columns.size());
+    for (const Table::Row& row : table.rows)
+        text += row_as_csv(std::to_string(report_schema), row, table.columns.size());
     return text;
 }
 

@@ -29,7 +29,8 @@ struct Table {
 /// Aligned within the page: columns without contents go, and left-aligned ones wrap if they must.
 std::string to_text(const Table& table, const Ink& ink, std::size_t indent = 2);
 
-/// RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+/// RFC 4180, with the format's version in a first column. Text that a spreadsheet would run as a
+/// formula gets a leading apostrophe.
 std::string to_csv(const Table& table);
 
 std::string to_html(const Table& table);
