@@ -13,9 +13,10 @@ function(warpcost_configure target)
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
   endif()
   if(WARPCOST_SANITIZE)
-    target_compile_options(${target} PRIVATE
-      -fsanitize=${WARPCOST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-    target_link_options(${target} PUBLIC -fsanitize=${WARPCOST_SANITIZE})
+    warpcost_sanitize(${target})
+  else()
+    # In a project that names no build type, the simulator would be too slow to use.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
   endif()
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()

@@ -1,4 +1,3 @@
-find_package(Boost REQUIRED COMPONENTS program_options)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -12,8 +11,17 @@ else()
   set(WARPCOST_YAML yaml-cpp)
 endif()
 
+if(NOT WARPCOST_PROGRAM)
+  return()
+endif()
+find_package(Boost REQUIRED COMPONENTS program_options)
+
 # For the stand-in CUDA runtime alone. The headers are those beside the nvcc that `run` would use.
-find_program(WARPCOST_NVCC nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
+if(IS_ABSOLUTE "$ENV{WARPCOST_NVCC}" AND EXISTS "$ENV{WARPCOST_NVCC}")
+  set(WARPCOST_NVCC $ENV{WARPCOST_NVCC} CACHE FILEPATH "NVIDIA's compiler")
+endif()
+find_program(WARPCOST_NVCC nvcc PATH_SUFFIXES bin
+  PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda ${PROJECT_SOURCE_DIR}/.toolchain/nvidia/cu13)
 set(toolkit "")
 if(WARPCOST_NVCC)
   file(REAL_PATH ${WARPCOST_NVCC} toolkit)

@@ -4,10 +4,10 @@ warpcost_component(sim
   USES warpcost_arch nlohmann_json::nlohmann_json Eigen3::Eigen)
 
 # These flatten the interpreter's loop, and in a shared unit would inline its slow paths too.
-set_source_files_properties(exec/execute.cpp engine/sm/sm.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set(loops exec/execute.cpp engine/sm/sm.cpp)
+set_source_files_properties(${loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+warpcost_hot_code(warpcost_sim FOLDERS launch instructions exec coalescing caches engine FILES ${loops})
 
 file(GLOB stand_in_headers CONFIGURE_DEPENDS input/compiler/stand_ins/*.cuh)
 warpcost_embed(warpcost_sim warpcost::stand_in_headers
   BASE input/compiler/stand_ins FILES ${stand_in_headers})
-
-add_subdirectory(runtime)

@@ -25,5 +25,36 @@ endforeach()
 add_subdirectory(gpu/mock)
 if(TARGET runtime_tests)
   add_subdirectory(runtime/programs)
+  if(WARPCOST_ASAN_LIBRARY)
+    # nvcc and the users' programs get ASan too, and they do not free what they allocate.
+    set_tests_properties(runtime PROPERTIES ENVIRONMENT
+      "LD_PRELOAD=${WARPCOST_ASAN_LIBRARY};ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0")
+  endif()
 endif()
-add_subdirectory(cli)
+
+# Debian's packages of Python modules are for the system's own interpreter.
+find_program(WARPCOST_PYTHON python3 HINTS /usr/bin)
+
+# A test that lacks a tool says so, and is reported as skipped.
+function(warpcost_script_test name)
+  add_test(NAME ${name} COMMAND ${WARPCOST_PYTHON} ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  if(NOT WARPCOST_PYTHON)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
+add_dependencies(cli_tests warpcost mock_driver mock_cupti)
+target_compile_definitions(cli_tests PRIVATE WARPCOST_IS_SANITIZED=$<BOOL:${WARPCOST_SANITIZE}>)
+warpcost_script_test(documented_commands
+  ${PROJECT_SOURCE_DIR}/scripts/documented_commands.py --warpcost $<TARGET_FILE:warpcost>)
+warpcost_script_test(pages ${CMAKE_CURRENT_SOURCE_DIR}/cli/page_test.py $<TARGET_FILE:warpcost>)
+warpcost_script_test(schemas ${CMAKE_CURRENT_SOURCE_DIR}/cli/schemas_test.py $<TARGET_FILE:warpcost>)
+if(PROJECT_IS_TOP_LEVEL AND NOT WARPCOST_SANITIZE)
+  warpcost_script_test(package ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.py
+    ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND})
+  set_tests_properties(package PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+endif()
+
+# The longest start first, even on a first run.
+set_tests_properties(advice validate documented_commands users input PROPERTIES COST 1000)

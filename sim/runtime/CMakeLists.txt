@@ -35,12 +35,11 @@ foreach(major 12 13)
   target_compile_definitions(${library} PRIVATE WARPCOST_CUDA_MAJOR=${major})
   target_link_libraries(${library} PRIVATE warpcost_cuda_calls)
   target_link_options(${library} PRIVATE LINKER:-soname,${soname} LINKER:--version-script,${exports})
-  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")  # A sanitizer's symbols come from the program.
+  if(NOT WARPCOST_SANITIZE)  # A sanitizer's symbols come from the program.
     target_link_options(${library} PRIVATE LINKER:--no-undefined)
   endif()
   set_target_properties(${library} PROPERTIES
     NO_SONAME ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpcost)
   add_dependencies(warpcost_stand_ins ${library})
-  install(TARGETS ${library} LIBRARY DESTINATION lib/warpcost)
 endforeach()
 target_sources(warpcost_cudart12 PRIVATE api/versions/cuda12.cpp)

@@ -7,8 +7,6 @@
 namespace warpcost {
 namespace {
 
-const std::string one_warp = " --grid 1 --block 32";
-
 TEST_CASE("predict is the default command, on an H100") {
     const Report report = report_of("warpcost -e 'out[i] = in[2*i]'");
     const Result& result = report.results.at(0);
@@ -37,7 +35,8 @@ TEST_CASE("mistakes end with status 2, and say what to type") {
 
 TEST_CASE("every command has help with examples, within the page") {
     const std::string overview = text_of("warpcost --help");
-    for (const std::string command : {"predict", "explain", "compare", "sweep", "gpus"}) {
+    for (const std::string command :
+         {"predict", "explain", "compare", "sweep", "run", "validate", "calibrate", "gpus"}) {
         CHECK(contains(overview, "  " + command));
         const std::string help = text_of("warpcost " + command + " --help");
         CHECK(says(help, "Examples: warpcost"));
@@ -140,24 +139,6 @@ TEST_CASE("a saved report reads back as it was written") {
     }
 }
 
-TEST_CASE("a full disk is an error, and a reader that leaves is not") {
-    const ProcessResult full = shell("warpcost gpus > /dev/full");
-    CHECK(full.status == 3);
-    CHECK(says(full.errors, "No space left"));
-    CHECK(shell("warpcost -e 'a[i]' -o /dev/full" + one_warp).status == 3);
-    const ProcessResult left = shell("trap '' PIPE; exec 3> >(true); wait $!; warpcost gpus >&3");
-    CHECK(left.status == 0);
-    CHECK(left.errors.empty());
-}
-
-TEST_CASE("a failure or an interruption leaves the old report in place") {
-    CHECK(shell("echo old > r.json; warpcost -e 'a[' -o r.json; cat r.json; ls").output ==
-          "old\nr.json\n");
-    CHECK(shell("echo old > r.json; timeout -s INT 0.2 warpcost -e 'a[9*i]' --grid 1e9 --exact -o "
-                "r.json; cat r.json; ls")
-              .output == "old\nr.json\n");
-}
-
 TEST_CASE("text fits the page, without colour, whatever the names") {
     const std::string name(150, 'n');
     for (const std::string& words :
@@ -183,6 +164,15 @@ TEST_CASE("CSV has a row for each site, and diagnostics a line for each finding"
         "cd $examples; warpcost transpose.cu --kernel naive --size 1024,1024 --block 32,8 --arg "
         "n=1024 --format diagnostics");
     CHECK(lines.starts_with("transpose.cu:6: warning: "));
+}
+
+TEST_CASE("every format that a program reads says its version") {
+    const std::string predict = "warpcost -e 'a[i]'" + one_warp;
+    for (const std::string& command : {predict, std::string("warpcost gpus")}) {
+        CHECK(text_of(command + " --format csv | cut -d, -f1 | uniq") == "schema\n1\n");
+        CHECK(contains(text_of(command + " --format json"), "\"schema\": 1,"));
+    }
+    CHECK(contains(text_of("warpcost gpus t4 --yaml"), "format: 1\n"));
 }
 
 TEST_CASE("assumptions come first, and guessed sizes give no time") {

@@ -14,6 +14,8 @@
 
 namespace warpcost {
 
+inline const std::string one_warp = " --grid 1 --block 32";
+
 /// A shell line, run in a folder of its own where `$examples` is ours and warpcost is on PATH.
 inline ProcessResult shell(const std::string& line) {
     const TemporaryFolder folder;

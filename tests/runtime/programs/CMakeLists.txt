@@ -1,10 +1,16 @@
 # The programs are built here, as a user's would be, so that the tests only run them.
+set(WARPCOST_TEST_PROGRAMS "" CACHE PATH "Another build's tests/runtime/programs, to copy them from")
+
 function(warpcost_test_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;FLAGS" ${ARGN})
   list(TRANSFORM ARG_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  set(command ${WARPCOST_NVCC} -std=c++17 -lineinfo -cudart shared ${ARG_FLAGS} ${ARG_SOURCES} -o ${name})
+  if(WARPCOST_TEST_PROGRAMS)
+    set(ARG_SOURCES ${WARPCOST_TEST_PROGRAMS}/${name})
+    set(command ${CMAKE_COMMAND} -E copy ${ARG_SOURCES} ${name})
+  endif()
   add_custom_command(OUTPUT ${name} DEPENDS ${ARG_SOURCES} scenario.cuh VERBATIM
-    COMMENT "Compiling the test program ${name}"
-    COMMAND ${WARPCOST_NVCC} -std=c++17 -lineinfo -cudart shared ${ARG_FLAGS} ${ARG_SOURCES} -o ${name})
+    COMMENT "Compiling the test program ${name}" COMMAND ${command})
   add_custom_target(runtime_${name} DEPENDS ${name})
   add_dependencies(runtime_tests runtime_${name})
 endfunction()

@@ -1,0 +1,118 @@
+// The public header's functions, on top of the model's own types.
+#include "warpcost/warpcost.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "arch/catalogue.hpp"
+#include "base/error.hpp"
+#include "base/system/parallel.hpp"
+#include "sim/input/input.hpp"
+#include "sim/report/json.hpp"
+
+namespace warpcost {
+namespace {
+
+std::optional<std::string> if_given(const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+}
+
+std::optional<std::string> if_given(const std::vector<std::uint32_t>& extent) {
+    return if_given(fmt::to_string(fmt::join(extent, ",")));
+}
+
+Input input_of(const Query& query) {
+    if (query.file.empty() == query.formula.empty())
+        fail("a query needs either a file or a formula");
+    return {.kind = query.file.empty() ? Input::Kind::formula : Input::Kind::file,
+            .value = query.file + query.formula,
+            .cases = query.cases,
+            .kernel = if_given(query.kernel),
+            .grid = if_given(query.grid),
+            .size = if_given(query.size),
+            .block = if_given(query.block),
+            .shared = if_given(query.shared_bytes == 0 ? "" : std::to_string(query.shared_bytes)),
+            .element_type = if_given(query.element_type),
+            .l1 = query.l1,
+            .arguments = query.arguments,
+            .compiler = {query.defines, query.include_folders, query.nvcc_flags}};
+}
+
+SimulationOptions options_of(const Query& query) {
+    SimulationOptions options{.exact = query.exact, .warm = query.warm};
+    options.threads = std::min(available_threads(), query.threads == 0 ? ~0U : query.threads);
+    if (query.max_steps != 0) options.limits.warp_steps = query.max_steps;
+    if (query.max_memory_bytes != 0) options.limits.memory = Bytes(query.max_memory_bytes);
+    return options;
+}
+
+std::vector<Result> results_of(const Query& query) try {
+    const Card card = find_card(query.gpu);
+    std::vector<Result> results;
+    for (const PlannedLaunch& planned : plan_launches(input_of(query), card.cc)) {
+        Result& result = results.emplace_back(
+            predict(planned.prepare(card), card, options_of(query), {.advice = query.advice}));
+        result.variant = planned.name;
+    }
+    return results;
+} catch (const MachineError& error) {
+    throw PredictionError(PredictionError::Cause::machine_lacks, error.what());
+} catch (const Error& error) {
+    throw PredictionError(PredictionError::Cause::bad_input, error.what());
+}
+
+SiteCost published(const Site& site) {
+    return {.file = site.location.file,
+            .line = site.location.line,
+            .space = std::string(name_of(site.space)),
+            .op = std::string(name_of(site.operation)),
+            .buffer = site.buffer,
+            .width = site.width,
+            .requests = site.requests,
+            .transactions = site.cost.transactions,
+            .ideal_transactions = site.cost.ideal_transactions,
+            .bytes = site.cost.bytes,
+            .useful_bytes = site.cost.useful_bytes};
+}
+
+Prediction published(const Result& result) {
+    Prediction prediction{.case_name = result.case_name,
+                          .kernel = result.kernel,
+                          .gpu = result.card.id,
+                          .exact = result.exact,
+                          .counters = result.counters,
+                          .assumptions = result.assumptions,
+                          .warnings = result.warnings};
+    if (result.timing) {
+        prediction.time_us = in_microseconds(result.timing->time);
+        prediction.bandwidth_gbps = in_gigabytes_per_second(result.timing->bandwidth);
+        prediction.limiter = result.timing->limits.front().name;
+    }
+    for (const Site& site : result.sites) prediction.sites.push_back(published(site));
+    for (const Advice& advice : result.advice) {
+        prediction.advice.push_back(fmt::format("{}: {}{}", advice.finding, advice.fix,
+                                                advice.worthwhile ? "" : "; " + advice.verdict));
+    }
+    return prediction;
+}
+
+}  // namespace
+
+std::vector<Prediction> predict(const Query& query) {
+    std::vector<Prediction> predictions;
+    for (const Result& result : results_of(query)) predictions.push_back(published(result));
+    return predictions;
+}
+
+std::string predict_json(const Query& query) { return report_to_json({results_of(query)}); }
+
+std::vector<std::string> gpu_names() {
+    std::vector<std::string> names;
+    for (const Card& card : all_cards()) names.push_back(card.id);
+    return names;
+}
+
+std::string version() { return WARPCOST_VERSION; }
+
+}  // namespace warpcost

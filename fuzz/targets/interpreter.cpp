@@ -1,0 +1,44 @@
+#include <array>
+
+#include "arch/catalogue.hpp"
+#include "base/text/text.hpp"
+#include "fuzz/targets/targets.hpp"
+#include "sim/exec/execute.hpp"
+#include "sim/input/arguments/request.hpp"
+#include "sim/report/json.hpp"
+
+namespace warpcost::fuzz {
+namespace {
+
+constexpr ExecutionLimits tight_limits{.warp_steps = 4000, .memory = Bytes(16 << 20)};
+
+std::string module_around(std::string_view body) {
+    return fmt::format(R"(.version 8.0
+.target sm_90
+.address_size 64
+.shared .align 16 .b8 s[1024];
+.entry snippet(.param .u64 words) {{
+    .reg .b32 a, b, c, d, t; .reg .b64 x, y, z, data; .reg .b16 h; .reg .pred p, q;
+    mov.u32 t, %tid.x; mov.u32 d, 0; mov.u64 z, 0; ld.param.u64 data, [words];
+    {}
+    cvt.u64.u32 x, d; add.u64 z, z, x; and.b64 z, z, 1020; add.u64 z, z, data;
+    st.global.u32 [z], d;
+}})",
+                       body);
+}
+
+}  // namespace
+
+void interpreter(std::string_view bytes) {
+    static const std::array cards{find_card("8800gt"), find_card("c1060"), find_card("c2050"),
+                                  find_card("k20"), find_card("t4")};
+    const SourceKernel kernel =
+        first_kernel(contains(bytes, ".entry") ? std::string(bytes) : module_around(bytes));
+    const Launch launch = make_launch(kernel, {.grid = Dim3{2}, .block = Dim3{48}});
+    const Card& card = cards.at(bytes.size() % cards.size());
+    const SimulationOptions options{.exact = bytes.size() % 2 == 0, .limits = tight_limits};
+    report_to_json({{predict(launch, card, options, {.warps = true})}});
+    execute(launch, {.limits = tight_limits, .print = [](std::string_view) {}});
+}
+
+}  // namespace warpcost::fuzz
