@@ -7,6 +7,7 @@
 
 #include "base/system/parallel.hpp"
 #include "base/system/vectorised.hpp"
+#include "sim/exec/direct_access.hpp"
 #include "sim/exec/interpreter.hpp"
 
 namespace warpcost {
@@ -27,7 +28,7 @@ struct InstructionCounter : Unobserved {
 bool updates_in_place(const Program& program) {
     std::set<std::uint32_t> loaded;
     return std::ranges::any_of(program.steps, [&](const Step& step) {
-        if (step.action != Action::access || step.memory.space != Space::global) return false;
+        if (step.memory.space != Space::global) return false;
         if (step.kind == Kind::load) loaded.insert(step.likely_target);
         return step.kind == Kind::store && loaded.contains(step.likely_target);
     });
@@ -135,7 +136,8 @@ private:
 }  // namespace
 
 Execution execute(const Launch& launch, const ExecutionOptions& options) {
-    const Program program = compile_program(launch, Evaluation::everything);
+    Program program = compile_program(launch, Evaluation::everything);
+    make_accesses_direct(program);
     Grid grid(launch, program, options);
     const Count blocks = launch.grid.volume();
     Crew crew(has_independent_blocks(launch, program) ? options.threads : 1);

@@ -49,8 +49,7 @@ Grid::Grid(const Launch& of, const Program& compiled, ExecutionOptions chosen)
 bool Grid::evaluates(Space space) const {
     return std::ranges::any_of(program.steps, [&](const Step& step) {
         const bool in_space = step.memory.space == space || step.memory.space == Space::generic;
-        return step.kind == Kind::effect ||
-               (step.action == Action::access && step.evaluated && in_space);
+        return step.kind == Kind::effect || (step.evaluated && in_space);
     });
 }
 

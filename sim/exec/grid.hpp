@@ -29,7 +29,7 @@ public:
     Register* constants() { return constants_.data(); }
     Register& thread_index(unsigned warp, unsigned axis) { return thread_indices_[warp][axis]; }
 
-    /// Whether any step that is evaluated may need this space.
+    /// Whether any step that is evaluated may need shared, or local, memory.
     bool evaluates(Space space) const;
 
     /// How many blocks the limit on memory allows at once. Throws if that is fewer than `needed`.

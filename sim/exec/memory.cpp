@@ -67,8 +67,18 @@ bool Memory::read_run(std::uint32_t buffer, std::uint64_t address, std::span<std
     return true;
 }
 
+void Memory::copy_whole_if_small(State& state) {
+    constexpr Count most_pages = Count{1} << 16;
+    const Count pages = state.region.size / page_bytes + 1;
+    if (pages > std::min(most_pages, pages_left_ / 2)) return;
+    pages_left_ -= pages;
+    state.copy.assign(state.readable, state.readable + state.region.size);
+    state.readable = state.writable = state.copy.data();
+}
+
 std::byte* Memory::write(std::uint32_t buffer, std::uint64_t address) {
     State& state = buffers_[buffer];
+    if (state.writable == nullptr && state.readable != nullptr) copy_whole_if_small(state);
     if (state.writable != nullptr) return state.writable + (address - state.region.begin);
     state.readable = nullptr;
     auto page = state.pages.find(address / page_bytes);

@@ -64,9 +64,11 @@ private:
         const std::byte* readable = nullptr;
         std::byte* writable = nullptr;
         std::unordered_map<std::uint64_t, Page> pages;
+        std::vector<std::byte> copy;  ///< Instead of pages: far quicker to read again.
         std::atomic<std::uint8_t> uses = 0;
     };
 
+    void copy_whole_if_small(State& state);
     void generate(std::uint32_t buffer, std::uint64_t address, std::span<std::byte> out) const;
 
     const Launch& launch_;

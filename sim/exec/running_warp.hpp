@@ -33,6 +33,9 @@ public:
 
     void leave_barrier();
 
+    Block& block() const { return *block_; }
+    void access_unobserved(const Step& step, LaneMask active);
+
     /// The step that the warp is at, or has just passed.
     const Step& current_step() const { return grid_->program.steps[pc_]; }
 

@@ -1,69 +1,14 @@
 // Moves the values of the accesses that are evaluated.
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/system/vectorised.hpp"
 #include "sim/exec/block.hpp"
+#include "sim/exec/moves.hpp"
 
 namespace warpcost {
 namespace {
-
-/// Where each lane's bytes are: at even steps from `start`, or anywhere.
-template <class Byte>
-struct Places {
-    Byte* start = nullptr;
-    std::int64_t step = 0;
-    const PerLane<Byte*>* each = nullptr;
-
-    Byte* operator[](unsigned lane) const {
-        return each != nullptr ? (*each)[lane] : start + lane * step;
-    }
-};
-
-template <class Element>
-Element element_at(const std::byte* bytes) {
-    Element element;
-    std::memcpy(&element, bytes, sizeof element);
-    return element;
-}
-
-template <class Element, class Word>
-void load_words(Register& output, Places<const std::byte> from, std::size_t offset, LaneMask lanes,
-                bool overwrites) {
-    const auto word = [&](const std::byte* bytes) {
-        return static_cast<Word>(element_at<Element>(bytes + offset));
-    };
-    if (overwrites && from.each == nullptr && from.step == 0) {
-        output.set_stepped(word(from.start));
-    } else if (lanes != LaneMask::all()) {
-        PerLane<Word>& values = output.modify<Word>();
-        for (const unsigned lane : lanes) values[lane] = word(from[lane]);
-    } else if (from.each == nullptr && from.step == sizeof(Element)) {
-        PerLane<Word> values;
-        for (unsigned lane = 0; lane < warp_size; ++lane)
-            values[lane] = word(from.start + lane * sizeof(Element));
-        output.overwrite<Word>() = values;
-    } else {
-        PerLane<Word>& values = output.overwrite<Word>();
-        for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = word(from[lane]);
-    }
-}
-
-template <class Element, class Word>
-void store_words(Register& input, Places<std::byte> to, std::size_t offset, LaneMask lanes) {
-    const PerLane<Word>& values = input.lanes<Word>();
-    if (lanes == LaneMask::all() && to.each == nullptr && to.step == sizeof(Element)) {
-        PerLane<Element> elements;
-        for (unsigned lane = 0; lane < warp_size; ++lane)
-            elements[lane] = static_cast<Element>(values[lane]);
-        std::memcpy(to.start + offset, elements.data(), sizeof elements);
-        return;
-    }
-    for (const unsigned lane : lanes) {
-        const auto element = static_cast<Element>(values[lane]);
-        std::memcpy(to[lane] + offset, &element, sizeof element);
-    }
-}
 
 /// Calls `use` with zeros of the element's type and of the register's word.
 template <class Use>
@@ -118,28 +63,29 @@ Places<Byte> places_around(Byte* first, const Request& request, std::int64_t lan
     return {.each = &each};
 }
 
-std::uint64_t lane_value(Register& source, Operand operand, unsigned lane) {
-    return operand.kind == RegisterClass::wide ? source.lanes<std::uint64_t>()[lane]
-                                               : source.lanes<std::uint32_t>()[lane];
+PerLane<std::uint64_t> atomic_operand(Warp& warp, const Step& step, std::size_t index) {
+    PerLane<std::uint64_t> values{};
+    if (index >= step.inputs.size()) return values;
+    Register& source = warp[step.inputs[index]];
+    if (step.inputs[index].kind == RegisterClass::wide) return source.lanes<std::uint64_t>();
+    std::ranges::copy(source.lanes<std::uint32_t>(), values.begin());
+    return values;
 }
 
 void update_atomically(Warp& warp, const Step& step, Places<std::byte> at, LaneMask lanes) {
-    const unsigned bytes = step.memory.element_bytes;
-    const auto operand = [&](std::size_t k, unsigned lane) {
-        return k < step.inputs.size() ? lane_value(warp[step.inputs[k]], step.inputs[k], lane) : 0;
-    };
-    for (const unsigned lane : lanes) {
-        std::uint64_t old = 0;
-        std::memcpy(&old, at[lane], bytes);
-        const std::uint64_t updated = step.memory.update(old, operand(1, lane), operand(2, lane));
-        std::memcpy(at[lane], &updated, bytes);
-        if (step.outputs.empty()) continue;
-        if (step.outputs[0].kind == RegisterClass::wide) {
-            warp[step.outputs[0]].modify<std::uint64_t>()[lane] = old;
-        } else {
-            warp[step.outputs[0]].modify<std::uint32_t>()[lane] = static_cast<std::uint32_t>(old);
+    const PerLane<std::uint64_t> b = atomic_operand(warp, step, 1);
+    const PerLane<std::uint64_t> c = atomic_operand(warp, step, 2);
+    const bool returns = !step.outputs.empty();
+    with_types(step.memory, returns ? step.outputs[0] : step.inputs[1], [&](auto zero, auto word) {
+        using Element = decltype(zero);
+        using Word = decltype(word);
+        for (const unsigned lane : lanes) {
+            const auto old = element_at<std::make_unsigned_t<Element>>(at[lane]);
+            const auto updated = static_cast<Element>(step.memory.update(old, b[lane], c[lane]));
+            std::memcpy(at[lane], &updated, sizeof updated);
+            if (returns) warp[step.outputs[0]].modify<Word>()[lane] = static_cast<Word>(old);
         }
-    }
+    });
 }
 
 }  // namespace
@@ -198,21 +144,21 @@ void RunningWarp::store(const Step& step, const Request& request) {
     const std::uint64_t first = request.address(lead);
     Memory& memory = grid_->memory;
     const bool is_atomic = step.kind == Kind::atomic;
+    const auto to_write = [&](unsigned lane) {
+        const std::uint32_t buffer = buffer_of(request, lane);
+        if (is_atomic) memory.note(buffer, Memory::was_read);
+        if (is_atomic) memory.note(buffer, Memory::was_read_unwritten);
+        return buffer_bytes_to_write(step, lane, buffer, request.address(lane));
+    };
     PerLane<std::byte*> each;
     Places<std::byte> to{.each = &each};
     if (!is_in_buffers(request.space)) {
         to = places_around(private_bytes(request.space, lead, first), request,
                            lane_pitch(request.space), each);
-    } else if (!request.spans_buffers && !is_atomic && memory.writable(request.target) != nullptr) {
-        to = places_around(buffer_bytes_to_write(step, lead, request.target, first), request, 0,
-                           each);
+    } else if (!request.spans_buffers && memory.writable(request.target) != nullptr) {
+        to = places_around(to_write(lead), request, 0, each);
     } else {
-        for (const unsigned lane : request.lanes) {
-            const std::uint32_t buffer = buffer_of(request, lane);
-            if (is_atomic) memory.note(buffer, Memory::was_read);
-            if (is_atomic) memory.note(buffer, Memory::was_read_unwritten);
-            each[lane] = buffer_bytes_to_write(step, lane, buffer, request.address(lane));
-        }
+        for (const unsigned lane : request.lanes) each[lane] = to_write(lane);
     }
     (is_atomic ? update_atomically : move)(*this, step, to, request.lanes);
 }

@@ -1,0 +1,69 @@
+#pragma once
+
+// Between memory and a register, once every lane's place is known.
+
+#include <cstddef>
+#include <cstring>
+
+#include "sim/isa/registers.hpp"
+
+namespace warpcost {
+
+/// Where each lane's bytes are: at even steps from `start`, or anywhere.
+template <class Byte>
+struct Places {
+    Byte* start = nullptr;
+    std::int64_t step = 0;
+    const PerLane<Byte*>* each = nullptr;
+
+    Byte* operator[](unsigned lane) const {
+        return each != nullptr ? (*each)[lane] : start + lane * step;
+    }
+};
+
+template <class Element>
+Element element_at(const std::byte* bytes) {
+    Element element;
+    std::memcpy(&element, bytes, sizeof element);
+    return element;
+}
+
+template <class Element, class Word>
+void load_words(Register& output, Places<const std::byte> from, std::size_t offset, LaneMask lanes,
+                bool overwrites) {
+    const auto word = [&](const std::byte* bytes) {
+        return static_cast<Word>(element_at<Element>(bytes + offset));
+    };
+    if (overwrites && from.each == nullptr && from.step == 0) {
+        output.set_stepped(word(from.start));
+    } else if (lanes != LaneMask::all()) {
+        PerLane<Word>& values = output.modify<Word>();
+        for (const unsigned lane : lanes) values[lane] = word(from[lane]);
+    } else if (from.each == nullptr && from.step == sizeof(Element)) {
+        PerLane<Word> values;
+        for (unsigned lane = 0; lane < warp_size; ++lane)
+            values[lane] = word(from.start + lane * sizeof(Element));
+        output.overwrite<Word>() = values;
+    } else {
+        PerLane<Word>& values = output.overwrite<Word>();
+        for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = word(from[lane]);
+    }
+}
+
+template <class Element, class Word>
+void store_words(Register& input, Places<std::byte> to, std::size_t offset, LaneMask lanes) {
+    const PerLane<Word>& values = input.lanes<Word>();
+    if (lanes == LaneMask::all() && to.each == nullptr && to.step == sizeof(Element)) {
+        PerLane<Element> elements;
+        for (unsigned lane = 0; lane < warp_size; ++lane)
+            elements[lane] = static_cast<Element>(values[lane]);
+        std::memcpy(to.start + offset, elements.data(), sizeof elements);
+        return;
+    }
+    for (const unsigned lane : lanes) {
+        const auto element = static_cast<Element>(values[lane]);
+        std::memcpy(to[lane] + offset, &element, sizeof element);
+    }
+}
+
+}  // namespace warpcost
