@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/decode/decode.hpp"
+#include "sim/exec/execute.hpp"
 #include "tests/decode/snippet.hpp"
 
 namespace warpcost {
@@ -83,6 +84,25 @@ TEST_CASE("cp.async fills what a short source lacks with zeros, and reads no fur
         "ld.shared.u64 z, [staged+8];"};
     snippet.data = {1, 2, 0x44332211};
     CHECK(snippet.run()[0] == 0x332211);
+}
+
+TEST_CASE("every lane with any bytes to copy is part of cp.async's request") {
+    Snippet snippet{
+        ".shared .align 16 .b8 staged[512]; mul.wide.u32 x, t, 16; add.u64 x, x, data;"
+        "mov.u32 b, staged; mad.lo.u32 b, t, 16, b; and.b32 a, t, 3; shl.b32 a, a, 2;"
+        "cp.async.cg.shared.global [b], [x], 16, a; cp.async.wait_all; ld.shared.u32 d, [b+4];"};
+    std::ranges::fill(snippet.data, 9);
+    const std::vector<std::uint64_t> copied = snippet.run();
+    CHECK(std::vector(copied.begin(), copied.begin() + 4) ==
+          std::vector<std::uint64_t>{0, 0, 9, 9});
+
+    std::vector<std::uint64_t> results;
+    LaneMask requesting;
+    trace_block(snippet.launch(results), 0, {}, [&](const TracedAccess& first) {
+        requesting = first.access.lanes;
+        return false;
+    });
+    CHECK(requesting.bits == 0xEEEEEEEE);
 }
 
 TEST_CASE("an mbarrier holds warps back until all have arrived, and all bytes too") {

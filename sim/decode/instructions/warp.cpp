@@ -124,13 +124,16 @@ void run_match(const Instruction& instruction, Warp& warp, LaneMask active) {
     PerLane<u32> results{};
     LaneMask agreed;
     for_each_team(instruction, warp, active, [&](LaneMask team, LaneMask members) {
-        for (const unsigned lane : team) {
-            u32 same = 0;
-            for (unsigned other = 0; other < warp_size; ++other) {
-                same |= lane_bits[other] & (values[other] == values[lane] ? members.bits : 0);
-            }
-            if (same == members.bits) agreed |= LaneMask::only(lane);
-            results[lane] = needs_all && same != members.bits ? 0 : same;
+        for (LaneMask left = team; left.any();) {
+            const Word value = values[left.first()];
+            LaneMask alike;
+            for (unsigned lane = 0; lane < warp_size; ++lane)
+                alike.bits |= lane_bits[lane] & (values[lane] == value ? ~0U : 0);
+            const LaneMask same = alike & members;
+            if (same == members) agreed |= alike & team;
+            for (const unsigned lane : alike& team)
+                results[lane] = needs_all && same != members ? 0 : same.bits;
+            left &= ~alike;
         }
     });
     write_lanes(instruction, warp, active, 0, results);

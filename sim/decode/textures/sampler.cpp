@@ -57,6 +57,7 @@ void apply_addressing(PerLane<s32>& indices, s32 size, Addressing mode) {
     } else {
         const s64 period = mode == Addressing::mirror ? 2 * s64{size} : size;
         for (s32& index : indices) {
+            if (index >= 0 && index < size) continue;
             const s64 wrapped = (index % period + period) % period;
             index = static_cast<s32>(wrapped < size ? wrapped : period - 1 - wrapped);
         }
@@ -104,7 +105,8 @@ AxisTexels texels_along(const Texture& texture, Sampling sampling, unsigned axis
         texels.index[0][lane] = static_cast<s32>(first);
         texels.index[1][lane] = static_cast<s32>(first + 1);
     }
-    for (PerLane<s32>& indices : texels.index) apply_addressing(indices, size, mode);
+    apply_addressing(texels.index[0], size, mode);
+    if (sampling.taps > 1) apply_addressing(texels.index[1], size, mode);
     return texels;
 }
 

@@ -1,6 +1,7 @@
 #include "sim/decode/instructions/family.hpp"
 #include "sim/decode/instructions/memory_modifiers.hpp"
 #include "sim/decode/instructions/special_registers.hpp"
+#include "sim/launch/allocation.hpp"
 
 // The data of every copy arrives at once. Only the time that a warp waits for it is deferred.
 
@@ -34,6 +35,25 @@ void copy_short_source(Builder& b, Address to, Address from, Operand present, un
     }
 }
 
+/// Inputs: the source's address and how many bytes it has; `immediate` is the size of the copy.
+/// The lanes that make a request are those with any bytes, but for one at the end of its buffer.
+void run_find_requesting_lanes(const Instruction& instruction, Warp& warp, LaneMask active) {
+    const PerLane<u32>& present = lanes_of<u32>(warp[instruction.inputs[1]]);
+    const std::vector<Buffer>& buffers = warp.launch().buffers;
+    const auto stays_in_buffer = [&](unsigned lane) {
+        const ByteAddress first{lanes_of<u64>(warp[instruction.inputs[0]])[lane]};
+        const auto found = buffer_at(buffers, first);
+        return found && first + Bytes(instruction.immediate) <=
+                            buffers[*found].address + buffers[*found].size;
+    };
+    LaneMask requesting;
+    for (const unsigned lane : active) {
+        if (present[lane] >= instruction.immediate || (present[lane] > 0 && stays_in_buffer(lane)))
+            requesting |= LaneMask::only(lane);
+    }
+    warp[instruction.outputs[0]].set_mask(requesting, active);
+}
+
 bool is_predicate_register(Builder& b, const ptx::Operand& operand) {
     return operand.register_index &&
            b.frame().register_at(*operand.register_index).kind == RegisterClass::predicate;
@@ -64,13 +84,22 @@ void decode_cp_async(Builder& b) {
         load();
         return store();
     }
-    for (const Operand word : words) b.copy(word, b.constant(0));
+    const auto clear = [&] {
+        for (const Operand word : words) b.copy(word, b.constant(0));
+    };
+    clear();
     if (is_predicate_register(b, b.operand(3))) {
         b.only_if(b.value(op::invert(Type::pred), Type::pred, {b.source(3, Type::pred)}), load);
         return store();
     }
     const Operand present = b.source(3, Type::u32);
-    b.only_if(relates(b, present, Relation::not_less, bytes), load);
+    const Operand source =
+        b.value(op::add(Type::u64).free(), Type::u64,
+                {b.resized(from.base, Type::u64), b.constant(from.offset, Type::u64)});
+    b.only_if(
+        b.value(Computation{run_find_requesting_lanes}.with(bytes), Type::pred, {source, present}),
+        load);
+    b.only_if(relates(b, present, Relation::less, bytes), clear);
     store();
     copy_short_source(b, to, from, present, static_cast<unsigned>(bytes));
 }
