@@ -10,6 +10,7 @@ TEST_CASE("sources for CUDA 12 are compiled, device-linked, and given arguments"
     CHECK(run.output == "scaling\nafter 1 call\n1980000 kHz, 42\n");
     CHECK(run.status == 7);
     CHECK(contains(run.errors, "1 launch of 1 kernel"));
+    CHECK(contains(run.errors, "--extended-lambda"));
 }
 
 TEST_CASE("a source that does not compile gets the compiler's message, with its own name") {

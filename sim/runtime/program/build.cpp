@@ -5,6 +5,7 @@
 #include <atomic>
 #include <deque>
 #include <future>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
@@ -16,16 +17,42 @@ namespace warpcost::runtime {
 namespace {
 
 /// What a build can need that its user did not ask for.
-struct Remedies {
-    bool cuda12_names = false;
-    bool device_linking = false;
+struct Remedy {
+    std::vector<std::string_view> signs;  ///< In the messages of a build that lacks it.
+    std::vector<std::string> flags;
+    std::string_view note;
+};
+using Remedies = std::set<const Remedy*>;
 
-    bool operator==(const Remedies&) const = default;
+const Remedy device_linking{{"requires separate compilation mode"},
+                            {"-rdc=true"},
+                            "device code calls across sources, or launches kernels"};
+
+/// Such a function runs off its end only once it is optimised.
+const Remedy plain_host_code{{"-Werror=return-type"}, {"-O0"}, "a host function lacks a `return`"};
+
+const std::vector<Remedy> other_remedies{
+    {{"cudaThread", "cudaDeviceProp", "cudaMemLocation"},
+     {"-include", "warpcost_cuda12_names.h"},
+     "the program uses names that CUDA 13 removed"},
+    {{"--extended-lambda"}, {"--extended-lambda"}, "the program has __device__ lambdas"},
+    {{"--expt-relaxed-constexpr"},
+     {"--expt-relaxed-constexpr"},
+     "device code calls the host's constexpr functions"},
+    {{"reference to `omp_"}, {"-Xcompiler", "-fopenmp"}, "the program uses OpenMP"},
+    {{"reference to `curand"}, {"-lcurand"}, "the program uses cuRAND"},
 };
 
-bool misses_cuda12_names(std::string_view log) {
-    constexpr std::array signs{"cudaThread", "cudaDeviceProp", "cudaMemLocation"};
-    return std::ranges::any_of(signs, [&](const char* sign) { return contains(log, sign); });
+Remedies remedies_for(std::string_view messages) {
+    Remedies found;
+    const auto consider = [&](const Remedy& remedy) {
+        const auto is_there = [&](std::string_view sign) { return contains(messages, sign); };
+        if (std::ranges::any_of(remedy.signs, is_there)) found.insert(&remedy);
+    };
+    consider(device_linking);
+    consider(plain_host_code);
+    std::ranges::for_each(other_remedies, consider);
+    return found;
 }
 
 /// Whether the PTX that nvcc kept in `folder` declares a C++ function that it does not define.
@@ -48,7 +75,8 @@ bool has_flag_with(const CompilerOptions& options, std::initializer_list<std::st
 /// One attempt. Each source has a workspace of its own, as each has its own folder and options.
 class ProgramBuild {
 public:
-    ProgramBuild(const BuildJob& job, Remedies remedies) : job_(job), remedies_(remedies) {
+    ProgramBuild(const BuildJob& job, Remedies remedies)
+        : job_(job), remedies_(std::move(remedies)) {
         for (const std::filesystem::path& source : job.sources) {
             const std::string text = read_text(source);
             NvccWorkspace& nvcc = workspaces_.emplace_back(sort_options(job.compiler, source));
@@ -60,11 +88,31 @@ public:
             const std::string machine = architecture_name(nearest_architecture(job.card));
             flags_.push_back("-arch=" + replace_all(machine, "sm_", "compute_"));
         }
-        if (remedies.device_linking) flags_.emplace_back("-rdc=true");
+        for (const Remedy* remedy : remedies_)
+            flags_.insert(flags_.end(), remedy->flags.begin(), remedy->flags.end());
     }
 
-    /// Compiles every source, and returns the remedies that this shows to be needed.
-    Remedies compile() {
+    /// Makes the executable, or returns further remedies to try it with.
+    Remedies run() {
+        compile_all();
+        if (!is_stuck()) link();
+        if (needed_.empty() && !failure_.empty()) fail("{}", failure_);
+        return needed_;
+    }
+
+private:
+    bool is_stuck() const { return !needed_.empty() || !failure_.empty(); }
+
+    void note_failure(std::string_view what, const ProcessResult& result) {
+        if (result.status == 0) return;
+        const std::string messages = result.output + result.errors;
+        failure_ += fmt::format("{}\n{}", failure_.empty() ? what : "", trim(messages));
+        for (const Remedy* remedy : remedies_for(messages)) {
+            if (!remedies_.contains(remedy)) needed_.insert(remedy);
+        }
+    }
+
+    void compile_all() {
         std::atomic<std::size_t> next = 0;
         std::vector<ProcessResult> results(staged_.size());
         std::vector<std::future<void>> workers(std::min<std::size_t>(job_.threads, staged_.size()));
@@ -76,18 +124,14 @@ public:
         }
         for (auto& worker : workers) worker.get();
 
-        Remedies needed = remedies_;
         for (std::size_t k = 0; k < results.size(); ++k) {
-            if (results[k].status != 0) errors_ += results[k].output + results[k].errors;
-            needed.device_linking |=
-                !links_device_code() && calls_other_sources(workspaces_[k].folder());
+            note_failure("the program does not compile:", results[k]);
+            if (!links_device_code() && calls_other_sources(workspaces_[k].folder()))
+                needed_.insert(&device_linking);
         }
-        needed.cuda12_names |= misses_cuda12_names(errors_);
-        return needed;
     }
 
-    void link() const {
-        if (!errors_.empty()) fail("the program does not compile:\n{}", trim(errors_));
+    void link() {
         const NvccWorkspace& nvcc = workspaces_.front();
         std::vector<std::string> arguments = flags_;
         for (std::size_t k = 0; k < workspaces_.size(); ++k) {
@@ -95,31 +139,35 @@ public:
             rename(workspaces_[k].folder() / "source.o", nvcc.folder() / arguments.back());
         }
         arguments.insert(arguments.end(), {"-cudart", "shared", "-o", "program"});
-        const ProcessResult result = nvcc.run(arguments);
-        if (result.status != 0) {
-            fail(
-                "the program does not link; name all of its sources, and give libraries as "
-                "--nvcc-flag=-lNAME:\n{}",
-                trim(result.output + result.errors));
-        }
-        rename(nvcc.folder() / "program", job_.executable);
+        note_failure(
+            "the program does not link; name all of its sources, and give libraries as "
+            "--nvcc-flag=-lNAME:",
+            nvcc.run(arguments));
+        if (!is_stuck()) rename(nvcc.folder() / "program", job_.executable);
     }
 
-private:
     bool links_device_code() const {
-        return remedies_.device_linking || has_flag_with(job_.compiler, {"-rdc", "-relocatable"});
+        return remedies_.contains(&device_linking) ||
+               has_flag_with(job_.compiler, {"-rdc", "-relocatable"});
+    }
+
+    bool optimises_host_code() const {
+        const auto sets_level = [](const std::string& flag) {
+            return flag.starts_with("-O") || flag.starts_with("--optimize") || flag == "-g";
+        };
+        return !remedies_.contains(&plain_host_code) &&
+               std::ranges::none_of(job_.compiler.flags, sets_level);
     }
 
     ProcessResult compile(std::size_t source) const {
         std::vector<std::string> arguments = flags_;
-        arguments.insert(arguments.end(),
-                         {"-w", "-lineinfo", "--keep", "-c", staged_[source], "-o", "source.o"});
+        arguments.insert(arguments.end(), {"-Xcudafe", "-w", "-lineinfo", "--keep", "-c",
+                                           staged_[source], "-o", "source.o"});
         // With --version, ptxas skips a check that only costs time; but nvlink would stop at it.
         if (!links_device_code()) arguments.insert(arguments.end(), {"-Xptxas", "--version"});
-        if (remedies_.cuda12_names) {
-            arguments.insert(arguments.end(),
-                             {"-include", std::string(program_headers().front().name)});
-        }
+        // A program's own check of its results often takes longer than its kernels do here.
+        if (optimises_host_code())
+            arguments.insert(arguments.end(), {"-O2", "-Xcompiler", "-Werror=return-type"});
         return workspaces_[source].run(arguments);
     }
 
@@ -128,18 +176,17 @@ private:
     std::deque<NvccWorkspace> workspaces_;
     std::vector<std::string> staged_;
     std::vector<std::string> flags_;
-    std::string errors_;
+    Remedies needed_;
+    std::string failure_;
 };
 
-std::vector<std::string> notes_on(Remedies remedies) {
+std::vector<std::string> notes_on(const Remedies& remedies) {
     std::vector<std::string> notes;
-    if (remedies.cuda12_names) {
-        notes.emplace_back(
-            "the program uses names that CUDA 13 removed; they were put back for it");
+    for (const Remedy* remedy : remedies) {
+        notes.push_back(
+            fmt::format("{}, so it was built with {}", remedy->note, join(remedy->flags, " ")));
     }
-    if (remedies.device_linking) {
-        notes.emplace_back("device code calls across sources, so they were built with -rdc=true");
-    }
+    std::ranges::sort(notes);
     return notes;
 }
 
@@ -153,13 +200,9 @@ bool is_source_file(const std::filesystem::path& path) {
 
 std::vector<std::string> build_program(const BuildJob& job) {
     for (Remedies remedies;;) {
-        ProgramBuild build(job, remedies);
-        const Remedies needed = build.compile();
-        if (needed == remedies) {
-            build.link();
-            return notes_on(remedies);
-        }
-        remedies = needed;
+        Remedies needed = ProgramBuild(job, remedies).run();
+        if (needed.empty()) return notes_on(remedies);
+        remedies.merge(needed);
     }
 }
 

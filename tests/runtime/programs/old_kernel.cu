@@ -3,8 +3,9 @@
 extern __device__ int calls;
 __device__ int scaled(int value);
 
-__global__ void scale(int* value) {
-    *value = scaled(*value);
+template <class Change>
+__global__ void apply(int* value, Change change) {
+    *value = change(*value);
     printf("after %d call\n", calls);
 }
 
@@ -13,7 +14,7 @@ int scaled_on_card(int value) {
     cudaMallocManaged(&managed, sizeof value);
     *managed = value;
     cudaMemPrefetchAsync(managed, sizeof value, 0);
-    scale<<<1, 1>>>(managed);
+    apply<<<1, 1>>>(managed, [] __device__(int old) { return scaled(old); });
     cudaThreadSynchronize();
     return *managed;
 }
