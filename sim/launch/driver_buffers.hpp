@@ -13,7 +13,6 @@ inline constexpr std::string_view grid_workspace_symbol = "%grid_workspace";
 inline constexpr Bytes grid_workspace_size{256};
 
 /// What malloc in a kernel hands out. It starts as zeros, and keeps its contents between launches.
-/// A module needs it only if it declares the function `malloc`.
 inline constexpr std::string_view device_heap_symbol = "%heap";
 
 }  // namespace warpcost

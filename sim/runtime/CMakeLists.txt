@@ -16,7 +16,7 @@ target_include_directories(warpcost_runtime SYSTEM PRIVATE
 file(GLOB calls CONFIGURE_DEPENDS api/*.cpp api/graphs/*.cpp api/memory/*.cpp)
 add_library(warpcost_cuda_calls OBJECT ${calls})
 warpcost_configure(warpcost_cuda_calls)
-target_link_libraries(warpcost_cuda_calls PUBLIC warpcost_runtime)
+target_link_libraries(warpcost_cuda_calls PUBLIC warpcost_runtime ${CMAKE_DL_LIBS})
 target_include_directories(warpcost_cuda_calls SYSTEM PUBLIC ${WARPCOST_CUDA_HEADERS})
 target_compile_options(warpcost_cuda_calls PUBLIC -Wno-deprecated-declarations)
 # It declares its functions with no parameters, which the toolkit's header would contradict.
@@ -28,7 +28,8 @@ foreach(major 12 13)
   set(library warpcost_cudart${major})
   set(soname libcudart.so.${major})
   set(exports ${CMAKE_CURRENT_BINARY_DIR}/${library}.map)
-  file(CONFIGURE OUTPUT ${exports} CONTENT "${soname} { global: cuda*; __cuda*; local: *; };\n")
+  file(CONFIGURE OUTPUT ${exports} CONTENT
+    "${soname} { global: cuda*; __cuda*; local: *; };\nlibcurand.so.10 { global: curand*; };\n")
 
   add_library(${library} SHARED api/versions/both.cpp)
   warpcost_configure(${library})

@@ -114,13 +114,14 @@ TEST_CASE("printf takes flags, widths and sizes, and never writes to memory") {
           "-005|  2.50|10000000000|text |%n%");
 }
 
-TEST_CASE("a failed assertion has CUDA's message") {
+TEST_CASE("a failed assertion names its condition, its place and its thread") {
     const std::string fault =
         fault_of("setp.eq.u32 p, t, 3; mov.u64 x, no; @p call __assertfail, (x, x, 12, x, 1);",
                  ".extern .func __assertfail(.param .b64 m, .param .b64 f, .param .b32 l, .param "
                  ".b64 g, .param .b64 s);"
                  ".global .b8 no[3] = {110, 111};");
-    CHECK(contains(fault, "no:12: no: block: [0,0,0], thread: [3,0,0] Assertion `no` failed."));
+    CHECK(
+        fault.ends_with("the assertion `no` failed in `no`, at no:12 (block 0,0,0, thread 3,0,0)"));
 }
 
 TEST_CASE("docs/instructions.md lists the table as it is") {

@@ -26,6 +26,21 @@ TEST_CASE("captured work runs when its graph is launched, each time") {
     CHECK(passing("captured_graph").results.size() == 4);
 }
 
+TEST_CASE("a kernel steers a graph's loop, which starts afresh at each launch") {
+    CHECK(passing("conditional_loop").results.size() == 3 + 1);
+}
+
+TEST_CASE("a child's descendants run before its sibling, and tail launches last") {
+    CHECK(passing("order_of_children", {}, "children").results.size() == 6);
+}
+
+TEST_CASE("a kernel's threads allocate, set, launch and copy, and each child is reported") {
+    const Report report = passing("work_from_every_thread", {}, "children");
+    REQUIRE(report.results.size() == 1 + 5);
+    CHECK(report.results.back().kernel == "add");
+    CHECK(report.results.back().counter("load_requests") == 2);
+}
+
 TEST_CASE("host threads share the device, and each has its own last error") {
     CHECK(passing("host_threads").results.size() == 20);
 }

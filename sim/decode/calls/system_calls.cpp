@@ -4,9 +4,8 @@
 
 #include "sim/decode/builder.hpp"
 #include "sim/decode/calls/print_format.hpp"
+#include "sim/decode/calls/runtime_calls.hpp"
 #include "sim/decode/lanes/lanewise.hpp"
-#include "sim/decode/primitives.hpp"
-#include "sim/launch/driver_buffers.hpp"
 
 namespace warpcost::isa {
 namespace {
@@ -63,50 +62,14 @@ void run_vprintf(const Instruction& call, Warp& warp, LaneMask active) {
 
 void run_assertfail(const Instruction& call, Warp& warp, LaneMask active) {
     const CallingLane caller{call, warp, active.first()};
-    const Dim3 block = warp.block_index();
-    const Dim3 thread =
-        warp.launch().block.position(warp.index_in_block() * warp_size + caller.lane);
-    warp.fault(
-        call, caller.lane, FaultKind::assertion,
-        fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.",
-                    caller.string_at(caller.argument(1)), static_cast<u32>(caller.argument(2)),
-                    caller.string_at(caller.argument(3)), block.x, block.y, block.z, thread.x,
-                    thread.y, thread.z, caller.string_at(caller.argument(0))));
-}
-
-u64 advance_heap(u64 used, u64 bytes, u64 capacity) {
-    return bytes <= capacity - used ? used + bytes : used;
-}
-
-constexpr u64 heap_granule = 16;
-
-u64 heap_block_size(u64 bytes) {
-    return align_up(std::clamp<u64>(bytes, 1, u64{1} << 62), heap_granule);
-}
-
-/// The heap's first granule counts the bytes handed out. Nothing is handed out twice.
-void emit_malloc(Builder& b, const CallParameters& passed) {
-    constexpr Type type = Type::u64;
-    const Buffer* heap = b.frame().symbols().find_buffer(device_heap_symbol);
-    if (heap == nullptr)
-        unsupported("malloc in a kernel needs a whole program: use `warpcost run`");
-    const Operand capacity = b.constant(heap->size.value - heap_granule, type);
-    const Operand bytes =
-        b.value({lane_by_lane<heap_block_size>()}, type, {passed.arguments[0]->load(b, 0, 8)});
-    const Operand used = b.temporary(type);
-    Instruction& claim =
-        b.emit(Kind::atomic, {used}, {b.constant(heap->address.value, type), bytes, capacity});
-    claim.memory = hidden_access(Space::global, 8);
-    claim.memory.update = advance_heap;
-
-    const Operand left = b.value(op::subtract(type), type, {capacity, used});
-    b.only_if(b.value(op::compare(Relation::less, type), Type::pred, {left, bytes}), [&] {
-        b.fault(FaultKind::limit,
-                "the heap of malloc is used up; warpcost does not reuse what is "
-                "freed, so raise cudaLimitMallocHeapSize");
-    });
-    const Operand first = b.constant(heap->address.value + heap_granule, type);
-    passed.results[0]->store(b, 0, 8, b.value(op::add(type), type, {first, used}));
+    std::string message =
+        fmt::format("the assertion `{}` failed in `{}`", caller.string_at(caller.argument(0)),
+                    caller.string_at(caller.argument(3)));
+    if (call.where.file == 0) {  // The fault can name only a line of PTX.
+        message += fmt::format(", at {}:{}", caller.string_at(caller.argument(1)),
+                               static_cast<u32>(caller.argument(2)));
+    }
+    warp.fault(call, caller.lane, FaultKind::assertion, message);
 }
 
 }  // namespace
@@ -127,9 +90,9 @@ void emit_system_call(Builder& b, std::string_view name, const CallParameters& p
         b.effect({run_assertfail}, {}, {argument(0), argument(1), argument(2, 4), argument(3)});
         b.fault(FaultKind::assertion, "an assertion failed");  // Tells the analyses that it ends.
     } else if (is("malloc", 1, 1)) {
-        emit_malloc(b, passed);
+        passed.results[0]->store(b, 0, 8, claim_from_heap(b, argument(0)));
     } else if (name.starts_with("cuda") || name.starts_with("__cudaCDP")) {
-        unsupported("{} calls the CUDA runtime from a kernel (dynamic parallelism)", name);
+        emit_runtime_call(b, name, passed);
     } else if (!is("free", 1, 0)) {
         unsupported("{} is not defined in this module; compile its source in the same file", name);
     }

@@ -162,7 +162,8 @@ constexpr auto control_rows = std::to_array<Row>({
     {"bra", "", decode_bra},
     {"brx.idx", "", decode_brx},
     {"call", "", decode_call,
-     "Direct, indirect and recursive; also `vprintf`, `__assertfail`, `malloc` and `free`"},
+     "Direct, indirect and recursive; also `vprintf`, `__assertfail`, `malloc`, `free`, and "
+     "[launches from a kernel](run.md#the-runtime)"},
     {"ret", "", decode_ret},
     {"exit", "", decode_exit},
     {"trap", "", decode_trap},

@@ -49,17 +49,18 @@ void note_unmodelled(std::string_view what) {
         fmt::format("the program asks for {}, which predictions leave out", what));
 }
 
+void warn_of(std::string_view call, cudaError_t code) {
+    device().journal.add_warning(
+        fmt::format("{} returned {} ({})", call, cudaGetErrorName(code), cudaGetErrorString(code)));
+}
+
 cudaError_t call_despite_fault(CallBody body, const char* name) {
     const std::scoped_lock lock(call_mutex());
     try {
         body();
         return cudaSuccess;
     } catch (const Refusal& refusal) {
-        if (refusal.code != sticky_error && !refusal.is_explained) {
-            device().journal.add_warning(fmt::format("{} returned {} ({})", name,
-                                                     cudaGetErrorName(refusal.code),
-                                                     cudaGetErrorString(refusal.code)));
-        }
+        if (refusal.code != sticky_error && !refusal.is_explained) warn_of(name, refusal.code);
         return last_error = refusal.code;
     } catch (const std::exception& failure) {
         stop_program(failure);

@@ -50,6 +50,9 @@ const In& given(const In* in) {
 /// Warns that the program asks for `what`, which changes no result but could change a real cost.
 void note_unmodelled(std::string_view what);
 
+/// Warns that a call has failed, as programs often do not check.
+void warn_of(std::string_view call, cudaError_t code);
+
 /// The body of a call, by reference: far less to compile than a std::function for each.
 class CallBody {
 public:

@@ -80,6 +80,8 @@ KernelCall cooperative(KernelCall launch) {
     return launch;
 }
 
+}  // namespace
+
 KernelCall with_attribute(KernelCall launch, const cudaLaunchAttribute& attribute) {
     const cudaLaunchAttributeValue& value = attribute.val;
     if (attribute.id == cudaLaunchAttributeCooperative && value.cooperative != 0) {
@@ -95,17 +97,6 @@ KernelCall with_attribute(KernelCall launch, const cudaLaunchAttribute& attribut
     return launch;
 }
 
-cudaError_t error_code_of(FaultKind fault) {
-    switch (fault) {
-        case FaultKind::out_of_bounds: return cudaErrorIllegalAddress;
-        case FaultKind::misaligned: return cudaErrorMisalignedAddress;
-        case FaultKind::assertion: return cudaErrorAssert;
-        default: return cudaErrorLaunchFailure;
-    }
-}
-
-}  // namespace
-
 KernelCall kernel_call(const void* function, dim3 grid, dim3 block, void** arguments,
                        std::size_t shared_bytes) {
     Kernel& kernel = kernel_of(function);
@@ -120,14 +111,6 @@ KernelCall kernel_call(const void* function, dim3 grid, dim3 block, void** argum
                     parameter.size.value);
     }
     return launch;
-}
-
-// As on a GPU, the launch of a kernel that faults succeeds, and the calls after it fail.
-Busy perform(const KernelCall& kernel) {
-    if (has_faulted()) return {};
-    const LaunchEnd end = device().launcher.launch(kernel);
-    if (end.fault) set_sticky_error(error_code_of(*end.fault));
-    return {Engine::compute, end.time};
 }
 
 extern "C" {

@@ -6,6 +6,7 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -32,6 +33,12 @@ std::vector<Property> properties_of(const Card& gpu) {
     const auto kilohertz = [&](double hertz) { return count(std::round(hertz / 1000)); };
     const LaunchLimits& limits = gpu.limits;
     const double transfers_per_second = gpu.dram.peak.value * 8 / gpu.dram.bus_bits;
+    // The rates are fitted, and the ratio of the units is a power of two.
+    const Count double_slowdown = std::bit_floor(
+        count(std::max(1.0, std::round(gpu.timing.fma_rate / gpu.timing.fp64_rate))));
+    // An access policy changes no result, so one is accepted where the card has them. Assumed: up
+    // to three quarters of L2, as on an A100.
+    const bool has_policies = gpu.cc.major >= 8;
     return {
         {cudaDevAttrMaxSharedMemoryPerBlock,
          std::min(limits.shared_per_block.value, default_shared_bytes), wide},
@@ -109,7 +116,7 @@ std::vector<Property> properties_of(const Card& gpu) {
         {cudaDevAttrMemoryClockRate, kilohertz(transfers_per_second / 2), before_13},
         {cudaDevAttrGlobalMemoryBusWidth, gpu.dram.bus_bits},
         {cudaDevAttrL2CacheSize, gpu.l2.size.value},
-        {cudaDevAttrMaxPersistingL2CacheSize, 0},
+        {cudaDevAttrMaxPersistingL2CacheSize, has_policies ? gpu.l2.size.value / 4 * 3 : 0},
         {cudaDevAttrMaxThreadsPerMultiProcessor, limits.threads_per_sm},
         {cudaDevAttrStreamPrioritiesSupported, 1},
         {cudaDevAttrGlobalL1CacheSupported, count(gpu.l1.global_loads != GlobalCaching::never)},
@@ -120,7 +127,7 @@ std::vector<Property> properties_of(const Card& gpu) {
         {cudaDevAttrIsMultiGpuBoard, 0},
         {cudaDevAttrMultiGpuBoardGroupID, 0},
         {cudaDevAttrHostNativeAtomicSupported, 0},
-        {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2, before_13},
+        {cudaDevAttrSingleToDoublePrecisionPerfRatio, double_slowdown, before_13},
         {cudaDevAttrPageableMemoryAccess, 0},
         {cudaDevAttrConcurrentManagedAccess, 1},
         {cudaDevAttrComputePreemptionSupported, 0},
@@ -131,7 +138,7 @@ std::vector<Property> properties_of(const Card& gpu) {
         {cudaDevAttrPageableMemoryAccessUsesHostPageTables, 0},
         {cudaDevAttrDirectManagedMemAccessFromHost, 0},
         {cudaDevAttrMaxBlocksPerMultiprocessor, limits.blocks_per_sm},
-        {cudaDevAttrMaxAccessPolicyWindowSize, 0},
+        {cudaDevAttrMaxAccessPolicyWindowSize, has_policies ? Count{128} << 20 : 0},
         {cudaDevAttrReservedSharedMemoryPerBlock, limits.shared_reserved_per_block.value, wide},
         {cudaDevAttrHostRegisterSupported, 1},
         {cudaDevAttrSparseCudaArraySupported, 0},

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "sim/runtime/api/graphs/capture.hpp"
+#include "sim/runtime/api/graphs/conditions.hpp"
 #include "sim/runtime/api/graphs/graph.hpp"
 #include "sim/runtime/api/handles.hpp"
 #include "sim/runtime/api/streams.hpp"
@@ -41,9 +42,21 @@ struct Performer {
     void operator()(const cudaHostNodeParams& host) const { host.fn(host.userData); }
 
     void operator()(const ChildGraph& child) const {
+        start_conditions(*child.graph);
         for (const CUgraphNode_st* node : in_dependency_order(*child.graph)) {
             if (node->enabled) std::visit(*this, node->work);
         }
+    }
+
+    void operator()(const Conditional& node) const {
+        const unsigned& value = condition_of(node.handle).value;
+        if (node.type == Conditional::Type::while_loop) {
+            while (value != 0 && !has_faulted()) (*this)(node.bodies.front());
+            return;
+        }
+        const unsigned chosen =
+            node.type == Conditional::Type::if_else ? unsigned{value == 0} : value;
+        if (chosen < node.bodies.size()) (*this)(node.bodies[chosen]);
     }
 
     void operator()(const EventWait& wait) const {

@@ -46,18 +46,28 @@ struct EventRecord {
 struct GraphAllocation {
     void* address = nullptr;
     Bytes size;
+    bool is_in_graph = false;  ///< Else it comes from a pool.
 };
 
 struct GraphFree {
     void* address = nullptr;
 };
 
+struct Conditional {
+    enum class Type { if_else, while_loop, switch_case };  ///< In CUDA's order.
+
+    std::uint64_t handle = 0;
+    Type type = Type::if_else;
+    std::vector<ChildGraph> bodies;
+};
+
 using Work = std::variant<KernelCall, Copy, Set, cudaHostNodeParams, ChildGraph, std::monostate,
-                          EventWait, EventRecord, GraphAllocation, GraphFree>;
+                          EventWait, EventRecord, GraphAllocation, GraphFree, Conditional>;
 
 // Each of these checks its arguments as CUDA does, and refuses the call if they are wrong.
 KernelCall kernel_call(const void* function, dim3 grid, dim3 block, void** arguments,
                        std::size_t shared_bytes);
+KernelCall with_attribute(KernelCall launch, const cudaLaunchAttribute& attribute);
 Copy copy_of(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind);
 Copy copy_of(const void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind);
 Copy copy_of(const cudaMemcpy3DParms& parameters);

@@ -24,13 +24,13 @@ std::string identity_of(const KernelCall& call) {
         .append(reinterpret_cast<const char*>(call.arguments.data()), call.arguments.size());
 }
 
-/// The kernel, its grid and its buffers, whatever its other arguments.
-std::size_t trail_of(const KernelCall& call, Memory& memory) {
-    std::string trail = bytes_of_all(address_of(call.kernel), call.grid);
+Trail trail_of(const KernelCall& call, Memory& memory) {
+    std::string trail = bytes_of_all(address_of(call.kernel), call.block, call.dynamic_shared);
     for (const PointerArgument& pointer : pointer_arguments(call, memory)) {
         trail += bytes_of_all(pointer.target->address);
     }
-    return std::hash<std::string>()(trail);
+    const std::hash<std::string> hash;
+    return {hash(trail), hash(trail + bytes_of_all(call.grid))};
 }
 
 bool would_stop_a_gpu(FaultKind kind) {
@@ -51,13 +51,14 @@ public:
           call_(call),
           number_(launcher.launches_++),
           history_(launcher.histories_[identity_of(call)]),
-          lent_(launcher.lend_buffers(call)) {}
+          lent_(launcher.lend_buffers(call)),
+          trail_(trail_of(call, device_.memory)) {}
 
     LaunchEnd run() {
         try {
             save_if_chosen();
             const std::optional<KnownCost> cost = price();
-            device_.caches.end_launch(trail_of(call_, device_.memory));
+            device_.caches.end_launch(trail_);
             compute();
             if (!cost) return {};
             if (cost->id) device_.journal.add_launch(number_, *cost->id);
@@ -95,10 +96,10 @@ private:
     /// Nothing if the kernel faults: computing it then shows the fault, after what it prints.
     std::optional<KnownCost> price() {
         Pricer& pricer = launcher_.pricer_;
-        const std::size_t past = pricer.caches_last() ? device_.caches.past() : 0;
+        const std::size_t past = pricer.caches_last() ? device_.caches.past().with_grid : 0;
         if (const auto known = history_.find_cost(device_.memory, past)) return known;
         try {
-            const Price price = pricer.price(*call_.kernel, *bound().launch);
+            const Price price = pricer.price(*call_.kernel, *bound().launch, trail_);
             // The first time round a loop, the caches have not yet settled.
             if (!history_.is_first() || !pricer.caches_last()) {
                 history_.add_cost(price.cost, past, bound().allocations_at(price.steering_buffers));
@@ -155,6 +156,7 @@ private:
     Count number_;
     LaunchHistory& history_;
     std::map<ByteAddress, std::string> lent_;
+    Trail trail_;
     std::optional<BoundLaunch> bound_;
     std::exception_ptr fault_in_pricing_;
 };
@@ -168,7 +170,9 @@ LaunchEnd Launcher::launch(const KernelCall& call) {
         // The host may have written to it at any time.
         if (allocation.is_on_host()) allocation.mark_changed();
     }
-    return Attempt(*this, call).run();
+    LaunchEnd end = Attempt(*this, call).run();
+    if (Allocation* calls = device_.memory.find(device_calls_)) end.calls = take_made_calls(*calls);
+    return end;
 }
 
 Allocation& Launcher::driver_buffer(ByteAddress& address, Bytes size, std::string_view name) {
@@ -182,8 +186,13 @@ Allocation& Launcher::driver_buffer(ByteAddress& address, Bytes size, std::strin
 
 std::map<ByteAddress, std::string> Launcher::lend_buffers(const KernelCall& call) {
     std::map<ByteAddress, std::string> lent;
-    if (call.kernel->code->module->find_function("malloc") != nullptr) {
+    const DeviceCode& code = *call.kernel->code;
+    if (code.uses_heap) {
         lent[driver_buffer(heap_, device_.heap_size, "heap").address] = device_heap_symbol;
+    }
+    if (code.calls_runtime) {
+        lent[driver_buffer(device_calls_, device_calls_size, "launch queue").address] =
+            device_calls_symbol;
     }
     if (call.cooperative) {
         Allocation& workspace = driver_buffer(grid_workspace_, grid_workspace_size, "grid barrier");

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "sim/runtime/device/binding.hpp"
+#include "sim/runtime/device/made_calls.hpp"
 #include "sim/runtime/pricing/history.hpp"
 #include "sim/runtime/pricing/pricer.hpp"
 
@@ -16,6 +17,7 @@ struct Device;
 struct LaunchEnd {
     Seconds time;  ///< As predicted.
     std::optional<FaultKind> fault;
+    std::vector<MadeCall> calls;  ///< Those that the kernel made, still to be carried out.
 };
 
 /// Prices each launch, computes its results, and writes it in the journal. Either of the first two
@@ -41,6 +43,7 @@ private:
     bool has_saved_ = false;
     ByteAddress heap_;
     ByteAddress grid_workspace_;
+    ByteAddress device_calls_;
 };
 
 }  // namespace warpcost::runtime

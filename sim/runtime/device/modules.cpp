@@ -33,6 +33,12 @@ void read_code(DeviceCode& code, ComputeCapability cc) {
     if (units.empty()) fail("{} holds machine code but no PTX; {}", program, how_to_rebuild);
     code.module = std::make_shared<const ptx::Module>(link_modules(std::move(units)));
     code.sources = read_sources(*code.module);
+    for (const ptx::Function& function : code.module->functions) {
+        if (function.is_defined) continue;
+        code.uses_heap |= function.name == "malloc" || function.name.ends_with("Malloc");
+        code.calls_runtime |=
+            function.name.starts_with("cuda") || function.name.starts_with("__cuda");
+    }
 }
 
 std::optional<AssembledKernel> assembled(const DeviceCode& code, const std::string& entry,
@@ -136,6 +142,14 @@ Kernel* Modules::find_kernel(const void* stub) {
         known = kernels_.emplace(stub, make_kernel(stub, registered->second)).first;
     }
     return &known->second;
+}
+
+const void* Modules::stub_at(const DeviceCode& code, std::uint64_t address) const {
+    for (const auto& [stub, symbol] : registry_.kernels) {
+        if (symbol.code == &code && ptx::function_address(*code.module, symbol.name) == address)
+            return stub;
+    }
+    return nullptr;
 }
 
 Allocation* Modules::find_variable(const void* shadow) {

@@ -21,6 +21,8 @@ struct DeviceCode {
     std::vector<std::string> unit_texts;  ///< The PTX of each source, if there are several.
     std::shared_ptr<const ptx::Module> module;
     std::map<int, SourceFile> sources;
+    bool uses_heap = false;
+    bool calls_runtime = false;                                 ///< From a kernel.
     std::optional<std::map<ByteAddress, std::string>> symbols;  ///< Of its variables.
 };
 
@@ -63,6 +65,8 @@ public:
     void reset();
 
     Kernel* find_kernel(const void* stub);
+    /// The stub of the kernel that has this address in device code, or null.
+    const void* stub_at(const DeviceCode& code, std::uint64_t address) const;
     /// By the address of its shadow on the host, or by its own if it is managed.
     Allocation* find_variable(const void* shadow);
 

@@ -22,7 +22,7 @@ LastingCaches& ProgramCaches::for_simulation() {
     return caches_;
 }
 
-void ProgramCaches::end_launch(std::size_t trail) {
+void ProgramCaches::end_launch(Trail trail) {
     last_trail_ = trail;
     moved_ = Bytes();
 }

@@ -4,6 +4,13 @@
 
 namespace warpcost::runtime {
 
+/// Stands for the lines that a launch touches: its kernel, its block and its buffers, whatever its
+/// other arguments.
+struct Trail {
+    std::size_t any_grid = 0;
+    std::size_t with_grid = 0;
+};
+
 /// L2 over the life of a program.
 ///
 /// A copy or a set pushes out as much as it moves, so a benchmark that flushes the cache with one
@@ -13,7 +20,9 @@ public:
     void note_transfer(Bytes bytes) { moved_ += bytes; }
 
     /// Stands for what the caches hold now: the last launch, and the bytes moved since.
-    std::size_t past() const { return last_trail_ ^ moved_.value; }
+    Trail past() const {
+        return {last_trail_.any_grid ^ moved_.value, last_trail_.with_grid ^ moved_.value};
+    }
 
     /// The caches as a launch that is about to be simulated finds them.
     LastingCaches& for_simulation();
@@ -21,11 +30,11 @@ public:
 
     /// Launches with the same trail are taken to leave the same lines. One that was not simulated
     /// is part of a loop, which leaves the caches as its earlier turns did.
-    void end_launch(std::size_t trail);
+    void end_launch(Trail trail);
 
 private:
     LastingCaches caches_;
-    std::size_t last_trail_ = 0;
+    Trail last_trail_;
     Bytes moved_;
     LineIndex next_filler_{1};  ///< Far below any allocation.
 };

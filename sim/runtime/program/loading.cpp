@@ -30,8 +30,8 @@ std::vector<std::string> libraries_of(const std::filesystem::path& executable) {
 
 /// These hold machine code only, or talk to the driver themselves.
 bool needs_a_real_gpu(const std::string& library) {
-    constexpr std::array starts{"libcuda.",    "libcublas",   "libcufft", "libcurand", "libcudnn",
-                                "libcusolver", "libcusparse", "libnpp",   "libnccl",   "libnvjpeg"};
+    constexpr std::array starts{"libcuda.",    "libcublas", "libcufft", "libcudnn", "libcusolver",
+                                "libcusparse", "libnpp",    "libnccl",  "libnvjpeg"};
     return std::ranges::any_of(starts,
                                [&](const char* start) { return library.starts_with(start); });
 }

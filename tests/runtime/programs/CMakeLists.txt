@@ -18,6 +18,7 @@ endfunction()
 warpcost_test_program(scenarios FLAGS -arch=compute_75
   SOURCES main.cu memory.cu streams.cu faults.cu loops.cu)
 warpcost_test_program(library FLAGS -arch=compute_90 SOURCES main.cu library.cu)
+warpcost_test_program(children FLAGS -arch=compute_75 -rdc=true SOURCES main.cu children.cu)
 warpcost_test_program(plain_per_thread SOURCES main.cu loops.cu
   FLAGS -arch=sm_75 -Xfatbin -compress=false --default-stream per-thread)
 warpcost_test_program(machine_code SOURCES main.cu loops.cu

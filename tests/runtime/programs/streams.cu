@@ -132,3 +132,40 @@ SCENARIO(host_threads) {
     }
     for (std::thread& thread : threads) thread.join();
 }
+
+__global__ void halve(int* value, cudaGraphConditionalHandle again) {
+    *value /= 2;
+    cudaGraphSetConditional(again, *value > 5);
+}
+
+SCENARIO(conditional_loop) {
+    int* value = to_device(std::vector<int>{40});
+    cudaGraph_t graph;
+    cudaGraphConditionalHandle again;
+    OK(cudaGraphCreate(&graph, 0));
+    OK(cudaGraphConditionalHandleCreate(&again, graph, 1, cudaGraphCondAssignDefault));
+    cudaGraphNodeParams loop{cudaGraphNodeTypeConditional};
+    loop.conditional = {again, cudaGraphCondTypeWhile, 1};
+    cudaGraphNode_t node;
+#if CUDART_VERSION >= 13000
+    OK(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &loop));
+#else
+    OK(cudaGraphAddNode(&node, graph, nullptr, 0, &loop));
+#endif
+
+    cudaStream_t stream;
+    OK(cudaStreamCreate(&stream));
+    OK(cudaStreamBeginCaptureToGraph(stream, loop.conditional.phGraph_out[0], nullptr, nullptr, 0,
+                                     cudaStreamCaptureModeGlobal));
+    halve<<<1, 1, 0, stream>>>(value, again);
+    OK(cudaStreamEndCapture(stream, nullptr));
+
+    cudaGraphExec_t executable;
+    OK(cudaGraphInstantiate(&executable, graph, 0));
+    OK(cudaGraphLaunch(executable, stream));
+    EXPECT(to_host(value, 1)[0] == 5);
+    OK(cudaGraphLaunch(executable, stream));
+    EXPECT(to_host(value, 1)[0] == 2);
+    OK(cudaGraphExecDestroy(executable));
+    OK(cudaGraphDestroy(graph));
+}

@@ -9,6 +9,8 @@
 #include "sim/runtime/api/graphs/graph.hpp"
 #include "sim/runtime/api/handles.hpp"
 
+struct cudaGraphEdgeData_st;
+
 namespace warpcost::runtime {
 namespace {
 
@@ -28,11 +30,13 @@ void extend_frontier(CapturePoint& point, const std::vector<cudaGraphNode_t>& no
     }
 }
 
-void begin_capture(CUstream_st& stream) {
+/// Into `graph`, or into a new one.
+void begin_capture(CUstream_st& stream, cudaGraph_t graph = nullptr) {
     static unsigned long long captures_begun = 0;
     require(!is_legacy(stream), cudaErrorStreamCaptureUnsupported);
     require(!stream.captured.is_open(), cudaErrorIllegalState);
-    const Capture capture{Handles<CUgraph_st>::add({}), ++captures_begun, &stream};
+    if (graph == nullptr) graph = Handles<CUgraph_st>::add({});
+    const Capture capture{graph, ++captures_begun, &stream};
     stream.captured = {std::make_shared<Capture>(capture), {}};
     if (stream.flags != cudaStreamNonBlocking) blocking_captures().insert(stream.captured.capture);
 }
@@ -113,10 +117,21 @@ cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream, cudaStreamCaptureMo
     });
 }
 
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t* dependencies,
+                                          const cudaGraphEdgeData_st* /*dependencyData*/,
+                                          size_t numDependencies, cudaStreamCaptureMode /*mode*/) {
+    return call([&] {
+        begin_capture(stream_of(stream), &graph_of(graph));
+        update_capture_frontier(stream, dependencies, numDependencies,
+                                cudaStreamSetCaptureDependencies);
+    });
+}
+
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* pGraph) {
     return call([&] {
-        give(pGraph, nullptr);
-        *pGraph = end_capture(stream_of(stream));
+        give_if_asked(pGraph, nullptr);
+        give_if_asked(pGraph, end_capture(stream_of(stream)));
     });
 }
 
@@ -130,6 +145,7 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
     return call([&] { give(mode, std::exchange(current, given(mode))); });
 }
 
+WARPCOST_ALSO_PTSZ(cudaStreamBeginCaptureToGraph);
 WARPCOST_ALSO_PTSZ(cudaStreamEndCapture);
 WARPCOST_ALSO_PTSZ(cudaStreamIsCapturing);
 

@@ -46,10 +46,14 @@ void give_nodes(const std::vector<cudaGraphNode_t>& nodes, cudaGraphNode_t* out,
 
 cudaGraph_t new_copy_of(const CUgraph_st& graph) {
     cudaGraph_t copy = Handles<CUgraph_st>::add({});
+    copy->conditions = graph.conditions;
     std::map<cudaGraphNode_t, cudaGraphNode_t> copies;
     for (const auto& node : graph.nodes) {
         Work work = node->work;
         if (auto* child = std::get_if<ChildGraph>(&work)) child->graph = clone_of(*child->graph);
+        if (auto* conditional = std::get_if<Conditional>(&work)) {
+            for (ChildGraph& body : conditional->bodies) body.graph = clone_of(*body.graph);
+        }
         cudaGraphNode_t made = copies[node.get()] = add_node(copy, nullptr, 0, std::move(work));
         made->original = node.get();
     }
@@ -83,6 +87,7 @@ CUgraphNode_st& counterpart(const CUgraph_st& copy, cudaGraphNode_t original) {
 cudaGraphNode_t add_node(cudaGraph_t graph, const cudaGraphNode_t* dependencies, std::size_t count,
                          Work work) {
     CUgraph_st& owner = graph_of(graph);
+    if (auto* allocation = std::get_if<GraphAllocation>(&work)) allocation->is_in_graph = true;
     CUgraphNode_st node{graph, std::move(work)};
     for (std::size_t k = 0; k < count; ++k) {
         node.dependencies.push_back(&node_in(graph, given(dependencies + k)));
@@ -205,7 +210,7 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* pType)
         cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,      cudaGraphNodeTypeMemset,
         cudaGraphNodeTypeHost,      cudaGraphNodeTypeGraph,       cudaGraphNodeTypeEmpty,
         cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord, cudaGraphNodeTypeMemAlloc,
-        cudaGraphNodeTypeMemFree};
+        cudaGraphNodeTypeMemFree,   conditional_node_type};
     return call([&] { give(pType, types.at(node_of(node).work.index())); });
 }
 

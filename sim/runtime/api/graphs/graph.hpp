@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -11,11 +12,14 @@ struct CUgraphNode_st {
     std::vector<cudaGraphNode_t> dependencies;
     const CUgraphNode_st* original = nullptr;  ///< The node that it is a copy of.
     bool enabled = true;
-    std::vector<void*> arguments;  ///< As cudaGraphKernelNodeGetParams last gave them out.
+    std::vector<void*> arguments;     ///< As cudaGraphKernelNodeGetParams last gave them out.
+    std::vector<cudaGraph_t> bodies;  ///< Of a conditional node, as the program sees them.
+    std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue> attributes;
 };
 
 struct CUgraph_st {
     std::vector<std::shared_ptr<CUgraphNode_st>> nodes;  ///< In the order of their making.
+    std::vector<std::uint64_t> conditions;
 };
 
 /// An executable graph is a private copy of the graph.
@@ -25,6 +29,9 @@ struct CUgraphExec_st {
 };
 
 namespace warpcost::runtime {
+
+/// The headers of early CUDA 12 lack its name.
+inline constexpr auto conditional_node_type = static_cast<cudaGraphNodeType>(13);
 
 // Each of these refuses the call if its arguments are wrong.
 
@@ -41,6 +48,8 @@ std::shared_ptr<CUgraph_st> clone_of(const CUgraph_st& graph);
 std::vector<const CUgraphNode_st*> in_dependency_order(const CUgraph_st& graph);
 
 // The calls that gained a parameter for edge data in CUDA 13. Every edge is a full dependency.
+cudaGraphNode_t add_described_node(cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                                   std::size_t count, void* description);
 void add_edges(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                std::size_t count);
 void remove_edges(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,

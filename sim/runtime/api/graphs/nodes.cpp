@@ -4,28 +4,11 @@
 
 #include "sim/runtime/api/call.hpp"
 #include "sim/runtime/api/graphs/graph.hpp"
+#include "sim/runtime/api/graphs/node_work.hpp"
 #include "sim/runtime/device/modules.hpp"
 
 namespace warpcost::runtime {
 namespace {
-
-template <class Kind>
-Kind& work_of(cudaGraphNode_t node) {
-    Kind* work = std::get_if<Kind>(&node_of(node).work);
-    require(work != nullptr);
-    return *work;
-}
-
-void replace_work(CUgraphNode_st& node, Work work) {
-    require(work.index() == node.work.index());
-    node.work = std::move(work);
-}
-
-KernelCall kernel_call_of(const cudaKernelNodeParams& parameters) {
-    if (parameters.extra != nullptr) lack("`extra` in a kernel node's parameters");
-    return kernel_call(parameters.func, parameters.gridDim, parameters.blockDim,
-                       parameters.kernelParams, parameters.sharedMemBytes);
-}
 
 cudaKernelNodeParams kernel_parameters_of(cudaGraphNode_t node) {
     auto& launch = work_of<KernelCall>(node);
@@ -44,13 +27,6 @@ cudaKernelNodeParams kernel_parameters_of(cudaGraphNode_t node) {
 cudaMemsetParams set_parameters_of(const Set& set) {
     return {const_cast<void*>(set.to.start),    set.to.pitch,     set.value, set.value_bytes,
             set.extent.width / set.value_bytes, set.extent.height};
-}
-
-GraphAllocation reserve_for_graph(cudaMemAllocNodeParams* parameters) {
-    require(given(parameters).bytesize != 0);
-    const Allocation& made = allocate(parameters->bytesize, MemoryKind::device);
-    parameters->dptr = pointer_to(made.address);
-    return {parameters->dptr, made.size};
 }
 
 }  // namespace
@@ -290,6 +266,27 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodePar
 
 cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, cudaMemsetParams* pNodeParams) {
     return call([&] { give(pNodeParams, set_parameters_of(work_of<Set>(node))); });
+}
+
+cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* dptr_out) {
+    return call([&] { give(static_cast<void**>(dptr_out), work_of<GraphFree>(node).address); });
+}
+
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t hNode, cudaKernelNodeAttrID attr,
+                                            const cudaKernelNodeAttrValue* value) {
+    return call([&] {
+        auto& launch = work_of<KernelCall>(hNode);
+        launch = with_attribute(launch, {.id = attr, .val = given(value)});
+        hNode->attributes[attr] = *value;
+    });
+}
+
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t hNode, cudaKernelNodeAttrID attr,
+                                            cudaKernelNodeAttrValue* value_out) {
+    return call([&] {
+        work_of<KernelCall>(hNode);
+        give(value_out, hNode->attributes[attr]);
+    });
 }
 
 cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, cudaHostNodeParams* pNodeParams) {

@@ -31,6 +31,12 @@ cudaMemPool_t& current_pool() {
     return pool;
 }
 
+/// What the allocation nodes of graphs draw on.
+CUmemPoolHandle_st& graph_pool() {
+    static auto* const pool = new CUmemPoolHandle_st;
+    return *pool;
+}
+
 std::uint64_t bytes_in_use(CUmemPoolHandle_st& pool) {
     std::erase_if(pool.given_out, [](ByteAddress at) { return memory().find(at) == nullptr; });
     Bytes sum;
@@ -38,13 +44,22 @@ std::uint64_t bytes_in_use(CUmemPoolHandle_st& pool) {
     return sum.value;
 }
 
+void count_as_given(CUmemPoolHandle_st& pool, ByteAddress address) {
+    std::erase(pool.given_out, address);
+    pool.given_out.push_back(address);
+    pool.most_used = std::max(pool.most_used, bytes_in_use(pool));
+}
+
+bool is_high_mark(cudaGraphMemAttributeType attribute) {
+    return attribute == cudaGraphMemAttrUsedMemHigh || attribute == cudaGraphMemAttrReservedMemHigh;
+}
+
 void* allocate_from(cudaMemPool_t handle, std::size_t bytes, cudaStream_t stream) {
     CUmemPoolHandle_st& pool = *Pools::at(handle);
     stream_of(stream);
     if (bytes == 0) return nullptr;
     const Allocation& made = allocate(bytes, MemoryKind::device);
-    pool.given_out.push_back(made.address);
-    pool.most_used = std::max(pool.most_used, bytes_in_use(pool));
+    count_as_given(pool, made.address);
     submit(stream, GraphAllocation{pointer_to(made.address), made.size});
     return pointer_to(made.address);
 }
@@ -70,6 +85,7 @@ std::uint64_t pool_figure(CUmemPoolHandle_st& pool, cudaMemPoolAttr attribute) {
 Busy perform(const GraphAllocation& allocation) {
     require(memory().allocate_again(address_of(allocation.address), allocation.size) != nullptr,
             cudaErrorMemoryAllocation);
+    if (allocation.is_in_graph) count_as_given(graph_pool(), address_of(allocation.address));
     return {};
 }
 
@@ -178,6 +194,28 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t memPoo
         require_device(device_number_of(given(location)));
         give(flags, cudaMemAccessFlagsProtReadWrite);
     });
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attr,
+                                           void* value) {
+    return call([&] {
+        require_device(device);
+        give(static_cast<std::uint64_t*>(value),
+             is_high_mark(attr) ? graph_pool().most_used : bytes_in_use(graph_pool()));
+    });
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attr,
+                                           void* value) {
+    return call([&] {
+        require_device(device);
+        require(is_high_mark(attr) && given(static_cast<std::uint64_t*>(value)) == 0);
+        graph_pool().most_used = bytes_in_use(graph_pool());
+    });
+}
+
+cudaError_t cudaDeviceGraphMemTrim(int device) {
+    return call([&] { require_device(device); });
 }
 
 WARPCOST_ALSO_PTSZ(cudaMallocAsync);

@@ -57,6 +57,13 @@ cudaError_t WARPCOST_NEWEST(cudaMemAdvise, _v2)(const void* start, size_t bytes,
     });
 }
 
+cudaError_t WARPCOST_NEWEST(cudaGraphAddNode, _v2)(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                   const cudaGraphNode_t* dependencies,
+                                                   const EdgeData* /*edges*/, size_t count,
+                                                   void* description) {
+    return call([&] { give(node, add_described_node(graph, dependencies, count, description)); });
+}
+
 cudaError_t WARPCOST_NEWEST(cudaGraphAddDependencies,
                             _v2)(cudaGraph_t graph, const cudaGraphNode_t* from,
                                  const cudaGraphNode_t* to, const EdgeData* /*edges*/,

@@ -45,6 +45,11 @@ cudaError_t cudaMemAdvise(const void* start, size_t bytes, cudaMemoryAdvise advi
     return call([&] { advise(start, bytes, advice, number); });
 }
 
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                             const cudaGraphNode_t* dependencies, size_t count, void* description) {
+    return call([&] { give(node, add_described_node(graph, dependencies, count, description)); });
+}
+
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                      const cudaGraphNode_t* to, size_t count) {
     return call([&] { add_edges(graph, from, to, count); });
