@@ -43,10 +43,14 @@ struct Timing {
 
     Cycles l2_read_request;
     Cycles l2_write_request;
+    Cycles l2_partial_write;  ///< More for a request that writes a sector in part.
+    Cycles l2_fabric_read;    ///< More for a read that is passed on to the other half.
     Cycles l2_atomic_request;
     Cycles l2_read_sector;
     Cycles l2_write_sector;
     Cycles l2_atomic_sector;
+    Cycles fabric_sector;  ///< On the link between L2's halves.
+    Cycles fabric_atomic_sector;
     Cycles slice_sector;       ///< Stores and atomics within 512 B follow each other.
     Cycles float_atomic_pass;  ///< A sum has to wait for the one before.
 

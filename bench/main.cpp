@@ -138,40 +138,57 @@ void execution() {
                1e-6 * static_cast<double>(instructions) / time);
 }
 
-void whole_corpus() {
-    std::vector<std::pair<double, std::string>> times;
-    std::vector<std::pair<double, std::string>> errors;
-    double total_error = 0;
+template <class Visit>
+void for_each_corpus_case(Visit visit) {
     for (const auto& file : std::filesystem::directory_iterator(corpus())) {
-        if (file.path().extension() != ".yaml") continue;
-        for (const PlannedLaunch& planned : plan_launches({.value = file.path().string()})) {
-            const Launch launch = planned.prepare(h100());
-            const SimulationOptions sampled{.threads = available_threads()};
-            Result result;
-            times.emplace_back(
-                seconds_for([&] { result = predict(planned.prepare(h100()), h100(), sampled); }, 1),
-                planned.name);
-            const Seconds exact_time =
-                estimate_time(
-                    simulate(launch, h100(), {.exact = true, .threads = sampled.threads}).demand,
-                    h100())
-                    .time;
-            total_error +=
-                errors
-                    .emplace_back(
-                        std::abs(result.timing.value_or(PredictedTime{}).time / exact_time - 1),
-                        planned.name)
-                    .first;
-        }
+        if (file.path().extension() == ".yaml")
+            std::ranges::for_each(plan_launches({.value = file.path().string()}), visit);
     }
+}
+
+using Ranking = std::vector<std::pair<double, std::string>>;
+
+std::string highest_of(const Ranking& sorted) {
+    std::string text;
+    for (const auto& [value, name] : std::span(sorted).last(5))
+        text = fmt::format("\n  {:.2f} {}", value, name) + text;
+    return text;
+}
+
+void whole_corpus() {
+    Ranking times;
+    for_each_corpus_case([&](const PlannedLaunch& planned) {
+        planned.prepare(h100());  // So that the compiler's output is cached.
+        const auto answer = [&] { predict(planned.prepare(h100()), h100(), {.threads = 2}); };
+        times.emplace_back(seconds_for(answer, 1), planned.name);
+    });
     std::ranges::sort(times);
+    fmt::print(
+        "\n{} corpus cases, sampled, with advice, two threads: median {:.2f} s; the slowest, in "
+        "s:{}\n",
+        times.size(), times[times.size() / 2].first, highest_of(times));
+}
+
+void sampling() {
+    Ranking errors;
+    double sum = 0;
+    for_each_corpus_case([&](const PlannedLaunch& planned) {
+        const Launch launch = planned.prepare(h100());
+        const auto time_of = [&](const Totals& totals) {
+            return estimate_time(totals.demand, h100()).time;
+        };
+        const Totals sampled = simulate(launch, h100(), {.threads = available_threads()});
+        const Totals whole =
+            sampled.exact
+                ? sampled
+                : simulate(launch, h100(), {.exact = true, .threads = available_threads()});
+        sum +=
+            errors.emplace_back(100 * std::abs(time_of(sampled) / time_of(whole) - 1), planned.name)
+                .first;
+    });
     std::ranges::sort(errors);
-    fmt::print("\n{} corpus cases, sampled, with advice: median {:.2f} s, slowest {:.2f} s ({})\n",
-               times.size(), times[times.size() / 2].first, times.back().first,
-               times.back().second);
-    fmt::print("sampled against exact time: mean {:.2f}%, worst {:.2f}% ({})\n",
-               100 * total_error / static_cast<double>(errors.size()), 100 * errors.back().first,
-               errors.back().second);
+    fmt::print("\nsampled against exact time: mean {:.2f}%; the worst, in %:{}\n",
+               sum / static_cast<double>(errors.size()), highest_of(errors));
 }
 
 }  // namespace
@@ -180,12 +197,15 @@ void whole_corpus() {
 int main(int argc, char** argv) try {
     using namespace warpcost::bench;
     using Part = std::pair<std::string, void (*)()>;
-    const std::vector<Part> parts{
-        {"exact", exact}, {"scaling", scaling}, {"execution", execution}, {"corpus", whole_corpus}};
+    const std::vector<Part> parts{{"exact", exact},
+                                  {"scaling", scaling},
+                                  {"execution", execution},
+                                  {"corpus", whole_corpus},
+                                  {"sampling", sampling}};
     const std::vector<std::string> wanted(argv + 1, argv + argc);
     for (const std::string& name : wanted) {
         if (std::ranges::count(parts, name, &Part::first) == 0)
-            warpcost::fail("the parts are exact, scaling, execution and corpus");
+            warpcost::fail("the parts are exact, scaling, execution, corpus and sampling");
     }
     for (const auto& [name, run] : parts) {
         if (wanted.empty() || std::ranges::count(wanted, name) > 0) run();

@@ -7,8 +7,9 @@
 namespace warpcost {
 
 /// One SM's first-level cache: 128 B lines of four sectors, 16 ways. A full set gives up a line at
-/// random. That fits an H100, where a row that is read twice misses the second time in proportion
-/// to the traffic between, long before that traffic has filled L1.
+/// random, sparing the four that were used last. That fits an H100, where a row that is read twice
+/// misses the second time in proportion to the traffic between, long before that traffic has filled
+/// L1.
 ///
 /// A miss claims its sectors at once, so a later request for them is a hit that waits for the same
 /// fill; the hardware's counters call that a hit too. Stores are written through. Where they
@@ -17,55 +18,93 @@ namespace warpcost {
 /// Not modelled: any limit on the misses in flight.
 class L1 {
 public:
+    /// The cycle of a line's latest fill. It is coarse, and wraps around after a million cycles.
+    class Arrival {
+    public:
+        Arrival() = default;
+        explicit Arrival(std::uint32_t cycle) : ticks_(cycle / cycles_per_tick) {}
+
+        /// Zero if the line has arrived.
+        std::int32_t cycles_after(std::uint32_t now) const {
+            constexpr unsigned longest_wait = 128;
+            const auto ticks = static_cast<std::uint16_t>(ticks_ - now / cycles_per_tick);
+            return ticks < longest_wait ? static_cast<std::int32_t>(ticks * cycles_per_tick) : 0;
+        }
+
+    private:
+        static constexpr unsigned cycles_per_tick = 16;
+
+        std::uint16_t ticks_ = 0;
+    };
+
     struct Lookup {
         SectorMask missing = 0;
-        std::uint32_t& filled_at;  ///< The cycle of the line's latest fill, for the caller to keep.
+        Arrival& arrival;  ///< For the caller to keep.
     };
 
     explicit L1(Bytes size) : map_(sets_in(size)), sets_(sets_in(size)) {}
 
     Lookup load(LineIndex line, SectorMask sectors) {
-        const CachePlace place = map_.place(line);
+        const SetMap::Place place = map_.place(line);
         Set& set = sets_[place.set];
-        const unsigned way = claim(set, place.tag);
+        const unsigned way = claim(set, tag_of(place));
         const SectorMask missing = sectors & ~set.valid[way];
         set.valid[way] |= sectors;
-        return {missing, set.filled_at[way]};
+        return {missing, set.arrivals[way]};
     }
 
     void store(LineIndex line, SectorMask whole_sectors, std::uint32_t now) {
-        const CachePlace place = map_.place(line);
+        const SetMap::Place place = map_.place(line);
         Set& set = sets_[place.set];
-        const unsigned way = claim(set, place.tag);
-        if (set.valid[way] == 0) set.filled_at[way] = now;
+        const unsigned way = claim(set, tag_of(place));
+        if (set.valid[way] == 0) set.arrivals[way] = Arrival(now);
         set.valid[way] |= whole_sectors;
     }
 
+    /// Rises whenever data may have left.
+    std::uint32_t losses() const { return losses_; }
+
     void drop(LineIndex line) {
-        const CachePlace place = map_.place(line);
+        ++losses_;
+        const SetMap::Place place = map_.place(line);
         Set& set = sets_[place.set];
-        if (const unsigned way = set.lines.find(place.tag); way != TagSet::ways) set.valid[way] = 0;
+        if (const unsigned way = set.lines.find(tag_of(place)); way != ways_per_set)
+            set.valid[way] = 0;
     }
 
 private:
-    struct alignas(32) Set {
-        TagSet lines;
-        std::array<SectorMask, TagSet::ways> valid;
+    struct alignas(64) Set {
+        TagSet<std::uint32_t> lines;
+        std::array<SectorMask, ways_per_set> valid;
+        UseOrder order;
         unsigned ways_in_use;
-        std::array<std::uint32_t, TagSet::ways> filled_at;
+        std::array<Arrival, ways_per_set> arrivals;
     };
+
+    static std::uint32_t tag_of(SetMap::Place place) { return place.span >> 24 | 1U; }
 
     unsigned claim(Set& set, std::uint32_t tag) {
         unsigned way = set.lines.find(tag);
-        if (way != TagSet::ways) return way;
-        random_ = random_ * 1664525 + 1013904223;
-        way = set.ways_in_use < TagSet::ways ? set.ways_in_use++ : random_ >> 28;
+        if (way != ways_per_set) {
+            set.order.touch(way);
+            return way;
+        }
+        way = set.ways_in_use < ways_per_set ? set.ways_in_use++ : victim(set);
+        losses_ += set.valid[way] != 0 ? 1 : 0;
         set.lines.tags[way] = tag;
+        set.order.touch(way);
         set.valid[way] = 0;
         return way;
     }
 
+    unsigned victim(const Set& set) {
+        constexpr unsigned spared = 4;
+        random_ = random_ * 1664525 + 1013904223;
+        return set.order.by_age(spared + ((random_ >> 16) * (ways_per_set - spared) >> 16));
+    }
+
     std::uint32_t random_ = 0;
+    std::uint32_t losses_ = 0;
     SetMap map_;
     std::vector<Set> sets_;
 };

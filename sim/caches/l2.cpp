@@ -11,6 +11,7 @@ L2::L2(const Card& card)
       map_(sets_per_half_),
       completes_partial_sectors_(card.dram.completes_partial_sectors),
       sets_(std::size_t{sets_per_half_} * halves_),
+      writes_(sets_.size()),
       open_(std::size_t{sets_per_half_} * halves_ + 1) {
     const unsigned piece =
         std::clamp<Count>(card.dram.fetch_size.value / sector_bytes, 1, sectors_per_line);
@@ -24,8 +25,8 @@ L2::L2(const Card& card)
 
 void L2::begin_launch() {
     if (!std::exchange(has_writers_, false)) return;
-    for (Set& set : sets_) {
-        if (set.dirty_ways != 0) set.writers = {};
+    for (std::size_t number = 0; number < sets_.size(); ++number) {
+        if (sets_[number].dirty_ways != 0) writes_[number].sites = {};
     }
 }
 

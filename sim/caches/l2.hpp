@@ -4,6 +4,7 @@
 
 #include "arch/card.hpp"
 #include "sim/caches/cache_set.hpp"
+#include "sim/caches/span_tags.hpp"
 #include "sim/caches/traffic.hpp"
 #include "sim/caches/zeroed_array.hpp"
 
@@ -16,6 +17,9 @@ struct MemoryActivity {
     Count dram_read_opens = 0;  ///< Those of them that had no recent neighbour in their 256 B.
     Count dram_write_opens = 0;
     Count partial_write_sectors = 0;  ///< Arriving from the SMs.
+    Count partial_write_requests = 0;
+    Count fabric_reads = 0;  ///< Requests that go to the other half.
+    Count fabric_atomic_sectors = 0;
     Count new_lines = 0;
     Count simulated_new_lines = 0;  ///< Not weighted.
 };
@@ -32,11 +36,11 @@ struct TrafficLog {
 /// 2. A store fetches nothing. A sector that it writes in part keeps a mask of its bytes. A set has
 ///    masks for two lines; a line that loses them is written back, and on a card with ECC its
 ///    incomplete sectors are read first.
-/// 3. At most 7 of a set's 16 lines are dirty. The oldest is written back, and stays as a clean
-/// line.
+/// 3. A set that takes in a line while 7 of its 16 are dirty writes back the oldest of them, which
+///    stays as a clean line. Stores that only hit can thus leave all of L2 dirty.
 /// 4. Where there are two halves, a line has its home in one. An SM asks its own half, which keeps
-/// a
-///    copy of what it reads from or writes to the other. Atomics go straight to the home.
+///    a copy of the whole sectors that it reads from or writes to the other. Atomics go straight to
+///    the home.
 ///
 /// Storing 128 MiB densely thus leaves 22 MiB of a 50 MiB cache dirty, and writes the rest to DRAM.
 /// Not modelled: eviction hints, compression, and invalidating the copy in the other half.
@@ -47,7 +51,7 @@ public:
 
     explicit L2(const Card& card);
 
-    Count capacity_in_lines() const { return Count{sets_per_half_} * halves_ * TagSet::ways; }
+    Count capacity_in_lines() const { return Count{sets_per_half_} * halves_ * ways_per_set; }
 
     unsigned home_of(LineIndex line) const {
         constexpr unsigned lines_per_page = 32;
@@ -60,44 +64,64 @@ public:
     void begin_launch();
     void advance_epoch() { ++epoch_; }
 
-    CachePlace place(LineIndex line) const { return map_.place(line); }
-    void prefetch(const LineRequest& request, CachePlace place, unsigned half) {
-        const std::size_t home = std::size_t{home_of(request.line)} * sets_per_half_ + place.set;
-        for (const std::size_t number : {std::size_t{half} * sets_per_half_ + place.set, home}) {
-            __builtin_prefetch(&sets_[number].lines);
-            __builtin_prefetch(&sets_[number].order);
-        }
-        if (has_writers_) __builtin_prefetch(&sets_[home].masks);
-        __builtin_prefetch(&open_[home]);
+    /// Where a line is kept, for an SM of one half.
+    struct Place {
+        std::uint32_t near_set = 0;
+        std::uint32_t home_set = 0;
+        std::uint16_t tag = 0;
+
+        bool is_far() const { return near_set != home_set; }
+    };
+
+    Place place(LineIndex line, unsigned half) {
+        const SetMap::Place in_half = map_.place(line);
+        return {half * sets_per_half_ + in_half.set, home_of(line) * sets_per_half_ + in_half.set,
+                tags_.tag_of(in_half.span)};
+    }
+
+    void prefetch(Place place) const {
+        __builtin_prefetch(&sets_[place.home_set]);
+        __builtin_prefetch(&sets_[place.near_set]);
+        __builtin_prefetch(&open_[place.home_set]);
+        if (has_writers_) __builtin_prefetch(&writes_[place.home_set]);
     }
 
     // In l2_accesses.hpp.
-    Reach read(const LineRequest& request, CachePlace place, unsigned half, TrafficLog& log);
-    void write(const LineRequest& request, const ByteMasks& bytes, CachePlace place, unsigned half,
-               TrafficLog& log);
-    Reach update(const LineRequest& request, CachePlace place, unsigned half, TrafficLog& log);
+    Reach read(const LineRequest& request, Place place, TrafficLog& log);
+    void write(const LineRequest& request, const ByteMasks& bytes, Place place, TrafficLog& log);
+    Reach update(const LineRequest& request, Place place, TrafficLog& log);
 
 private:
     static constexpr unsigned most_dirty_ways = 7;
     static constexpr unsigned masked_lines = 2;
-    static constexpr unsigned epochs_arriving = 2;
+
+    struct Way {
+        SectorMask valid : sectors_per_line;
+        SectorMask dirty : sectors_per_line;
+    };
 
     struct alignas(64) Set {
-        TagSet lines;
+        TagSet<std::uint16_t> lines;
         UseOrder order;
-        std::array<SectorMask, TagSet::ways> valid;
-        std::array<SectorMask, TagSet::ways> dirty;
-        std::array<std::uint8_t, TagSet::ways> filled_in;  ///< The epoch; it wraps around.
+        std::array<Way, ways_per_set> ways;
+        std::array<std::uint16_t, 2>
+            filled;               ///< The ways filled in `fill_epoch`, and the one before.
+        std::uint8_t fill_epoch;  ///< It wraps around.
         std::uint8_t dirty_ways;
-        std::array<std::uint8_t, masked_lines> masked_ways;    ///< Plus one; the latest first.
-        alignas(64) std::array<SiteId, TagSet::ways> writers;  ///< Plus one.
+        std::array<std::uint8_t, masked_lines> masked_ways;  ///< Plus one; the latest first.
+    };
+    static_assert(sizeof(Set) == 64, "one of the processor's own cache lines");
+
+    /// What only the dirty lines of a set need.
+    struct alignas(64) Writes {
+        std::array<SiteId, ways_per_set> sites;  ///< Plus one.
         std::array<ByteMasks, masked_lines> masks;
     };
 
     /// The latest DRAM transfer in one direction for a pair of sets.
     struct OpenPiece {
-        std::uint32_t tag;
-        std::uint32_t epoch;
+        std::uint16_t tag;
+        std::uint16_t epoch;
     };
 
     /// A line in one half, during one request.
@@ -105,25 +129,29 @@ private:
         Set& set;
         std::uint32_t set_number;
         unsigned way;
+
+        Way& state() const { return set.ways[way]; }
     };
 
-    Slot claim(const LineRequest& request, CachePlace place, unsigned half, TrafficLog& log);
+    Slot claim(const LineRequest& request, std::uint32_t number, std::uint16_t tag,
+               TrafficLog& log);
     Reach fetch(const LineRequest& request, Slot slot, SectorMask sectors, TrafficLog& log);
-    void mark_dirty(const LineRequest& request, Slot slot, TrafficLog& log);
+    void mark_dirty(const LineRequest& request, Slot slot);
     void merge_bytes(const LineRequest& request, Slot slot, const ByteMasks& bytes,
                      TrafficLog& log);
     void write_back(const LineRequest& cause, Slot slot, TrafficLog& log);
     void note_transfer(Slot slot, bool is_write, Count weight, MemoryActivity& activity);
-    bool is_arriving(Slot slot) const {
-        return static_cast<std::uint8_t>(epoch_ - slot.set.filled_in[slot.way]) < epochs_arriving;
-    }
+    void note_fill(Slot slot) const;
+    bool is_arriving(Slot slot) const;
 
     unsigned halves_;
     std::uint32_t sets_per_half_;
     SetMap map_;
+    SpanTags tags_;
     bool completes_partial_sectors_;
     std::array<SectorMask, whole_line + 1> fetched_for_{};
     ZeroedArray<Set> sets_;
+    ZeroedArray<Writes> writes_;
     ZeroedArray<OpenPiece> open_;
     std::uint32_t epoch_ = 1;
     bool has_writers_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "base/system/vectorised.hpp"
 #include "sim/caches/l2_accesses.hpp"
@@ -16,12 +17,15 @@ constexpr unsigned partition_piece_bytes = 256;
 /// Reads of one line by neighbouring SMs become one if they are this close in time.
 constexpr int merging_cycles = 400;
 
-/// Follows one SM's trips, whose lines come one after another.
-class TripTally {
+}  // namespace
+
+/// Follows the SMs' trips, whose lines come one after another.
+class MemorySystem::TripTally {
 public:
     explicit TripTally(TripCounts& counts) : counts_(counts) {}
 
-    void add(const LineRequest& request, L2::Reach reach) {
+    void add(const LineRequest& request, L2::Reach reach, unsigned sm = 0) {
+        if (std::exchange(sm_, sm) != sm) farthest_ = L2::Reach::dram;
         if (request.starts_trip) {
             counts_.all += weight_ = request.weight;
             farthest_ = L2::Reach::near_half;
@@ -36,9 +40,8 @@ private:
     TripCounts& counts_;
     L2::Reach farthest_ = L2::Reach::dram;  // Nothing counts before the first trip.
     Count weight_ = 0;
+    unsigned sm_ = 0;
 };
-
-}  // namespace
 
 MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
     : card_(card),
@@ -49,20 +52,15 @@ MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
 }
 
 void MemorySystem::apply(std::span<Outbox> outboxes, std::size_t site_count) {
-    static const auto send = vectorised<send_through_l2>();
+    static const auto send = vectorised<through_l2>();
     log_.sites.resize(site_count);
-    for (std::size_t sm = 0; sm < outboxes.size(); ++sm) {
-        if (outboxes[sm].requests.empty()) continue;
-        if (l2_) {
-            const auto group = static_cast<std::uint16_t>(sm / card_.l2.merging_sms);
-            send(*this, outboxes[sm],
-                 {static_cast<std::uint16_t>(sm), group, group % card_.l2.halves});
-        } else {
-            straight_to_dram(outboxes[sm]);
-        }
-        outboxes[sm].clear();
+    if (l2_) {
+        send(*this, outboxes);
+        l2_->advance_epoch();
+    } else {
+        for (const Outbox& outbox : outboxes) straight_to_dram(outbox);
     }
-    if (l2_) l2_->advance_epoch();
+    for (Outbox& outbox : outboxes) outbox.clear();
     if (++epochs_ % epochs_per_span == 0) finish();
 }
 
@@ -73,8 +71,8 @@ void MemorySystem::finish() {
     std::ranges::fill(partition_bytes_, 0);
 }
 
-inline L2::Reach MemorySystem::read(const LineRequest& request, CachePlace place, Sender sender) {
-    RecentRead& recent = recent_reads_[(place.set + (place.tag >> 8)) % recent_read_count];
+inline L2::Reach MemorySystem::read(const LineRequest& request, L2::Place place, Sender sender) {
+    RecentRead& recent = recent_reads_[(place.near_set + 613U * place.tag) % recent_read_count];
     const bool is_pending =
         recent.line == request.line && recent.group == sender.group &&
         std::abs(static_cast<std::int16_t>(request.cycle - recent.cycle)) < merging_cycles;
@@ -84,7 +82,7 @@ inline L2::Reach MemorySystem::read(const LineRequest& request, CachePlace place
     CacheTraffic& traffic = log_.sites[request.site];
     traffic.l2_read_requests += request.weight;
     traffic.l2_read_sectors += request.weight * sector_count(request.sectors);
-    const L2::Reach reach = l2_->read(request, place, sender.half, log_);
+    const L2::Reach reach = l2_->read(request, place, log_);
     recent = {request.line,
               sender.group,
               sender.sm,
@@ -94,40 +92,50 @@ inline L2::Reach MemorySystem::read(const LineRequest& request, CachePlace place
     return reach;
 }
 
-void MemorySystem::through_l2(const Outbox& outbox, Sender sender) {
-    // The model's L2 is far larger than the processor's, so its sets are fetched ahead.
-    constexpr std::size_t ahead = 16;
-    const std::vector<LineRequest>& requests = outbox.requests;
-    std::array<CachePlace, ahead> places;
-    const auto look_ahead = [&](std::size_t at) {
-        if (at >= requests.size()) return;
-        places[at % ahead] = l2_->place(requests[at].line);
-        l2_->prefetch(requests[at], places[at % ahead], sender.half);
-    };
-    for (std::size_t at = 0; at < ahead; ++at) look_ahead(at);
+inline void MemorySystem::arrive(const Approaching& next, TripTally& trips) {
+    const LineRequest& request = *next.request;
+    CacheTraffic& traffic = log_.sites[request.site];
+    if (request.kind == LineRequest::Kind::read)
+        return trips.add(request, read(request, next.place, next.sender), next.sender.sm);
+    if (request.kind == LineRequest::Kind::write) {
+        traffic.l2_write_requests += request.weight;
+        traffic.l2_write_sectors += request.weight * sector_count(request.sectors);
+        l2_->write(request, *next.bytes, next.place, log_);
+    } else {
+        traffic.l2_atomic_requests += request.weight * request.passes;
+        traffic.l2_atomic_sectors += request.sector_visits();
+        trips.add(request, l2_->update(request, next.place, log_), next.sender.sm);
+    }
+    note_update(request);
+}
 
-    TripTally trips(trips_);
-    const ByteMasks* written = outbox.written.data();
-    for (std::size_t at = 0; at < requests.size(); ++at) {
-        const LineRequest& request = requests[at];
-        const CachePlace place = places[at % ahead];
-        look_ahead(at + ahead);
-        CacheTraffic& traffic = log_.sites[request.site];
-        switch (request.kind) {
-            case LineRequest::Kind::read: trips.add(request, read(request, place, sender)); break;
-            case LineRequest::Kind::write:
-                traffic.l2_write_requests += request.weight;
-                traffic.l2_write_sectors += request.weight * sector_count(request.sectors);
-                l2_->write(request, *written++, place, sender.half, log_);
-                note_update(request);
-                break;
-            case LineRequest::Kind::atomic:
-                traffic.l2_atomic_requests += request.weight * request.passes;
-                traffic.l2_atomic_sectors += request.sector_visits();
-                trips.add(request, l2_->update(request, place, sender.half, log_));
-                note_update(request);
+/// The model's L2 is far larger than the processor's, so its sets are fetched some requests ahead.
+void MemorySystem::through_l2(MemorySystem& system, std::span<const Outbox> outboxes) {
+    constexpr std::size_t ahead = 32;
+    std::array<Approaching, ahead> line_up;
+    std::size_t count = 0;
+    TripTally trips(system.trips_);
+    L2& l2 = *system.l2_;
+    for (std::size_t sm = 0; sm < outboxes.size(); ++sm) {
+        if (outboxes[sm].requests.empty()) continue;
+        if (sm + 1 < outboxes.size()) outboxes[sm + 1].prefetch();
+        const Sender sender{static_cast<std::uint16_t>(sm),
+                            static_cast<std::uint16_t>(sm / system.card_.l2.merging_sms)};
+        const unsigned half = sender.group % system.card_.l2.halves;
+        const ByteMasks* bytes = outboxes[sm].written.data();
+        for (const LineRequest& request : outboxes[sm].requests) {
+            Approaching& next = line_up[count % ahead];
+            if (count++ >= ahead) system.arrive(next, trips);
+            const bool is_write = request.kind == LineRequest::Kind::write;
+            const L2::Place place = l2.place(request.line, half);
+            l2.prefetch(place);
+            __builtin_prefetch(bytes);
+            next = {&request, bytes, place, sender};
+            bytes += is_write ? 1 : 0;
         }
     }
+    for (std::size_t left = std::min(count, ahead); left > 0; --left)
+        system.arrive(line_up[(count - left) % ahead], trips);
 }
 
 void MemorySystem::straight_to_dram(const Outbox& outbox) {

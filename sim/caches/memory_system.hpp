@@ -19,7 +19,7 @@ struct TripCounts {
 class HotSpot {
 public:
     void add(std::uint64_t place, Count load) {
-        loads_.resize(tracked);
+        if (loads_.empty()) loads_.resize(tracked);
         // Neighbouring places are kept apart, so that only those that are really hot stand out.
         loads_[(place + (scramble(place / tracked) >> 32)) % tracked] += load;
     }
@@ -59,7 +59,6 @@ private:
     struct Sender {
         std::uint16_t sm = 0;
         std::uint16_t group = 0;  ///< Of SMs whose reads can merge.
-        unsigned half = 0;
     };
 
     struct RecentRead {
@@ -71,11 +70,19 @@ private:
         L2::Reach reach = L2::Reach::near_half;
     };
 
-    static void send_through_l2(MemorySystem& system, const Outbox& outbox, Sender sender) {
-        system.through_l2(outbox, sender);
-    }
-    void through_l2(const Outbox& outbox, Sender sender);
-    L2::Reach read(const LineRequest& request, CachePlace place, Sender sender);
+    /// A request whose sets the processor is still fetching.
+    struct Approaching {
+        const LineRequest* request = nullptr;
+        const ByteMasks* bytes = nullptr;
+        L2::Place place;
+        Sender sender;
+    };
+
+    class TripTally;
+
+    static void through_l2(MemorySystem& system, std::span<const Outbox> outboxes);
+    void arrive(const Approaching& next, TripTally& trips);
+    L2::Reach read(const LineRequest& request, L2::Place place, Sender sender);
     void straight_to_dram(const Outbox& outbox);
     void note_update(const LineRequest& request);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -60,6 +61,13 @@ struct LineRequest {
 struct Outbox {
     std::vector<LineRequest> requests;
     std::vector<ByteMasks> written;  ///< One for each write.
+
+    /// Its start; the processor sees the pattern from there on.
+    void prefetch() const {
+        constexpr std::size_t stride = 64 / sizeof(LineRequest);
+        for (std::size_t at = 0; at < std::min(requests.size(), 8 * stride); at += stride)
+            __builtin_prefetch(&requests[at]);
+    }
 
     void clear() {
         requests.clear();

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <numeric>
 
 namespace warpcost {
 namespace {
 
-/// An SM that runs many epochs in a row keeps its warps in the processor's caches, until the
-/// requests that pile up meanwhile no longer fit there.
-constexpr Count longest_round = 16;
-constexpr Count line_requests_per_round = 150000;
+/// An SM that runs many epochs in a row keeps its warps in the processor's caches. The requests
+/// that pile up meanwhile take memory, and must leave the other threads something to do.
+constexpr Count longest_round = 32;
+constexpr Count line_requests_per_round = 500000;
 
 /// Below this, waking other threads costs more than they save.
 constexpr Count steps_worth_sharing = 2000;
@@ -46,12 +47,14 @@ Workbench& Machine::bench_of(unsigned worker) {
 }
 
 void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
-    const bool caches_are_full = 2 * activity().simulated_new_lines >= 3 * l2_lines_;
+    const double filled = l2_lines_ == 0 ? INFINITY
+                                         : static_cast<double>(activity().simulated_new_lines) /
+                                               static_cast<double>(l2_lines_);
     for (std::size_t held = 0; held < blocks_per_sm && !dealer.is_done(); ++held) {
         for (const unsigned index : dealing_order_) {
             std::unique_ptr<Sm>& sm = sms_[index];
             if (sm && sm->blocks_held() > held) continue;
-            const std::optional<Ticket> ticket = dealer.next(caches_are_full);
+            const std::optional<Ticket> ticket = dealer.next(filled);
             if (!ticket) break;
             if (!sm) sm = std::make_unique<Sm>(setup_, index);
             sm->give(*ticket);
@@ -137,9 +140,10 @@ void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progre
         Round round{.first_epoch = last.first_epoch + last.epochs};
         Count spare_blocks = 0;
         if (last.epochs > 0 && !setup_.grid.program.blocks_interact) {
-            round.epochs =
-                std::clamp<Count>(line_requests_per_round * last.epochs / (last.line_requests + 1),
-                                  1, std::min(longest_round, 2 * last.epochs));
+            // The head of a sample ends on news from L2, which is two rounds late.
+            const Count requests = line_requests_per_round / (dealer.is_in_head() ? 6 : 1);
+            round.epochs = std::clamp<Count>(requests * last.epochs / (last.line_requests + 1), 1,
+                                             std::min(longest_round, 2 * last.epochs));
             // Enough to go on at the pace of the last round, and one wave in case that picks up.
             spare_blocks = (round.epochs - 1) * last.finished_blocks / (last.epochs * sms_.size()) +
                            (round.epochs > 1 ? resident : 0);

@@ -40,7 +40,9 @@ public:
     Totals run() {
         constexpr double second_effort = 3;
         Totals totals = with_effort(options_.effort);
-        if (far_reuse_is_unseen_ && options_.caches == nullptr && options_.effort >= 1)
+        // The first blocks run until L2 is full, but only longer stretches do that for a loop.
+        if (far_reuse_is_unseen_ && skips_turns_ && options_.caches == nullptr &&
+            options_.effort >= 1)
             totals = with_effort(second_effort * options_.effort);
         if (far_reuse_is_unseen_ && may_overflow_l2_) {
             totals.warnings.emplace_back(
@@ -67,6 +69,7 @@ private:
 
     Totals with_effort(double effort) {
         const SamplePlan plan = plan_for(effort);
+        skips_turns_ = plan.loop_stretch != 0;
         if (options_.caches != nullptr && !options_.caches->l2)
             options_.caches->l2 = empty_l2(card_);
         const std::shared_ptr<L2> l2 =
@@ -124,6 +127,7 @@ private:
     Count wave_;
     bool far_reuse_is_unseen_ = false;
     bool may_overflow_l2_ = false;
+    bool skips_turns_ = false;
 };
 
 }  // namespace

@@ -50,6 +50,9 @@ void add_site(Demand& demand, const SiteTotals& site) {
 void add_memory_system(Demand& demand, const MemorySystem& memory) {
     const MemoryActivity& activity = memory.log().activity;
     add_to(demand.l2_partial_write_sectors, activity.partial_write_sectors);
+    add_to(demand.l2_partial_write_requests, activity.partial_write_requests);
+    add_to(demand.l2_fabric_reads, activity.fabric_reads);
+    add_to(demand.l2_fabric_atomic_sectors, activity.fabric_atomic_sectors);
     add_to(demand.dram_line_reads, activity.dram_line_reads);
     add_to(demand.dram_line_writes, activity.dram_line_writes);
     add_to(demand.dram_read_opens, activity.dram_read_opens);
@@ -102,6 +105,8 @@ Demand Machine::demand_of(const Ledger& ledger, const std::vector<SiteTotals>& s
     add_to(demand.l1_miss_sectors, ledger.l1_miss_sectors);
     add_to(demand.shared_atomic_wavefronts, ledger.shared_integer_passes);
     add_to(demand.shared_float_wavefronts, ledger.shared_float_passes);
+    add_to(demand.l1_data_wavefronts, ledger.split_wavefronts);
+    add_to(demand.shared_atomic_wavefronts, ledger.shared_float_rereads);
     add_to(demand.barrier_instructions, ledger.barriers);
     add_instructions(demand, setup_.grid.program, ledger.stretch_counts);
     for (const SiteTotals& site : sites) add_site(demand, site);
@@ -112,6 +117,9 @@ Demand Machine::demand_of(const Ledger& ledger, const std::vector<SiteTotals>& s
 
 Totals Machine::totals() {
     const Grid& grid = setup_.grid;
+    for (const auto& bench : benches_) {
+        if (bench) bench->bundles.enter_all(bench->ledger);
+    }
     Ledger& ledger = bench_of(0).ledger;
     for (std::size_t worker = 1; worker < benches_.size(); ++worker) {
         if (benches_[worker]) ledger.absorb(benches_[worker]->ledger);

@@ -12,6 +12,8 @@ struct Unobserved {
     /// An access, or its part in one space. `on_idle_access` is for one with no active lane.
     static void on_request(const Step& /*step*/, const Request& /*request*/) {}
     static void on_idle_access(const Step& /*step*/) {}
+    /// True if it has dealt with the bundle's accesses, which are then skipped.
+    static bool on_bundle(const Step& /*step*/, LaneMask /*active*/) { return false; }
     static bool on_wait(const Step& /*step*/) { return false; }
     static void on_count(const Step& /*step*/) {}
     static bool on_jump(const Step& /*step*/, LaneMask /*taken*/) { return false; }
@@ -168,6 +170,11 @@ Stop RunningWarp::run(Observer& observer) {
                 if (!observer.on_wait(*step)) break;
                 ++pc_;
                 return Stop::paused;
+            case Action::bundle:
+                if (!observer.on_bundle(*step, active)) break;
+                pc_ += step->immediate;
+                block_->steps += step->immediate;
+                break;
             case Action::count:
                 if (active.any()) observer.on_count(*step);
                 break;

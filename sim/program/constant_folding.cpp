@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "sim/isa/warp.hpp"
 #include "sim/program/passes.hpp"
@@ -32,6 +33,23 @@ public:
 };
 
 }  // namespace
+
+void forward_constants(FlowGraph& graph) {
+    for (BasicBlock& block : graph.blocks) {
+        std::map<std::uint32_t, const Step*> setters;
+        for (Step& step : block.body) {
+            const bool is_copy =
+                step.algebra == Algebra::copy && step.inputs.size() == 1 && !step.guard;
+            if (is_copy && !step.inputs[0].is_constant) {
+                const auto setter = setters.find(step.inputs[0].index);
+                if (setter != setters.end() && setter->second->handler == step.handler)
+                    step.inputs = setter->second->inputs;
+            }
+            for (const Operand output : step.outputs) setters.erase(output.index);
+            if (is_copy && step.inputs[0].is_constant) setters[step.outputs[0].index] = &step;
+        }
+    }
+}
 
 void fold_launch_constants(FlowGraph& graph, const Launch& launch) {
     const Definitions definitions = find_definitions(graph);

@@ -8,6 +8,10 @@
 
 namespace warpcost {
 
+/// Gives a copy of a register that has just been set to a constant that constant instead. Compilers
+/// start a counter and a sum from one zero, which would make the sum seem to steer the loop.
+void forward_constants(FlowGraph& graph);
+
 /// Drops what nothing uses. An atomic whose result is unused loses its output.
 void remove_unused(FlowGraph& graph);
 
@@ -42,6 +46,9 @@ bool writes_steer(FlowGraph& graph, const Origins& origins);
 
 /// Computes once what is the same for every thread of the launch.
 void fold_launch_constants(FlowGraph& graph, const Launch& launch);
+
+/// Gathers the accesses to shared memory that move no data into bundles.
+void bundle_shared_accesses(FlowGraph& graph);
 
 /// Marks the loops that may spin, and those whose turns can be skipped.
 void classify_loops(FlowGraph& graph, Program& program);

@@ -70,6 +70,7 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
                     .local_bytes = kernel.local_bytes,
                     .computes_everything = evaluation == Evaluation::everything};
     FlowGraph graph = build_flow_graph(kernel);
+    forward_constants(graph);
     remove_unused(graph);
     if (launch.stack_frame == Bytes{}) promote_local_arrays(graph);
     fuse_machine_costs(graph);
@@ -87,6 +88,7 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
         keep_steering(graph, origins);
     }
     fold_launch_constants(graph, launch);
+    bundle_shared_accesses(graph);
     classify_loops(graph, program);
     allocate_registers(graph, program.counted_loops);
     flatten_into(program, graph);

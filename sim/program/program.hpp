@@ -20,10 +20,11 @@ inline constexpr std::uint32_t nowhere = ~0U;
 enum class Action : std::uint8_t {
     compute,
     access,
-    jump,   ///< Ends every basic block. The guarded lanes go to `taken`, the rest to `otherwise`.
-    wait,   ///< For the scoreboards in the mask `immediate`, or as its script says.
-    count,  ///< Counts a predicated stretch of PTX, if any lane is in it.
-    other,  ///< As its Kind says.
+    jump,    ///< Ends every basic block. The guarded lanes go to `taken`, the rest to `otherwise`.
+    wait,    ///< For the scoreboards in the mask `immediate`, or as its script says.
+    bundle,  ///< Heads `immediate` accesses to shared memory; its inputs decide all they cost.
+    count,   ///< Counts a predicated stretch of PTX, if any lane is in it.
+    other,   ///< As its Kind says.
 };
 
 /// An instruction with what the passes have found out about it.

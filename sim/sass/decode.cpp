@@ -79,6 +79,9 @@ Instruction decode(std::uint64_t low, std::uint64_t high, std::int64_t position,
         instruction.scoreboard = scoreboard;
     if (instruction.unit == Unit::branch || instruction.unit == Unit::call)
         instruction.target = position + 1 + distance_of_jump(low, major);
+    constexpr unsigned if_diverged = 2;
+    if (instruction.unit == Unit::branch && bits_of(low, 32, 2) == if_diverged)
+        instruction.unit = Unit::detour;
     return instruction;
 }
 

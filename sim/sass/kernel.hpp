@@ -22,6 +22,7 @@ enum class Unit : std::uint8_t {
     far_memory,   ///< Whatever goes through L1.
     order,        ///< Barriers, fences, and the groups of asynchronous copies.
     branch,
+    detour,  ///< To a routine at the end, which is for warps that have diverged.
     call,
     leave,  ///< An exit, a return, or a jump to a computed place.
     other,
@@ -36,7 +37,7 @@ struct Instruction {
     std::uint8_t stall = 0;    ///< Cycles until the warp's next instruction may issue.
     std::uint8_t awaited = 0;  ///< A mask of the scoreboards that it waits for.
     std::optional<std::uint8_t> scoreboard;  ///< That counts its result.
-    std::int64_t target = 0;                 ///< Of a branch or a call: a position in the code.
+    std::int64_t target = 0;  ///< Of a branch, a detour or a call: a position in the code.
     int ptx_line = 0;
 };
 

@@ -40,10 +40,13 @@ struct Demand {
     double l2_read_sectors = 0;
     double l2_write_requests = 0;
     double l2_write_sectors = 0;
+    double l2_partial_write_requests = 0;
     double l2_partial_write_sectors = 0;
     double l2_atomic_requests = 0;
     double l2_atomic_sectors = 0;
+    double l2_fabric_reads = 0;  ///< Requests that one half of L2 passes on to the other.
     double l2_fabric_sectors = 0;
+    double l2_fabric_atomic_sectors = 0;
     double hot_slice_sectors = 0;  ///< Written or updated in the busiest 512 B of L2.
     double hot_float_passes = 0;   ///< Floating-point atomics on the busiest sector.
 

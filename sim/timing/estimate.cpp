@@ -16,6 +16,11 @@ struct Unit {
     Cycles waits;  ///< Along one chain of blocks, if the unit were busy half of the time.
 };
 
+/// For two stages of one pipe, which overlap, but not perfectly: the more so, the higher the power.
+double overlapped(double a, double b, double power) {
+    return std::pow(std::pow(a, power) + std::pow(b, power), 1 / power);
+}
+
 Cycles dram_cycles(const Demand& d, const Card& card) {
     const Timing& t = card.timing;
     const double moved = d.dram_read_bytes + d.dram_write_bytes;
@@ -29,7 +34,7 @@ Cycles dram_cycles(const Demand& d, const Card& card) {
     const double camping =
         moved > 0 ? std::max(1.0, d.busiest_partition_bytes * card.dram.plain_partitions / moved)
                   : 1;
-    return Seconds(std::max(dense, sparse) * camping / card.dram.peak.value) * card.clock;
+    return Seconds(overlapped(dense, sparse, 6) * camping / card.dram.peak.value) * card.clock;
 }
 
 Cycles arithmetic_cycles(const Demand& d, const Timing& t) {
@@ -42,7 +47,8 @@ Cycles arithmetic_cycles(const Demand& d, const Timing& t) {
 
 /// Shared memory and L1 are one array, so their passes add up. The larger part gives the name.
 Unit data_stage(const Demand& d, const Timing& t) {
-    const Cycles l1 = d.l1_data_wavefronts * t.l1_wavefront +
+    // Each warp reads its thread numbers through the same pipe.
+    const Cycles l1 = (d.l1_data_wavefronts + d.blocks * d.warps_per_block) * t.l1_wavefront +
                       d.l2_write_requests * t.l1_write_request +
                       d.texture_requests * t.texture_request;
     const Cycles shared = (d.shared_wavefronts + d.shared_atomic_wavefronts +
@@ -57,14 +63,23 @@ Unit data_stage(const Demand& d, const Timing& t) {
 Unit l2_unit(const Demand& d, const Card& card) {
     const Timing& t = card.timing;
     const Cycles requests = d.l2_read_requests * t.l2_read_request +
+                            d.l2_fabric_reads * t.l2_fabric_read +
                             d.l2_write_requests * t.l2_write_request +
+                            d.l2_partial_write_requests * t.l2_partial_write +
                             d.l2_atomic_requests * t.l2_atomic_request;
     const Cycles sectors = d.l2_read_sectors * t.l2_read_sector +
                            d.l2_write_sectors * t.l2_write_sector +
                            d.l2_atomic_sectors * t.l2_atomic_sector;
-    // Tags and data are stages of one pipe, which overlap, but not perfectly.
-    const Cycles both(std::cbrt(std::pow(requests.value, 3) + std::pow(sectors.value, 3)));
-    return {requests > sectors ? Limiter::l2_requests : Limiter::l2_bandwidth, both / card.sms};
+    return {requests > sectors ? Limiter::l2_requests : Limiter::l2_bandwidth,
+            Cycles(overlapped(requests.value, sectors.value, 3)) / card.sms};
+}
+
+/// Half of what comes from DRAM crosses the link, so no card's has under 40% of DRAM's peak.
+Cycles fabric_cycles(const Demand& d, const Card& card) {
+    const Cycles sector = std::min(card.timing.fabric_sector / card.sms,
+                                   Seconds(2.5 * sector_bytes / card.dram.peak.value) * card.clock);
+    return std::max(0.0, d.l2_fabric_sectors - d.l2_fabric_atomic_sectors) * sector +
+           d.l2_fabric_atomic_sectors * card.timing.fabric_atomic_sector / card.sms;
 }
 
 Cycles port_cycles(const Demand& d, const Timing& t) {
@@ -84,11 +99,21 @@ double burstiness(const Demand& d) {
            std::sqrt(std::min(1.0, trips / phases)) * (1 - 1 / d.warps_per_block);
 }
 
-/// The units inside the busiest SM, which holds `warps` at once.
-std::vector<Unit> units_of_sm(const Demand& d, const Card& card, double warps) {
+/// Some of a launch's waves of blocks.
+struct Waves {
+    double count = 1;
+    double resident = 1;  ///< Blocks on the busiest SM.
+    double share = 1;     ///< Of the launch's work.
+    double busiest_sm_share = 1;
+    bool are_first = true;
+};
+
+/// The units inside the busiest SM.
+std::vector<Unit> units_of_sm(const Demand& d, const Card& card, const Waves& waves) {
     const Timing& t = card.timing;
+    const double warps = waves.resident * d.warps_per_block;
     const auto unit = [&](Limiter limiter, Cycles all_sms, double servers) {
-        const Cycles busy = all_sms * d.busiest_sm_share;
+        const Cycles busy = all_sms * waves.busiest_sm_share;
         const double rivals = std::max(1.0, warps / servers);
         return Unit{limiter, busy, busy * (t.sm_queue * (rivals - 1) / (rivals * rivals))};
     };
@@ -112,7 +137,7 @@ Cycles settle_queues(Cycles chain, const std::vector<Unit>& units) {
     Cycles low = std::max(chain, std::ranges::max(units, {}, &Unit::busy).busy) + Cycles(1e-3);
     Cycles high = 2 * low;
     for (const Unit& unit : units) high += unit.waits;
-    constexpr int halvings = 48;
+    constexpr int halvings = 40;
     for (int k = 0; k < halvings; ++k) {
         const Cycles middle = (low + high) / 2;
         (with_waits(middle) > middle ? low : high) = middle;
@@ -120,42 +145,78 @@ Cycles settle_queues(Cycles chain, const std::vector<Unit>& units) {
     return high;
 }
 
+Cycles trip_cycles(const Demand& d, const Timing& t) {
+    return t.l2_latency + d.far_trip_share * (t.far_l2_latency - t.l2_latency) +
+           d.dram_trip_share * (t.dram_latency - t.l2_latency);
+}
+
+Cycles mean_chain(const Demand& d, const Timing& t) {
+    return (Cycles(d.chain_cycles * t.instruction_latency) +
+            (d.chain_trips + d.chain_spread * t.latency_spread) * trip_cycles(d, t)) /
+           d.blocks;
+}
+
+/// What waves take, and what they would take if each unit, or their chain, were the only limit.
+struct Timeline {
+    Cycles time;
+    Cycles chain;
+    std::vector<Unit> units;
+};
+
+Timeline time_waves(const Demand& d, const Card& card, const Waves& waves,
+                    Cycles longest_chain = {}) {
+    const Timing& t = card.timing;
+    std::vector<Unit> units = units_of_sm(d, card, waves);
+    const Cycles bursts = std::ranges::max(units, {}, &Unit::busy).busy *
+                          std::min(1.0, t.burst * burstiness(d) / waves.resident);
+    const Cycles chain =
+        std::max(longest_chain, waves.count * mean_chain(d, t) +
+                                    (waves.count - (waves.are_first ? 1 : 0)) * t.block_turnaround);
+    const double trips = d.chain_trips / d.blocks * waves.count;
+    const auto add_shared = [&](Limiter limiter, Cycles busy, Cycles wait = {}) {
+        units.push_back({limiter, busy * waves.share, trips * wait});
+    };
+    const Unit l2 = l2_unit(d, card);
+    add_shared(l2.limiter, l2.busy, t.l2_queue);
+    add_shared(Limiter::l2_fabric, fabric_cycles(d, card),
+               (d.dram_trip_share + d.far_trip_share) * t.l2_queue);
+    add_shared(Limiter::dram, dram_cycles(d, card), d.dram_trip_share * t.dram_queue);
+    add_shared(Limiter::atomics, std::max(d.hot_slice_sectors * t.slice_sector,
+                                          d.hot_float_passes * t.float_atomic_pass));
+    add_shared(Limiter::block_launch, d.blocks * t.block_interval);
+
+    // Nothing overlaps the first trip.
+    const Cycles ramp = waves.are_first ? std::min(1.0, trips) * trip_cycles(d, t) : Cycles{};
+    const Cycles time =
+        ramp + settle_queues(chain + bursts - std::min(chain + bursts, ramp), units);
+    return {time, chain, std::move(units)};
+}
+
+/// A last wave that is not full has fewer warps to hide its latency behind.
+Cycles with_last_wave_apart(const Demand& d, const Card& card, const Waves& all) {
+    const double blocks = d.blocks - (all.count - 1) * all.resident * card.sms;
+    const double resident = std::ceil(blocks / card.sms);
+    const Waves last{1, resident, blocks / d.blocks,
+                     all.busiest_sm_share * resident / std::ceil(d.blocks / card.sms), false};
+    const Waves full{all.count - 1, all.resident, 1 - last.share,
+                     all.busiest_sm_share - last.busiest_sm_share};
+    return time_waves(d, card, full).time + time_waves(d, card, last).time;
+}
+
 }  // namespace
 
 TimeEstimate estimate_time(const Demand& d, const Card& card) {
     const Timing& t = card.timing;
     const double resident = std::min(d.blocks_per_sm, std::ceil(d.blocks / card.sms));
-    const double waves = std::ceil(d.blocks / (resident * card.sms));
-    std::vector<Unit> units = units_of_sm(d, card, resident * d.warps_per_block);
+    const Waves all{std::ceil(d.blocks / (resident * card.sms)), resident, 1, d.busiest_sm_share};
+    Timeline whole = time_waves(d, card, all, d.longest_chain_ratio * mean_chain(d, t));
+    if (all.count > 1) whole.time = std::max(whole.time, with_last_wave_apart(d, card, all));
 
-    const Cycles trip = t.l2_latency + d.far_trip_share * (t.far_l2_latency - t.l2_latency) +
-                        d.dram_trip_share * (t.dram_latency - t.l2_latency);
-    const Cycles mean_chain = (Cycles(d.chain_cycles * t.instruction_latency) +
-                               (d.chain_trips + d.chain_spread * t.latency_spread) * trip) /
-                              d.blocks;
-    const Cycles bursts = std::ranges::max(units, {}, &Unit::busy).busy *
-                          std::min(1.0, t.burst * burstiness(d) / resident);
-    const Cycles chain = std::max(waves * mean_chain + (waves - 1) * t.block_turnaround,
-                                  d.longest_chain_ratio * mean_chain) +
-                         bursts;
-    const double trips = d.chain_trips / d.blocks * waves;
-
-    const Unit l2 = l2_unit(d, card);
-    units.push_back({l2.limiter, l2.busy, trips * t.l2_queue});
-    units.push_back(
-        {Limiter::dram, dram_cycles(d, card), trips * d.dram_trip_share * t.dram_queue});
-    units.push_back({Limiter::atomics, std::max(d.hot_slice_sectors * t.slice_sector,
-                                                d.hot_float_passes * t.float_atomic_pass)});
-    units.push_back({Limiter::block_launch, d.blocks * t.block_interval});
-
-    // Nothing overlaps the first trip.
-    const Cycles ramp = std::min(1.0, trips) * trip;
     const Seconds fixed = d.warm > 0 ? t.warm_launch_cost : t.launch_cost;
-    TimeEstimate estimate{
-        fixed + (ramp + settle_queues(chain - std::min(chain, ramp), units)) / card.clock,
-        {{Limiter::launch, fixed}, {Limiter::latency, (chain - bursts) / card.clock}},
-        1 - 1 / (d.busiest_sm_share * card.sms)};
-    for (const Unit& unit : units) {
+    TimeEstimate estimate{fixed + whole.time / card.clock,
+                          {{Limiter::launch, fixed}, {Limiter::latency, whole.chain / card.clock}},
+                          1 - 1 / (d.busiest_sm_share * card.sms)};
+    for (const Unit& unit : whole.units) {
         if (unit.busy > Cycles{}) estimate.limits.push_back({unit.limiter, unit.busy / card.clock});
     }
     std::ranges::stable_sort(estimate.limits, std::greater{}, &Limit::time);

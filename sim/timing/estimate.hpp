@@ -12,6 +12,7 @@ enum class Limiter {
     dram,
     l2_bandwidth,
     l2_requests,
+    l2_fabric,
     sm_link,
     l1_data,
     l1_tags,

@@ -8,7 +8,7 @@
 namespace warpcost {
 namespace {
 
-constexpr Bytes one_set{TagSet::ways * line_bytes};
+constexpr Bytes one_set{ways_per_set * line_bytes};
 constexpr ByteMasks whole_first_sector{~0U};
 constexpr ByteMasks first_word{0xF};
 

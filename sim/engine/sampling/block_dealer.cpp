@@ -12,8 +12,19 @@ BlockDealer::BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave)
       planned_(plan.most_blocks),
       in_head_(plan.samples_blocks(blocks_)) {}
 
-std::optional<Ticket> BlockDealer::next(bool caches_are_full) {
-    if (in_head_ && dealt_ >= wave_ && (caches_are_full || dealt_ >= plan_.most_blocks / 3)) {
+bool BlockDealer::head_is_done(double filled) const {
+    constexpr double full = 1.25;
+    constexpr double next_to_nothing = 0.125;
+    if (dealt_ < wave_) return false;
+    if (filled >= full || dealt_ >= 2 * plan_.most_blocks) return true;
+    // What L2 has seen lags behind, by about the blocks that are resident or waiting.
+    const double in_the_end =
+        filled * static_cast<double>(blocks_) / static_cast<double>(dealt_ - wave_ + 1);
+    return dealt_ >= plan_.most_blocks / 3 && in_the_end < next_to_nothing;
+}
+
+std::optional<Ticket> BlockDealer::next(double filled) {
+    if (in_head_ && head_is_done(filled)) {
         in_head_ = false;
         plan_windows();
     }
@@ -43,7 +54,8 @@ void BlockDealer::plan_windows() {
     constexpr Count even_windows = 2;
     const Count head = dealt_;
     const Count end = blocks_ - std::min(wave_, blocks_ - cursor_);
-    Count sample = std::max(wave_, plan_.most_blocks - std::min(plan_.most_blocks, head + wave_));
+    Count sample = std::max({wave_, plan_.most_blocks / 2,
+                             plan_.most_blocks - std::min(plan_.most_blocks, head + wave_)});
     if (!plan_.uneven) sample = std::min(sample, 4 * head);  // Nothing changes once L2 is full.
     const Count windows = plan_.uneven ? std::min(uneven_windows, sample)
                                        : std::clamp<Count>(sample / (2 * wave_), 1, even_windows);

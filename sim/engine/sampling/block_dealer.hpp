@@ -16,9 +16,10 @@ class BlockDealer {
 public:
     BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave);
 
-    /// `caches_are_full` says that the cold start is over.
-    std::optional<Ticket> next(bool caches_are_full);
+    /// `filled` is how many times over the blocks so far have filled L2.
+    std::optional<Ticket> next(double filled);
 
+    bool is_in_head() const { return in_head_; }
     bool is_done() const { return runs_.empty() && cursor_ == blocks_; }
     double progress(Count finished) const {
         return static_cast<double>(finished) / static_cast<double>(std::max(dealt_, planned_));
@@ -31,6 +32,7 @@ private:
         Count weight = 1;
     };
 
+    bool head_is_done(double filled) const;
     void plan_windows();
     Count window_start(Count stratum_first, Count slack, Count length, Count number) const;
 

@@ -87,14 +87,21 @@ void LoopSkipper::look(const Turn& turn, Chain& chain) {
     if (++loop.observed < turns_to_observe) return;
     loop.observed = 0;
     const Count left = steady ? turns_left(turn) : 0;
-    loop.factor = left / (stretches * turn.stretch);
-    if (loop.factor < 2) {
+    loop.pieces_left = left / turn.stretch;
+    if (2 * loop.pieces_left < 3 * stretches) {
         loop.next_look = 2 * loop.turns + left;
         return;
     }
+    loop.stretches_left = stretches;
+    begin_stretch(turn, chain);
+}
+
+void LoopSkipper::begin_stretch(const Turn& turn, const Chain& chain) {
+    LoopState& loop = turn.loop;
+    loop.factor = loop.pieces_left / loop.stretches_left;
+    loop.pieces_left -= loop.factor;
     skip(turn, (loop.factor - 1) / 2 * turn.stretch);
     weight_ *= loop.factor;
-    loop.stretches_left = stretches;
     loop.chain_before = chain;
     loop.next_look = loop.turns + turn.stretch;
 }
@@ -104,15 +111,10 @@ void LoopSkipper::end_stretch(const Turn& turn, Chain& chain) {
     Chain of_stretch = chain;
     of_stretch.add(loop.chain_before, -1);
     chain.add(of_stretch, static_cast<double>(loop.factor - 1));
-    loop.chain_before = chain;
-    if (--loop.stretches_left > 0) {
-        skip(turn, (loop.factor - 1) * turn.stretch);
-        loop.next_look = loop.turns + turn.stretch;
-    } else {
-        skip(turn, loop.factor / 2 * turn.stretch);
-        weight_ /= loop.factor;
-        loop.next_look = loop.turns + (stretches + 1) * turn.stretch;
-    }
+    skip(turn, loop.factor / 2 * turn.stretch);
+    weight_ /= loop.factor;
+    loop.next_look = loop.turns + 2 * turn.stretch;
+    if (--loop.stretches_left > 0) begin_stretch(turn, chain);
 }
 
 }  // namespace warpcost

@@ -13,7 +13,7 @@ namespace warpcost {
 /// The first and last turns always run, and the weighted turns add up to the true number.
 class LoopSkipper {
 public:
-    static constexpr Count stretches = 4;
+    static constexpr Count stretches = 3;
 
     /// How many turns of the whole loop the current one stands for.
     Count weight() const { return weight_; }
@@ -41,7 +41,8 @@ private:
         Count next_look = 0;
         unsigned observed = 0;  ///< Turns in a row for which `values` have been taken.
         Count stretches_left = 0;
-        Count factor = 1;
+        Count pieces_left = 0;  ///< Of the loop, each as long as a stretch.
+        Count factor = 1;       ///< The pieces that the current stretch stands for.
         Chain chain_before;
         std::vector<Values> values;  ///< Of each counter, and last the gap that the exit test sees.
         std::vector<Values> deltas;
@@ -57,6 +58,7 @@ private:
     };
 
     void look(const Turn& turn, Chain& chain);
+    void begin_stretch(const Turn& turn, const Chain& chain);
     void end_stretch(const Turn& turn, Chain& chain);
     static bool observe(const Turn& turn);
     static Count turns_left(const Turn& turn);

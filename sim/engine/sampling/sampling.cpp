@@ -11,10 +11,10 @@ namespace warpcost {
 namespace {
 
 // Work is counted in rough nanoseconds of simulation, so that a plan is the same on every machine.
-constexpr double usual_work = 5e8;
-constexpr double work_per_step = 5;
-constexpr double work_per_request = 25;
-constexpr double work_per_line = 10;
+constexpr double usual_work = 6e8;
+constexpr double work_per_step = 10;
+constexpr double work_per_request = 50;
+constexpr double work_per_line = 40;
 
 constexpr Count shortest_stretch = 8;
 constexpr Count fewest_waves = 3;
@@ -52,6 +52,12 @@ public:
             }
         }
         add(work_per_request + lines * work_per_line);
+    }
+
+    bool on_bundle(const Step& step, LaneMask /*active*/) {
+        counted_steps_ += step.immediate;
+        add(work_per_request);
+        return true;
     }
 
     bool on_jump(const Step& step, LaneMask taken) {

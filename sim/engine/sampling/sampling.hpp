@@ -13,8 +13,8 @@ struct SamplePlan {
     bool samples_blocks(Count blocks) const { return most_blocks < blocks; }
 };
 
-/// Runs a few blocks from all over the grid, and plans a sample that takes about `effort` halves of
-/// a second. `wave` is the number of blocks that the card holds at once.
+/// Runs a few blocks from all over the grid, and plans a sample that takes one core about
+/// `effort` times 0.6 s. `wave` is the number of blocks that the card holds at once.
 SamplePlan plan_sample(Grid& grid, Count wave, double effort);
 
 /// Runs one block alone, so that a loop which never ends meets its limit.

@@ -34,9 +34,7 @@ Ledger::Ledger(const Grid& grid, SiteIndex& index)
       touched_(grid.launch.buffers.size(), {LineIndex{~0ULL}, LineIndex{}}) {}
 
 void Ledger::end_run(Run& run) {
-    if (run.requests == 0) return;
-    sites_[run.site].requests += run.requests;
-    sites_[run.site].cost.add(run.cost, std::exchange(run.requests, 0));
+    if (run.requests > 0) repeat(run.site, run.cost, std::exchange(run.requests, 0));
 }
 
 void Ledger::begin_run(Run& run, const Step& step, const Request& request, const Pattern& pattern) {
@@ -72,6 +70,8 @@ void Ledger::absorb(Ledger& other) {
     l1_miss_sectors += other.l1_miss_sectors;
     shared_integer_passes += other.shared_integer_passes;
     shared_float_passes += other.shared_float_passes;
+    shared_float_rereads += other.shared_float_rereads;
+    split_wavefronts += other.split_wavefronts;
     barriers += other.barriers;
     simulated_instructions += other.simulated_instructions;
 }

@@ -36,6 +36,10 @@ struct Issuer {
     unsigned warp = 0;
     Count step = 0;  ///< Of the block, so far.
     Count weight = 1;
+
+    bool precedes(const Issuer& other) const {
+        return std::tie(block, warp, step) < std::tie(other.block, other.warp, other.step);
+    }
 };
 
 /// One thread's sums for one site.
@@ -49,8 +53,7 @@ struct SiteSums {
         WarpAccess access;
 
         bool yields_to(std::int64_t other_excess, const Issuer& other) const {
-            return std::tie(other_excess, issuer.block, issuer.warp, issuer.step) >
-                   std::tie(excess, other.block, other.warp, other.step);
+            return other_excess > excess || (other_excess == excess && other.precedes(issuer));
         }
     };
 
@@ -83,6 +86,12 @@ public:
         return run.site;
     }
 
+    /// Counts requests like one that has been entered.
+    void repeat(SiteId site, const RequestCost& cost, Count times) {
+        sites_[site].requests += times;
+        sites_[site].cost.add(cost, times);
+    }
+
     /// A request that was held back may have been entered by another thread.
     CacheTraffic& traffic(SiteId site) {
         if (site >= sites_.size()) sites_.resize(site + 1);
@@ -105,6 +114,8 @@ public:
     Count l1_miss_sectors = 0;
     Count shared_integer_passes = 0;  ///< Of atomics.
     Count shared_float_passes = 0;
+    Count shared_float_rereads = 0;  ///< Lanes that lose their bank read their words again.
+    Count split_wavefronts = 0;  ///< Through L1's banks, beyond those of the same requests as hits.
     Count barriers = 0;
     Count simulated_instructions = 0;  ///< PTX, not weighted.
 

@@ -45,49 +45,82 @@ public:
     static unsigned tag_wavefronts(const Pattern& pattern) {
         if (pattern.lines.size() == 1) return 1;
         std::uint64_t by_bank = 0;
-        for (const LineUse& use : pattern.lines) {
-            const std::uint64_t line = pattern.line(use).value;
-            constexpr std::uint64_t even_bits = 0x5555555555555555ULL;
-            by_bank += std::uint64_t{1} << (16 * (std::popcount(line & even_bits) & 1) +
-                                            32 * (std::popcount(line & ~even_bits) & 1));
-        }
+        for (const LineUse& use : pattern.lines)
+            by_bank += std::uint64_t{1} << (16 * tag_bank(pattern.line(use)));
         const auto in_bank = [&](unsigned bank) {
             return static_cast<std::uint16_t>(by_bank >> (16 * bank));
         };
         return std::max({in_bank(0), in_bank(1), in_bank(2), in_bank(3)});
     }
 
+    /// A request that hits goes through the data banks whole. Any other goes in the parts that the
+    /// tag stage made of it, and each part has its own conflicts.
+    static unsigned split_wavefronts(const Pattern& pattern, unsigned parts, unsigned as_a_whole) {
+        if (as_a_whole == 1 || as_a_whole == pattern.lines.size() || parts > warp_size)
+            return std::max(parts, as_a_whole);
+        std::array<std::array<std::uint32_t, tag_banks>, warp_size> words;
+        std::fill_n(words.begin(), parts, std::array<std::uint32_t, tag_banks>{});
+        std::array<unsigned, tag_banks> filled{};
+        for (const LineUse& use : pattern.lines) {
+            const unsigned bank = tag_bank(pattern.line(use));
+            words[filled[bank]++][bank] = words_used(use.bytes);
+        }
+        unsigned passes = 0;
+        for (const auto [a, b, c, d] : std::span(words).first(parts)) {
+            const std::uint32_t twice = (a & b) | (c & d) | ((a | b) & (c | d));
+            const std::uint32_t thrice = (a & b & (c | d)) | (c & d & (a | b));
+            passes +=
+                1 + (twice != 0 ? 1 : 0) + (thrice != 0 ? 1 : 0) + ((a & b & c & d) != 0 ? 1 : 0);
+        }
+        return std::max(passes, as_a_whole);
+    }
+
     Delay load_cached(PipeRequest request, bool is_read_only, Ledger& ledger) {
         L1& cache = is_read_only && read_only_ ? *read_only_ : l1_;
         const auto now = request.cycle();
-        Delay delay;
+        // Lanes that each walk through a row ask for the same many sectors again and again.
+        constexpr std::size_t many_lines = 6;
+        const bool is_noted =
+            request.pattern.lines.size() >= many_lines && request.pattern.footprint != 0;
+        const std::uint64_t key =
+            scramble(request.pattern.footprint + request.pattern.origin.value);
+        Footprint& known = footprints_[key >> 58];
+        if (is_noted && known.key == key && known.cache == &cache &&
+            known.losses == cache.losses()) {
+            ledger.traffic(request.site).l1_hit_sectors += request.weight * known.sectors;
+            return {known.arrival.cycles_after(now) * (1 / nominal_trip)};
+        }
+        const std::uint32_t losses = cache.losses();
+        std::int32_t longest_trip = 0;
         std::int32_t longest_wait = 0;
         Count hits = 0;
+        unsigned sectors = 0;
         for (const LineUse& use : request.pattern.lines) {
             const LineIndex line = request.pattern.line(use);
             const L1::Lookup found = cache.load(line, use.sectors);
+            sectors += sector_count(use.sectors);
             hits += sector_count(use.sectors & ~found.missing);
             if (found.missing == 0) {
-                longest_wait =
-                    std::max(longest_wait, static_cast<std::int32_t>(found.filled_at - now));
+                longest_wait = std::max(longest_wait, found.arrival.cycles_after(now));
                 continue;
             }
-            const double factor = read(request, line, found.missing, ledger);
-            found.filled_at = now + static_cast<std::uint32_t>(factor * nominal_trip);
-            delay = {std::max(delay.factor, factor), true};
+            const std::int32_t trip = read(request, line, found.missing, ledger);
+            found.arrival = L1::Arrival(now + trip);
+            longest_trip = std::max(longest_trip, trip);
         }
         ledger.traffic(request.site).l1_hit_sectors += request.weight * hits;
-        delay.factor = std::max(delay.factor, longest_wait * (1 / nominal_trip));
-        return delay;
+        const std::int32_t wait = std::max(longest_trip, longest_wait);
+        if (is_noted) known = {key, &cache, losses, sectors, L1::Arrival(now + wait)};
+        return {wait * (1 / nominal_trip), longest_trip > 0};
     }
 
     Delay load_uncached(PipeRequest request, Ledger& ledger) {
-        Delay delay{.is_fresh = true};
+        std::int32_t longest_trip = 0;
         for (const LineUse& use : request.pattern.lines) {
-            delay.factor = std::max(delay.factor,
+            longest_trip = std::max(longest_trip,
                                     read(request, request.pattern.line(use), use.sectors, ledger));
         }
-        return delay;
+        return {longest_trip * (1 / nominal_trip), true};
     }
 
     void store(PipeRequest request) {
@@ -122,7 +155,7 @@ public:
             sent.adds_floats = step.memory.adds_floats;
             sent.starts_trip =
                 step.operation == Operation::atomic && std::exchange(starts_trip_, false);
-            delay.factor = std::max(delay.factor, trip_factor(line));
+            delay.factor = std::max(delay.factor, trip_cycles(line) * (1 / nominal_trip));
         }
         if (addresses != nullptr)
             add_passes(*addresses, std::span(outbox_->requests).subspan(first));
@@ -133,9 +166,12 @@ public:
     double drained_at() const { return port_free_; }
 
 private:
+    static constexpr unsigned tag_banks = 4;
     static constexpr std::size_t queue_length = 64;
     static constexpr std::size_t buffered_writes = 12;  ///< Their data takes room, so fewer wait.
-    static constexpr double cycles_per_request = 1;
+    // An SM's share of L2 while the others want theirs.
+    static constexpr unsigned cycles_per_read = 2;
+    static constexpr unsigned cycles_per_written_sector = 2;
     static constexpr double cycles_in_queue = 24;
 
     struct Queued {
@@ -144,6 +180,31 @@ private:
         std::uint32_t position = 0;
         std::uint32_t written = 0;
     };
+
+    /// Sectors that were all in a cache, as long as it has lost nothing.
+    struct Footprint {
+        std::uint64_t key = 0;
+        const L1* cache = nullptr;
+        std::uint32_t losses = 0;
+        unsigned sectors = 0;
+        L1::Arrival arrival;
+    };
+
+    static unsigned tag_bank(LineIndex line) {
+        constexpr std::uint64_t even_bits = 0x5555555555555555ULL;
+        return (std::popcount(line.value & even_bits) & 1) +
+               2 * (std::popcount(line.value & ~even_bits) & 1);
+    }
+
+    /// A bit for each word of a line, in some order.
+    static std::uint32_t words_used(const ByteMasks& bytes) {
+        std::uint32_t words = 0;
+        for (unsigned sector = 0; sector < sectors_per_line; ++sector) {
+            const std::uint32_t halves = bytes[sector] | bytes[sector] >> 1;
+            words |= ((halves | halves >> 2) & 0x11111111U) << sector;
+        }
+        return words;
+    }
 
     static void add_passes(const Request& atomic, std::span<LineRequest> lines);
 
@@ -163,8 +224,10 @@ private:
 
     LineRequest& send(PipeRequest request, LineIndex line, SectorMask sectors,
                       LineRequest::Kind kind) {
-        const unsigned flits = kind == LineRequest::Kind::read ? 1 : 1 + sector_count(sectors) / 2;
-        port_free_ = std::max(port_free_, request.clock) + flits * cycles_per_request;
+        const unsigned cycles = kind == LineRequest::Kind::read
+                                    ? cycles_per_read
+                                    : 1 + cycles_per_written_sector * sector_count(sectors);
+        port_free_ = std::max(port_free_, request.clock) + cycles;
         queue_[place_in_queue(line)] = {line, port_free_ + cycles_in_queue,
                                         static_cast<std::uint32_t>(outbox_->requests.size()),
                                         static_cast<std::uint32_t>(outbox_->written.size())};
@@ -179,7 +242,7 @@ private:
         return sent;
     }
 
-    double read(PipeRequest request, LineIndex line, SectorMask sectors, Ledger& ledger) {
+    std::int32_t read(PipeRequest request, LineIndex line, SectorMask sectors, Ledger& ledger) {
         if (const Queued* earlier = waiting(request, line, LineRequest::Kind::read)) {
             SectorMask& asked = outbox_->requests[earlier->position].sectors;
             ledger.l1_miss_sectors += request.weight * sector_count(sectors & ~asked);
@@ -190,16 +253,18 @@ private:
             ledger.l1_miss_requests += request.weight;
             ledger.l1_miss_sectors += request.weight * sector_count(sectors);
         }
-        return trip_factor(line);
+        return trip_cycles(line);
     }
 
-    /// Trips are not equally long: each line has a fixed, pseudo-random factor with a mean of 1 and
-    /// a long tail. Warps therefore drift apart, and the slowest of many lines is later than one.
-    /// SMs that read the same lines keep in step, as real ones do by waiting for the same fills.
-    static double trip_factor(LineIndex line) {
+    /// Trips are not equally long: each line has a fixed, pseudo-random time with the nominal mean
+    /// and a long tail. Warps therefore drift apart, and the slowest of many lines is later than
+    /// one. SMs that read the same lines keep in step, as real ones do by waiting for the same
+    /// fills.
+    static std::int32_t trip_cycles(LineIndex line) {
+        static_assert(nominal_trip == 500);
         const std::uint64_t hash = scramble(line.value);
-        return 0.78 + 0.3 / 65536 * static_cast<std::uint16_t>(hash >> 16) +
-               0.07 * std::countl_zero(hash | 1ULL << 54);
+        return 390 + (150 * static_cast<std::uint16_t>(hash >> 16) >> 16) +
+               35 * std::countl_zero(hash | 1ULL << 54);
     }
 
     L1 l1_;
@@ -210,6 +275,7 @@ private:
     double port_free_ = 0;
     Outbox* outbox_ = nullptr;
     std::array<Queued, queue_length> queue_;
+    std::array<Footprint, 64> footprints_;
 };
 
 }  // namespace warpcost

@@ -1,5 +1,7 @@
 #include "sim/engine/sm/patterns.hpp"
 
+#include "sim/caches/cache_set.hpp"
+
 namespace warpcost {
 
 PatternCache::PatternCache(const Coalescer& coalescer, std::size_t access_count)
@@ -17,7 +19,12 @@ void PatternCache::remember(Entry& entry, Key key, const Step& step, const Reque
     entry.serial = pattern.serial;
     entry.cost = *pattern.cost;
     entry.lines.assign(pattern.lines.begin(), pattern.lines.end());
-    for (LineUse& use : entry.lines) use.line.value -= line_of({origin}).value;
+    entry.footprint = 0;
+    for (LineUse& use : entry.lines) {
+        use.line.value -= line_of({origin}).value;
+        entry.footprint =
+            scramble(entry.footprint + (use.line.value << sectors_per_line | use.sectors));
+    }
     if (request.is_stepped) return;
     if (!entry.offsets) entry.offsets = std::make_unique<Offsets>();
     summarise(request, origin, *entry.offsets, key);

@@ -14,7 +14,8 @@ struct Pattern {
     const RequestCost* cost = nullptr;
     std::span<const LineUse> lines;
     LineIndex origin;
-    std::uint64_t serial = 0;  ///< Patterns with the same one have the same cost.
+    std::uint64_t serial = 0;     ///< Patterns with the same one have the same cost.
+    std::uint64_t footprint = 0;  ///< A hash of the lines and their sectors, or zero.
 
     LineIndex line(const LineUse& use) const { return {origin.value + use.line.value}; }
 };
@@ -51,7 +52,7 @@ public:
         } else {
             remember(entry, key, step, request, origin);
         }
-        return {&entry.cost, entry.lines, line_of({origin}), entry.serial};
+        return {&entry.cost, entry.lines, line_of({origin}), entry.serial, entry.footprint};
     }
 
     /// The plain way, with nothing remembered.
@@ -76,6 +77,7 @@ private:
     struct Entry {
         Key key;
         std::uint64_t serial = 0;
+        std::uint64_t footprint = 0;
         std::vector<LineUse> lines;
         std::unique_ptr<Offsets> offsets;
         RequestCost cost;

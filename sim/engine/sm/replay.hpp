@@ -11,7 +11,8 @@ struct FarRequest {
     const Step* step = nullptr;
     Space space = Space::global;
     SiteId site = 0;
-    unsigned wavefronts = 0;
+    unsigned tag_wavefronts = 0;
+    unsigned data_wavefronts = 0;
     Count weight = 1;
     Pattern pattern;                     ///< Its cost is not kept.
     const Request* addresses = nullptr;  ///< Of an atomic whose lanes meet on a word.

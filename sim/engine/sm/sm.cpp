@@ -14,7 +14,6 @@ Sm::Sm(const SmSetup& setup, unsigned index)
         scoreboards_per_warp_ =
             std::max(scoreboards_per_warp_, program.steps[access].scoreboard + 1U);
     }
-    queue_.fill(not_queued);
 }
 
 void Sm::start(Ticket ticket, double clock) {
@@ -40,10 +39,13 @@ void Sm::start(Ticket ticket, double clock) {
         warp.weight = ticket.weight;
         warp.copy_groups.clear();
         warp.unrolled_turn = 0;
-        queue_[place * warps + index] = 0;
+        due_[place * warps + index] = warp.now.clock;
+        ready_ |= std::uint64_t{1} << (place * warps + index);
     }
     std::fill_n(scoreboards_.begin() + std::ptrdiff_t{place} * warps * scoreboards_per_warp_,
                 warps * scoreboards_per_warp_, Moment{});
+    slot.warps = (~std::uint64_t{0} >> (most_warps - warps)) << (place * warps);
+    by_age_.push_back(slot.warps);
     ++resident_;
 }
 
@@ -55,18 +57,23 @@ std::optional<Count> Sm::oldest_block() const {
     return oldest;
 }
 
-Sm::QueueKey Sm::key_of(unsigned slot) const {
-    constexpr QueueKey last_key = (not_queued / most_warps) - 1;
-    constexpr double latest = last_key;
-    return static_cast<QueueKey>(std::clamp(warps_[slot].now.clock - epoch_start_, 0.0, latest)) *
-               most_warps +
-           slot;
+unsigned Sm::oldest_of(std::uint64_t warps) const {
+    for (const std::uint64_t block : by_age_) {
+        if ((warps & block) != 0) return std::countr_zero(warps & block);
+    }
+    return std::countr_zero(warps);
+}
+
+void Sm::make_ready(unsigned slot, Agenda& agenda) {
+    ready_ |= std::uint64_t{1} << slot;
+    due_[slot] = warps_[slot].now.clock;
+    agenda.add(slot, due_[slot] - epoch_start_);
 }
 
 Count Sm::advance(Count epoch, Workbench& bench, Outbox& outbox) {
     constexpr double cycles_between_blocks = 64;
     static const auto run = vectorised<run_warps>();
-    epoch_start_ = static_cast<double>(epoch * epoch_cycles);
+    epoch_start_ = static_cast<double>(epoch * Agenda::cycles);
     for (double clock = epoch_start_;
          !waiting_.empty() && resident_ < setup_.occupancy.blocks_per_sm;
          clock += cycles_between_blocks) {
@@ -79,44 +86,36 @@ Count Sm::advance(Count epoch, Workbench& bench, Outbox& outbox) {
 }
 
 Count Sm::run_warps(Sm& sm, Workbench& bench) {
-    // Passing over a slot, rather than clearing it first, keeps the loads from waiting for a store.
-    const auto least = [&](QueueKey except = not_queued) {
-        QueueKey key = not_queued;
-        for (const QueueKey other : sm.queue_)
-            key = std::min(key, other | (not_queued * QueueKey{other == except}));
-        return key;
-    };
-    for (unsigned slot = 0; slot < sm.warps_.size(); ++slot) {
-        if (sm.queue_[slot] != not_queued) sm.queue_[slot] = sm.key_of(slot);
+    Agenda agenda;
+    for (std::uint64_t left = sm.ready_; left != 0; left &= left - 1) {
+        const unsigned slot = std::countr_zero(left);
+        agenda.add(slot, sm.due_[slot] - sm.epoch_start_);
     }
-    constexpr QueueKey end = epoch_cycles * most_warps;
     Count steps = 0;
-    for (QueueKey next = least(); next < end;) {
-        const unsigned slot = next % most_warps;
+    while (!agenda.is_empty()) {
+        const double horizon = sm.pipe_free_ - queue_slack - sm.epoch_start_;
+        if (horizon >= Agenda::cycles) break;
+        const unsigned slot = sm.oldest_of(agenda.due_by(horizon));
+        agenda.remove(slot);
         WarpSlot& warp = sm.warps_[slot];
         BlockSlot& owner = *warp.owner;
-        next = least(next);
-        sm.queue_[slot] = not_queued;
-        const QueueKey next_clock = std::min(next, end) / most_warps;
-        Turn turn(sm, slot, sm.epoch_start_ + next_clock, bench);
+        sm.ready_ &= ~(std::uint64_t{1} << slot);
+        Turn turn(sm, slot, sm.epoch_start_ + agenda.next_due(), bench);
         steps -= owner.block.steps;
         const Stop stop = turn.take();
         steps += owner.block.steps;
-        if (stop == Stop::paused || stop == Stop::spinning) {
-            sm.queue_[slot] = sm.key_of(slot);
-            next = std::min(next, sm.queue_[slot]);
-        }
+        // Or warps that poll could keep the pipe from the younger one that they are waiting for.
+        if (stop == Stop::spinning) warp.now.clock += 2 * Agenda::cycles;
+        if (stop == Stop::paused || stop == Stop::spinning) sm.make_ready(slot, agenda);
         if (stop == Stop::finished) owner.end.extend_to(warp.now.chain);
-        if (const WarpMask released = owner.block.take_released(); released.any()) {
-            sm.release(released, slot);
-            next = least();
-        }
+        if (const WarpMask released = owner.block.take_released(); released.any())
+            sm.release(released, slot, agenda);
         if (owner.block.is_finished()) sm.finish(owner);
     }
     return steps;
 }
 
-void Sm::release(WarpMask released, unsigned opener) {
+void Sm::release(WarpMask released, unsigned opener, Agenda& agenda) {
     const double barrier_latency = 10 + 2 * released.count();
     const unsigned first = opener - warps_[opener].warp->index_in_block();
     Moment opening = warps_[opener].now;
@@ -124,7 +123,7 @@ void Sm::release(WarpMask released, unsigned opener) {
     opening.advance(barrier_latency);
     for (const unsigned index : released) {
         warps_[first + index].now = opening;
-        queue_[first + index] = key_of(first + index);
+        make_ready(first + index, agenda);
     }
 }
 
@@ -136,6 +135,7 @@ void Sm::finish(BlockSlot& block) {
     sums_.heaviest_work = std::max(sums_.heaviest_work, block.work);
     ++sums_.finished;
     block.in_use = false;
+    std::erase(by_age_, block.warps);
     --resident_;
 }
 

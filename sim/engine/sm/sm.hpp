@@ -6,6 +6,8 @@
 
 #include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/engine/simulate.hpp"
+#include "sim/engine/sm/agenda.hpp"
+#include "sim/engine/sm/bundle_memo.hpp"
 #include "sim/engine/sm/memory_pipe.hpp"
 #include "sim/engine/sm/replay.hpp"
 #include "sim/exec/block.hpp"
@@ -32,6 +34,7 @@ struct SmSetup {
 struct Workbench {
     PatternCache patterns;
     Ledger ledger;
+    BundleMemo bundles;
 };
 
 /// Sums over the blocks that an SM has finished, weighted.
@@ -44,8 +47,9 @@ struct BlockSums {
 };
 
 /// One SM. Of its resident warps, the one whose clock is earliest runs until it needs a load that
-/// has not arrived, meets a barrier, or has got well ahead of the others. The clocks only decide
-/// that order, and with it what the caches see; predicted time comes from the sums.
+/// has not arrived, meets a barrier, or has got well ahead of the others. While the memory pipe is
+/// backed up, the oldest block goes first, which keeps fewer warps' lines in the caches. The clocks
+/// only decide that order, and with it what the caches see; predicted time comes from the sums.
 class Sm {
 public:
     static constexpr unsigned most_warps = 64;
@@ -66,37 +70,37 @@ public:
 private:
     class Turn;
 
+    /// How many cycles' worth of work queues for a unit before warps stall.
+    static constexpr double queue_slack = 32;
+
     struct BlockSlot {
         explicit BlockSlot(const SmSetup& setup, unsigned sm) : block(setup.grid, sm) {}
 
         Block block;
         Count weight = 0;
+        std::uint64_t warps = 0;
         bool in_use = false;
         Chain end;  ///< Of the warps that have finished.
         double work = 0;
     };
 
-    struct WarpSlot {
+    struct alignas(64) WarpSlot {
         RunningWarp* warp = nullptr;
         BlockSlot* owner = nullptr;
         Moment now;
         Count weight = 0;
         std::uint64_t awaited = 0;  ///< Scoreboards whose wait has been put off.
         unsigned unrolled_turn = 0;
-        std::vector<Moment> copy_groups;  ///< Oldest first; the last is still open.
-        LoopSkipper skipper;
         Replay replay;
+        LoopSkipper skipper;
+        std::vector<Moment> copy_groups;  ///< Oldest first; the last is still open.
     };
-
-    /// A warp's number under its clock in the epoch, so that the least is the next to run.
-    using QueueKey = std::uint32_t;
-    static constexpr QueueKey epoch_cycles = 1024;
-    static constexpr QueueKey not_queued = ~0U;
 
     static Count run_warps(Sm& sm, Workbench& bench);
     void start(Ticket ticket, double clock);
-    QueueKey key_of(unsigned slot) const;
-    void release(WarpMask released, unsigned opener);
+    unsigned oldest_of(std::uint64_t warps) const;
+    void make_ready(unsigned slot, Agenda& agenda);
+    void release(WarpMask released, unsigned opener, Agenda& agenda);
     void finish(BlockSlot& block);
 
     const SmSetup& setup_;
@@ -106,10 +110,12 @@ private:
     double epoch_start_ = 0;
     double issue_free_ = 0;
     double pipe_free_ = 0;
-    alignas(32) std::array<QueueKey, most_warps> queue_;
+    std::uint64_t ready_ = 0;               ///< The warps that wait only for their time.
+    std::array<double, most_warps> due_{};  ///< Their clocks, kept close together.
     std::vector<WarpSlot> warps_;
     std::vector<Moment> scoreboards_;
     std::vector<std::unique_ptr<BlockSlot>> blocks_;
+    std::vector<std::uint64_t> by_age_;  ///< The resident blocks' warps, the oldest first.
     std::deque<Ticket> waiting_;
     MemoryPipe pipe_;
     BlockSums sums_;

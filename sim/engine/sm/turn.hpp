@@ -30,8 +30,7 @@ public:
 
     void on_request(const Step& step, const Request& request) {
         warp_.now.advance(step.delay);
-        const Issuer issuer{block_.block.number(), warp_.warp->index_in_block(), block_.block.steps,
-                            warp_.weight};
+        const Issuer issuer = current_issuer();
         const auto access = [&] { return as_costed(step, request, issuer); };
         Pattern pattern = setup_.rewrite ? bench_.patterns.compute(access())
                                          : bench_.patterns.find(step, request);
@@ -44,6 +43,10 @@ public:
                 (step.memory.adds_floats ? bench_.ledger.shared_float_passes
                                          : bench_.ledger.shared_integer_passes) +=
                     warp_.weight * passes;
+            if (step.memory.adds_floats &&
+                pattern.cost->requested_bytes == pattern.cost->useful_bytes)
+                bench_.ledger.shared_float_rereads += warp_.weight * passes * (passes - 1) / 2;
+            if (bench_.bundles.is_recording()) return record_in_bundle(site, *pattern.cost);
             return occupy_pipe(passes);
         }
 
@@ -59,7 +62,8 @@ public:
         const FarRequest far{&step,
                              request.space,
                              site,
-                             std::max<unsigned>(tags, pattern.cost->data_wavefronts),
+                             tags,
+                             static_cast<unsigned>(pattern.cost->data_wavefronts),
                              warp_.weight,
                              pattern,
                              lanes_meet ? &request : nullptr};
@@ -68,6 +72,15 @@ public:
         const std::uint32_t beat = step.beats[turn];
         if (!warp_.replay.can_hold(step.script, beat)) play_out();
         warp_.replay.hold(far, beat, setup_.grid.program);
+    }
+
+    bool on_bundle(const Step& step, LaneMask active) {
+        warp_.now.advance(step.delay);
+        if (setup_.rewrite) return false;
+        const BundleMemo::Entry* known =
+            bench_.bundles.repeat(step, *warp_.warp, active, current_issuer(), bench_.ledger);
+        if (known != nullptr) occupy_pipe(known->passes, step.immediate);
+        return known != nullptr;
     }
 
     void on_idle_access(const Step& step) { warp_.now.advance(step.delay); }
@@ -132,13 +145,17 @@ public:
 
 private:
     static constexpr double cycles_per_instruction = 0.25;
-    static constexpr double queue_slack = 32;  ///< How long a unit's queue is before warps stall.
-    static constexpr double port_backlog =
-        64;  ///< Likewise for requests that wait to leave the SM.
+    /// How many cycles' worth of requests can wait to leave the SM.
+    static constexpr double port_backlog = 128;
     static constexpr double run_ahead = 64;
 
     static bool is_aggregated(const Step& step) {
         return step.memory.can_aggregate && step.inputs[0].is_constant;
+    }
+
+    Issuer current_issuer() const {
+        return {block_.block.number(), warp_.warp->index_in_block(), block_.block.steps,
+                warp_.weight};
     }
 
     WarpAccess as_costed(const Step& step, const Request& request, const Issuer& issuer) const {
@@ -170,32 +187,46 @@ private:
         bench_.ledger.touch(request.target, lowest, highest);
     }
 
-    void occupy_pipe(Count wavefronts) {
+    /// A bundle moves the clock in one go, so that it does the same whether it was known or not.
+    void record_in_bundle(SiteId site, const RequestCost& cost) {
+        if (const BundleMemo::Entry* whole = bench_.bundles.record(site, cost))
+            occupy_pipe(whole->passes, whole->requests.size());
+    }
+
+    void occupy_pipe(Count wavefronts, Count requests = 1) {
         const auto cycles = static_cast<double>(static_cast<std::int64_t>(wavefronts));
+        const auto replays = static_cast<double>(static_cast<std::int64_t>(wavefronts - requests));
         sm_.pipe_free_ = std::max(sm_.pipe_free_, warp_.now.clock) + cycles;
         block_.work += cycles * static_cast<double>(warp_.skipper.weight());
-        warp_.now.clock += cycles - 1;
-        warp_.now.chain.length +=
-            2 * (cycles - 1);  // A lone warp needs two cycles for each replay.
-        warp_.now.clock = std::max(warp_.now.clock, sm_.pipe_free_ - queue_slack);
+        warp_.now.chain.length += 2 * replays;  // A lone warp needs two cycles for each.
+        warp_.now.clock = std::max(warp_.now.clock + replays, sm_.pipe_free_ - queue_slack);
     }
 
     void issue(const FarRequest& request, unsigned scoreboard) {
         const Step& step = *request.step;
-        occupy_pipe(request.wavefronts);
+        occupy_pipe(std::max(request.tag_wavefronts, request.data_wavefronts));
         const PipeRequest sent{request.pattern, request.site, request.weight, sm_.pipe_free_};
         MemoryPipe& pipe = sm_.pipe_;
+        Delay delay{.factor = 1};
         if (step.operation == Operation::store) {
             pipe.store(sent);
         } else if (step.operation != Operation::load) {
-            const Delay delay = pipe.update(sent, step, request.addresses);
-            if (step.operation == Operation::atomic) expect(step, scoreboard, delay);
+            delay = pipe.update(sent, step, request.addresses);
         } else if (setup_.coalescer.is_cached_in_l1(request.space, step.memory.hint)) {
             const bool is_read_only =
                 step.memory.hint == CacheHint::read_only || request.space == Space::texture;
-            expect(step, scoreboard, pipe.load_cached(sent, is_read_only, bench_.ledger));
+            delay = pipe.load_cached(sent, is_read_only, bench_.ledger);
         } else {
-            expect(step, scoreboard, pipe.load_uncached(sent, bench_.ledger));
+            delay = pipe.load_uncached(sent, bench_.ledger);
+        }
+        if (step.operation == Operation::load || step.operation == Operation::atomic)
+            expect(step, scoreboard, delay);
+        if (request.tag_wavefronts > 1 && delay.factor > 0 && setup_.card.l1.allocates_on_store) {
+            bench_.ledger.split_wavefronts +=
+                request.weight *
+                (MemoryPipe::split_wavefronts(request.pattern, request.tag_wavefronts,
+                                              request.data_wavefronts) -
+                 request.data_wavefronts);
         }
         sm_.pipe_free_ = std::max(sm_.pipe_free_, pipe.drained_at() - port_backlog);
     }

@@ -25,7 +25,9 @@ MachineCode main_routine(MachineCode code) {
     std::size_t end = code.size();
     for (std::size_t at = 0; at < end; ++at) {
         const auto target = static_cast<std::size_t>(code[at].target);
-        if (code[at].unit == sass::Unit::call && target > at + 1) end = std::min(end, target);
+        const bool leads_out =
+            code[at].unit == sass::Unit::call || code[at].unit == sass::Unit::detour;
+        if (leads_out && target > at + 1) end = std::min(end, target);
         if (code[at].unit == sass::Unit::branch && target == at) end = at;
     }
     return code.first(end);
@@ -50,8 +52,12 @@ std::vector<CodeRange> straight_ranges(MachineCode code) {
 
 class Matcher {
 public:
-    Matcher(MachineCode code, const FlowGraph& graph, const StepsByLine& steps)
-        : code_(code), graph_(graph), steps_(steps), machine_loops_(graph.loops.size()) {
+    Matcher(MachineCode code, const FlowGraph& graph, const StepsByLine& steps, int last_line)
+        : code_(code),
+          graph_(graph),
+          steps_(steps),
+          last_line_(last_line),
+          machine_loops_(graph.loops.size()) {
         match_loops();
     }
 
@@ -173,8 +179,7 @@ private:
         std::map<std::uint32_t, Portion> by_loop;
         std::map<std::uint32_t, double> votes;
         for (const sass::Instruction& one : segment.code) {
-            if (!steps_.empty() && (one.ptx_line < first_line() || one.ptx_line > last_line()))
-                continue;
+            if (!is_own(one.ptx_line)) continue;
             const std::uint32_t block = home_in(range, segment.loop, block_of(one));
             const bool is_access =
                 one.unit == sass::Unit::far_memory || one.unit == sass::Unit::order;
@@ -198,8 +203,9 @@ private:
         return segment;
     }
 
-    int first_line() const { return steps_.begin()->first; }
-    int last_line() const { return steps_.rbegin()->first + 1; }
+    /// The assembler may have inlined a function. The first instruction has the kernel's own
+    /// heading.
+    bool is_own(int line) const { return code_[0].ptx_line <= line && line <= last_line_; }
 
     static bool continues(const Segment& before, const Segment& next) {
         return before.code.back().unit != sass::Unit::order && before.portions.size() == 1 &&
@@ -257,6 +263,7 @@ private:
     MachineCode code_;
     const FlowGraph& graph_;
     const StepsByLine& steps_;
+    int last_line_;
     std::vector<CodeRange> machine_loops_;  ///< By PTX loop; empty where it is unrolled whole.
     std::vector<CodeRange> spare_loops_;
 };
@@ -288,9 +295,9 @@ std::uint32_t innermost_loop(const FlowGraph& graph, std::uint32_t block) {
 }
 
 std::vector<Segment> match_machine_code(const sass::Kernel& kernel, const FlowGraph& graph,
-                                        const StepsByLine& steps) {
+                                        const StepsByLine& steps, int last_line) {
     if (steps.empty()) return {};
-    return Matcher(main_routine(kernel.code), graph, steps).segments();
+    return Matcher(main_routine(kernel.code), graph, steps, last_line).segments();
 }
 
 }  // namespace warpcost

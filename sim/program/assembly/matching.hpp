@@ -46,7 +46,8 @@ const Step& step_at(const FlowGraph& graph, StepPlace place);
 std::uint32_t innermost_loop(const FlowGraph& graph, std::uint32_t block);
 
 /// The code that usually runs, in its order: without slow paths, and with one copy of each loop.
+/// `last_line` is that of the kernel's PTX.
 std::vector<Segment> match_machine_code(const sass::Kernel& kernel, const FlowGraph& graph,
-                                        const StepsByLine& steps);
+                                        const StepsByLine& steps, int last_line);
 
 }  // namespace warpcost

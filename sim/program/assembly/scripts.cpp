@@ -162,7 +162,11 @@ private:
         const StepPlace place = places[seen_[one.ptx_line]++ % places.size()];
         Step& access = step(place);
         const bool is_free = access.script == nowhere || access.script == scripts_.size();
-        return is_free && place < ending && !is_ordered_between(place, ending) ? &access : nullptr;
+        if (is_free && place < ending && !is_ordered_between(place, ending)) return &access;
+        // It has been moved past a barrier. It goes where the PTX has it, and is still waited for.
+        if (access.scoreboard == unawaited_scoreboard)
+            access.scoreboard = one.scoreboard.value_or(unawaited_scoreboard);
+        return nullptr;
     }
 
     /// `pending` has the scoreboards that may be counting loads from far memory.
@@ -192,10 +196,11 @@ private:
                 access->script = scripts_.size();
                 access->beats.push_back(beats.size());
                 beats.push_back({.scoreboard = one->scoreboard.value_or(unawaited_scoreboard)});
-                if (one->scoreboard) pending |= 1U << *one->scoreboard;
             } else if (one->scoreboard) {
                 ready[*one->scoreboard] = now + near_latency(one->unit);
             }
+            if (one->unit == sass::Unit::far_memory && one->scoreboard)
+                pending |= 1U << *one->scoreboard;
             now += std::max<float>(1, one->stall) +
                    (one->unit == sass::Unit::branch ? branch_cycles : 0);
         }
@@ -268,7 +273,8 @@ bool follow_machine_code(FlowGraph& graph, const Launch& launch, Program& progra
                 return false;
         }
     }
-    const std::vector<Segment> segments = match_machine_code(*launch.machine_code, graph, steps);
+    const std::vector<Segment> segments =
+        match_machine_code(*launch.machine_code, graph, steps, body.back().where.ptx_line);
     if (segments.empty()) return false;
 
     // Called functions keep their estimates, as do shuffles and matrix products everywhere.

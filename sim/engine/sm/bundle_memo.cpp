@@ -1,0 +1,64 @@
+#include "sim/engine/sm/bundle_memo.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "sim/caches/cache_set.hpp"
+
+namespace warpcost {
+namespace {
+
+void append_register(std::vector<std::uint64_t>& key, Register& value, RegisterClass kind) {
+    key.push_back(value.is_stepped() ? 1 : 0);
+    if (value.is_stepped()) {
+        key.insert(key.end(), {value.base<std::uint64_t>(), value.step<std::uint64_t>()});
+    } else if (kind == RegisterClass::wide) {
+        const PerLane<std::uint64_t>& lanes = value.lanes<std::uint64_t>();
+        key.insert(key.end(), lanes.begin(), lanes.end());
+    } else {
+        const PerLane<std::uint32_t>& lanes = value.lanes<std::uint32_t>();
+        key.resize(key.size() + warp_size / 2);
+        std::memcpy(&key[key.size() - warp_size / 2], lanes.data(), sizeof lanes);
+    }
+}
+
+}  // namespace
+
+const BundleMemo::Entry* BundleMemo::repeat(const Step& bundle, Warp& warp, LaneMask lanes,
+                                            const Issuer& issuer, Ledger& ledger) {
+    constexpr unsigned entry_bits = 11;
+    entries_.resize(std::size_t{1} << entry_bits);
+    key_.assign(1, std::uint64_t{bundle.id} << 32 | lanes.bits);
+    for (const Operand address : bundle.inputs) append_register(key_, warp[address], address.kind);
+    std::uint64_t hash = 0;
+    std::uint64_t factor = 0x9E3779B97F4A7C15ULL;
+    for (const std::uint64_t word : key_)
+        hash += (word ^ word >> 29) * (factor += 0xD6E8FEB86659FD92ULL);
+
+    Entry& entry = entries_[scramble(hash) >> (64 - entry_bits)];
+    // The ledger keeps the launch's first request of a kind, whichever thread comes upon it.
+    if (entry.key == key_ && entry.missing == 0 && entry.first.precedes(issuer)) {
+        entry.repeats += issuer.weight;
+        return &entry;
+    }
+    enter(entry, ledger);
+    entry.key = key_;
+    entry.requests.clear();
+    entry.passes = 0;
+    entry.first = issuer;
+    entry.missing = bundle.immediate;
+    recording_ = &entry;
+    return nullptr;
+}
+
+void BundleMemo::enter(Entry& entry, Ledger& ledger) {
+    if (entry.repeats == 0) return;
+    for (const auto& [site, cost] : entry.requests) ledger.repeat(site, cost, entry.repeats);
+    entry.repeats = 0;
+}
+
+void BundleMemo::enter_all(Ledger& ledger) {
+    for (Entry& entry : entries_) enter(entry, ledger);
+}
+
+}  // namespace warpcost

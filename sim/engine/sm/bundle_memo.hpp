@@ -1,0 +1,48 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "sim/engine/sm/ledger.hpp"
+#include "sim/isa/warp.hpp"
+
+namespace warpcost {
+
+/// Remembers what each Bundle has cost. Shared memory has the same addresses in every block, so a
+/// bundle mostly finds its address registers as it has found them before.
+class BundleMemo {
+public:
+    struct Entry {
+        std::vector<std::uint64_t> key;
+        std::vector<std::pair<SiteId, RequestCost>> requests;
+        Count passes = 0;
+        Count repeats = 0;  ///< Weighted, and not yet in the ledger.
+        Issuer first;
+        std::size_t missing = 0;  ///< Requests that are still to be recorded.
+    };
+
+    /// The entry, if it is known and the warp can skip the bundle. If not, the requests that follow
+    /// must be recorded.
+    const Entry* repeat(const Step& bundle, Warp& warp, LaneMask lanes, const Issuer& issuer,
+                        Ledger& ledger);
+
+    bool is_recording() const { return recording_ != nullptr; }
+
+    /// Returns the entry once it is whole.
+    const Entry* record(SiteId site, const RequestCost& cost) {
+        recording_->requests.emplace_back(site, cost);
+        recording_->passes += cost.transactions;
+        return --recording_->missing == 0 ? std::exchange(recording_, nullptr) : nullptr;
+    }
+
+    void enter_all(Ledger& ledger);
+
+private:
+    static void enter(Entry& entry, Ledger& ledger);
+
+    std::vector<Entry> entries_;
+    std::vector<std::uint64_t> key_;
+    Entry* recording_ = nullptr;
+};
+
+}  // namespace warpcost
