@@ -161,10 +161,14 @@ std::string validation_section(const std::vector<TimedDemand>& samples,
             error.add(errors[k]);
     }
     if (error.count == 0) return {};
-    return fmt::format(
-        "validation:\n  cases: {}\n  mean_time_error: {:.3f}\n  method: {}\n", error.count,
-        error.mean(),
-        fitted ? "application kernels, cross-validated" : "published microbenchmarks");
+    // Microbenchmarks check a card's constants, and say nothing of what the model lacks.
+    const std::optional<Validation> measured = find_card("h100").validation;
+    const bool borrows = !fitted && measured && measured->mean_time_error > error.mean();
+    return fmt::format("validation:\n  cases: {}\n  mean_time_error: {:.3f}\n  method: {}\n",
+                       error.count, borrows ? measured->mean_time_error : error.mean(),
+                       fitted    ? "application kernels, cross-validated"
+                       : borrows ? "as on an H100, since published microbenchmarks show less"
+                                 : "published microbenchmarks");
 }
 
 void fit_card(const FitOptions& options) {

@@ -7,7 +7,7 @@
 namespace warpcost {
 
 /// One SM's first-level cache: 128 B lines of four sectors, 16 ways. A full set gives up a line at
-/// random, sparing the four that were used last. That fits an H100, where a row that is read twice
+/// random, sparing the four that came last. That fits an H100, where a row that is read twice
 /// misses the second time in proportion to the traffic between, long before that traffic has filled
 /// L1.
 ///
@@ -50,6 +50,7 @@ public:
         const unsigned way = claim(set, tag_of(place));
         const SectorMask missing = sectors & ~set.valid[way];
         set.valid[way] |= sectors;
+        changes_ += missing != 0 ? 1 : 0;
         return {missing, set.arrivals[way]};
     }
 
@@ -59,13 +60,14 @@ public:
         const unsigned way = claim(set, tag_of(place));
         if (set.valid[way] == 0) set.arrivals[way] = Arrival(now);
         set.valid[way] |= whole_sectors;
+        ++changes_;
     }
 
-    /// Rises whenever data may have left.
-    std::uint32_t losses() const { return losses_; }
+    /// Rises whenever a lookup may come to give another answer. A hit changes nothing.
+    std::uint32_t changes() const { return changes_; }
 
     void drop(LineIndex line) {
-        ++losses_;
+        ++changes_;
         const SetMap::Place place = map_.place(line);
         Set& set = sets_[place.set];
         if (const unsigned way = set.lines.find(tag_of(place)); way != ways_per_set)
@@ -85,12 +87,8 @@ private:
 
     unsigned claim(Set& set, std::uint32_t tag) {
         unsigned way = set.lines.find(tag);
-        if (way != ways_per_set) {
-            set.order.touch(way);
-            return way;
-        }
+        if (way != ways_per_set) return way;
         way = set.ways_in_use < ways_per_set ? set.ways_in_use++ : victim(set);
-        losses_ += set.valid[way] != 0 ? 1 : 0;
         set.lines.tags[way] = tag;
         set.order.touch(way);
         set.valid[way] = 0;
@@ -104,7 +102,7 @@ private:
     }
 
     std::uint32_t random_ = 0;
-    std::uint32_t losses_ = 0;
+    std::uint32_t changes_ = 0;
     SetMap map_;
     std::vector<Set> sets_;
 };

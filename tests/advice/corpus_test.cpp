@@ -51,8 +51,7 @@ TEST_CASE("a copy by pixels is an array of structs, with little to gain") {
     const Advice pixels =
         expect_advice(timed_advice_for(corpus_case("classics", "rgb_copy_by_pixel")),
                       Pattern::array_of_structs, "one array for each field");
-    // Measured: 1.05 times as fast. This is a known miss (docs/advice.md), shown on every run.
-    WARN_FALSE_MESSAGE(pixels.worthwhile, "predicted gain: ", pixels.speedup.value_or(0));
+    CHECK_FALSE(pixels.worthwhile);  // Measured: 1.05 times as fast.
 }
 
 TEST_CASE("a launch of microseconds gains nothing from coalescing") {

@@ -56,8 +56,7 @@ TEST_CASE("L1 fetches only the sectors that it lacks") {
     CHECK(cache.load({7}, 0b0111).missing == 0);
 }
 
-TEST_CASE(
-    "L1 keeps all that fits, and then loses a line to each new one with a chance of 1 in 16") {
+TEST_CASE("L1 keeps all that fits; after four more, each new line pushes one out with a chance of 1 in 12") {
     L1 cache(one_set);
     for (Count line = 0; line < 16; ++line) cache.load({line}, 1);
     for (Count line = 0; line < 16; ++line) CHECK(cache.load({line}, 1).missing == 0);
@@ -68,7 +67,7 @@ TEST_CASE(
         for (Count line = 0; line <= 8; ++line) cache.load({100 * trial + line}, 1);
         kept += cache.load({100 * trial}, 1).missing == 0 ? 1 : 0;
     }
-    CHECK(kept / trials == doctest::Approx(0.597).epsilon(0.03));  // (15 / 16) ^ 8
+    CHECK(kept / trials == doctest::Approx(0.706).epsilon(0.02));  // (11 / 12) ^ 4
 }
 
 TEST_CASE("a seventeenth line pushes the one that was used longest ago out of L2") {
@@ -99,7 +98,15 @@ TEST_CASE("dense lines fill the sets evenly, and a stride of the number of sets 
         strided.insert(map.place({k * sets}).set);
     }
     CHECK(dense.size() == sets);
-    CHECK(strided.size() > sets / 3);
+    CHECK(strided.size() > sets * 3 / 4);
+}
+
+TEST_CASE("a stride of whole pairs of lines still uses odd sets and even ones") {
+    const SetMap map(12800);
+    double odd = 0;
+    constexpr Count lines = 200000;
+    for (Count k = 0; k < lines; ++k) odd += map.place({4 * k}).set % 2;
+    CHECK(odd / lines == doctest::Approx(0.5).epsilon(0.04));
 }
 
 TEST_CASE("a load of one sector brings its neighbour from DRAM too") {
@@ -118,6 +125,25 @@ TEST_CASE("seven lines of a set stay dirty; the eighth writes the oldest back, w
     l2.read(0);
     CHECK(l2.traffic().dram_write_bytes == 32);
     CHECK(l2.traffic().dram_read_bytes == 0);
+}
+
+TEST_CASE("stores that hit write nothing back until a new line comes") {
+    TinyL2 l2;
+    for (Count line = 0; line < 16; ++line) l2.read(line);
+    for (Count line = 15; line > 3; --line) l2.write(line);
+    CHECK(l2.traffic().dram_write_bytes == 0);
+    l2.read(16);
+    CHECK(l2.traffic().dram_write_bytes == 32);
+}
+
+TEST_CASE("only whole sectors that are written to the other half leave a copy") {
+    const auto new_lines_after = [](ByteMasks bytes) {
+        TinyL2 l2(2);
+        l2.write(32, bytes);  // The second 4 KiB have their home in the second half.
+        return l2.finished().log().activity.new_lines;
+    };
+    CHECK(new_lines_after(whole_first_sector) == 2);
+    CHECK(new_lines_after(first_word) == 1);
 }
 
 TEST_CASE("a third partly written line makes the first read its sector and go to DRAM") {

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <random>
+
 #include "tests/engine/launches.hpp"
 #include "tests/engine/random_kernel.hpp"
 
@@ -21,6 +23,32 @@ std::vector<std::uint32_t> table_of(const Launch& launch) {
 void lend(Buffer& buffer, std::vector<std::uint32_t>& words) {
     buffer.size = Bytes(words.size() * sizeof words[0]);
     buffer.contents = HostMemory{std::as_writable_bytes(std::span(words)).data()};
+}
+
+/// A loop of accesses to shared memory and to rows of global memory, at random strides and offsets.
+std::string random_tile_walk(unsigned seed) {
+    std::mt19937 random(seed);
+    std::string body = fmt::format(
+        ".shared .align 16 .b8 tile[16384]; mov.u32 %r3, tile; mov.u32 %r4, %tid.x; mov.u32 %r9, 0;"
+        "mad.lo.u32 %r5, %r4, {}, %r3; mad.lo.u32 %r6, %lane, {}, %r3;"
+        "mad.wide.u32 %rd1, %i, {}, %in; mov.u32 %r8, 0;\nTURN:\n",
+        4 * (random() % 34), 4 * (random() % 34), 32 * (1 + random() % 9));
+    for (unsigned k = 0; k < 12; ++k) {
+        const unsigned address = 5 + random() % 2;
+        const unsigned offset = 4 * (random() % 64);
+        const std::array choices{
+            fmt::format("st.shared.u32 [%r{}+{}], %r8;", address, offset),
+            fmt::format("ld.shared.u32 %r7, [%r{}+{}]; add.u32 %r8, %r8, %r7;", address, offset),
+            fmt::format("ld.global.u32 %r7, [%rd1+{}]; add.u32 %r8, %r8, %r7;", offset % 40)};
+        body += choices[random() % choices.size()] + "\n";
+    }
+    return body + "add.u32 %r5, %r5, 36; add.u64 %rd1, %rd1, 4; add.u32 %r9, %r9, 1;"
+                  "setp.lt.u32 %p1, %r9, 6; @%p1 bra TURN; st.global.u32 [%pout], %r8;";
+}
+
+/// A rewrite, even one that changes nothing, takes each request the plain way.
+SimulationOptions plain_way() {
+    return {.exact = true, .rewrite = [](std::uint32_t, Count, unsigned, WarpAccess&) {}};
 }
 
 }  // namespace
@@ -66,9 +94,6 @@ TEST_CASE("evaluating only what steers makes every access that plain threads mak
 }
 
 TEST_CASE("remembered patterns cost what coalescing every request costs") {
-    // A rewrite, even one that changes nothing, takes each request the plain way.
-    const SimulationOptions plain{.exact = true,
-                                  .rewrite = [](std::uint32_t, Count, unsigned, WarpAccess&) {}};
     for (const char* name : {"8800gt", "c1060", "c2050", "k40", "gtx980", "h100"}) {
         const Card card = find_card(name);
         for (unsigned seed = 0; seed < random_kernels / 6; ++seed) {
@@ -76,8 +101,18 @@ TEST_CASE("remembered patterns cost what coalescing every request costs") {
             CAPTURE(name);
             CAPTURE(seed);
             REQUIRE(fingerprint(simulate(launch, card, {.exact = true})) ==
-                    fingerprint(simulate(launch, card, plain)));
+                    fingerprint(simulate(launch, card, plain_way())));
         }
+    }
+}
+
+TEST_CASE("remembered bundles and footprints cost what every request costs, on any threads") {
+    for (unsigned seed = 0; seed < random_kernels / 10; ++seed) {
+        const Launch launch = ptx_launch(random_tile_walk(seed), {400}, block_for(seed));
+        const std::string plain = fingerprint(simulate(launch, h100(), plain_way()));
+        CAPTURE(seed);
+        REQUIRE(fingerprint(simulate(launch, h100(), {.exact = true})) == plain);
+        REQUIRE(fingerprint(simulate(launch, h100(), {.exact = true, .threads = 3})) == plain);
     }
 }
 

@@ -50,6 +50,15 @@ TEST_CASE("loads under short branches are in flight together") {
     CHECK(trips_of(body + "st.global.u32 [%pout], %r3;") == 1);
 }
 
+TEST_CASE("a sum that starts from the same zero as the counter does not steer the loop") {
+    const Totals totals = run_warp(
+        "mov.u32 %r3, 0; mov.u32 %r4, %r3;\n"
+        "TURN: ld.global.u32 %r5, [%pin]; add.u32 %r3, %r3, %r5; add.u32 %r4, %r4, 1;"
+        "setp.lt.u32 %p1, %r4, 3; @%p1 bra TURN; st.global.u32 [%pout], %r3;");
+    CHECK(total_of(totals, Operation::load).requests == 3);
+    CHECK(totals.steering_buffers.empty());
+}
+
 TEST_CASE("neighbouring shared words become one access only if they are provably aligned") {
     const auto widths_with = [](unsigned row_bytes) {
         std::string body = fmt::format(

@@ -86,19 +86,16 @@ public:
             scramble(request.pattern.footprint + request.pattern.origin.value);
         Footprint& known = footprints_[key >> 58];
         if (is_noted && known.key == key && known.cache == &cache &&
-            known.losses == cache.losses()) {
+            known.changes == cache.changes()) {
             ledger.traffic(request.site).l1_hit_sectors += request.weight * known.sectors;
             return {known.arrival.cycles_after(now) * (1 / nominal_trip)};
         }
-        const std::uint32_t losses = cache.losses();
         std::int32_t longest_trip = 0;
         std::int32_t longest_wait = 0;
         Count hits = 0;
-        unsigned sectors = 0;
         for (const LineUse& use : request.pattern.lines) {
             const LineIndex line = request.pattern.line(use);
             const L1::Lookup found = cache.load(line, use.sectors);
-            sectors += sector_count(use.sectors);
             hits += sector_count(use.sectors & ~found.missing);
             if (found.missing == 0) {
                 longest_wait = std::max(longest_wait, found.arrival.cycles_after(now));
@@ -110,7 +107,7 @@ public:
         }
         ledger.traffic(request.site).l1_hit_sectors += request.weight * hits;
         const std::int32_t wait = std::max(longest_trip, longest_wait);
-        if (is_noted) known = {key, &cache, losses, sectors, L1::Arrival(now + wait)};
+        if (is_noted && longest_trip == 0) known = {key, &cache, cache.changes(), static_cast<unsigned>(hits), L1::Arrival(now + wait)};
         return {wait * (1 / nominal_trip), longest_trip > 0};
     }
 
@@ -181,11 +178,11 @@ private:
         std::uint32_t written = 0;
     };
 
-    /// Sectors that were all in a cache, as long as it has lost nothing.
+    /// Sectors that all hit in a cache, as they will again until it changes.
     struct Footprint {
         std::uint64_t key = 0;
         const L1* cache = nullptr;
-        std::uint32_t losses = 0;
+        std::uint32_t changes = 0;
         unsigned sectors = 0;
         L1::Arrival arrival;
     };

@@ -1,0 +1,58 @@
+// What is read from the machine code, against an H100's counters and times.
+
+#include <doctest/doctest.h>
+
+#include "arch/catalogue.hpp"
+#include "sim/engine/simulate.hpp"
+#include "sim/input/input.hpp"
+#include "sim/timing/estimate.hpp"
+#include "validate/recording.hpp"
+
+namespace warpcost {
+namespace {
+
+struct MeasuredCase {
+    Launch launch;
+    gpu::Measurement measurement;
+};
+
+MeasuredCase measured_case(const std::string& set, const std::string& file,
+                           const std::string& name) {
+    const std::string root = WARPCOST_SOURCE_DIR "/validate/";
+    const auto recording = validate::load_recording(root + "measurements/h100/" + set + ".csv");
+    const validate::Record* record = find_record(recording, {file, name});
+    REQUIRE(record != nullptr);
+    const Input input{.value = root + "cases/" + set + "/" + file, .cases = {name}};
+    return {plan_launches(input).at(0).prepare(find_card("h100")), record->measurement};
+}
+
+}  // namespace
+
+TEST_CASE("instructions are counted within 5%, through unrolled loops, guards and slow paths") {
+    const std::vector<std::array<std::string, 3>> cases{
+        {"apps3", "transformers.yaml", "decode_weighted_values"},
+        {"apps3", "imaging.yaml", "demosaic_bilinear"},
+        {"corpus", "reuse.yaml", "matmul_tiled"},
+        {"corpus", "streams.yaml", "triad"}};
+    for (const auto& each : cases) {
+        CAPTURE(each[2]);
+        const MeasuredCase known = measured_case(each[0], each[1], each[2]);
+        const Totals totals = simulate(known.launch, find_card("h100"), {.effort = 0.02});
+        CHECK(totals.demand.instructions / known.measurement.counters.at("warp_instructions") ==
+              doctest::Approx(1).epsilon(0.025));
+    }
+}
+
+TEST_CASE("loads that share a scoreboard wait for each other, which PTX does not show") {
+    MeasuredCase known = measured_case("apps3", "transformers.yaml", "decode_weighted_values");
+    const Card card = find_card("h100");
+    const auto share_of_measured = [&] {
+        return estimate_time(simulate(known.launch, card, {}).demand, card).time /
+               known.measurement.time.value_or(Seconds{});
+    };
+    CHECK(share_of_measured() == doctest::Approx(1).epsilon(0.06));
+    known.launch.machine_code = nullptr;
+    CHECK(share_of_measured() < 0.75);
+}
+
+}  // namespace warpcost
