@@ -54,7 +54,7 @@ std::vector<Field> fields_of(Card& card) {
         {"l1.lanes_per_pass", &card.l1.lanes_per_pass, {1, 32}},
         {"l2.size", &card.l2.size, {0, 1 << 30}},
         {"l2.halves", &card.l2.halves, {1, 2}},
-        {"l2.merging_sms", &card.l2.merging_sms, {1, 64}},
+        {"l2.merging_sms", &card.l2.merging_sms, {1, 8}},
         {"dram.type", &card.dram.type},
         {"dram.capacity", &card.dram.capacity},
         {"dram.bus_bits", &card.dram.bus_bits, {1, 1 << 20}},

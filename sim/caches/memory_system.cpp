@@ -10,12 +10,12 @@
 namespace warpcost {
 namespace {
 
-constexpr std::size_t recent_read_count = 2048;
+constexpr std::size_t recent_read_count = 4096;
 constexpr unsigned epochs_per_span = 8;
 constexpr unsigned partition_piece_bytes = 256;
 
-/// Reads of one line by neighbouring SMs become one if they are this close in time.
-constexpr int merging_cycles = 400;
+/// Reads of one line by the SMs of a group become one if they are this close in time.
+constexpr int merging_cycles(L2::Reach reach) { return reach == L2::Reach::dram ? 1000 : 400; }
 
 }  // namespace
 
@@ -73,11 +73,15 @@ void MemorySystem::finish() {
 
 inline L2::Reach MemorySystem::read(const LineRequest& request, L2::Place place, Sender sender) {
     RecentRead& recent = recent_reads_[(place.near_set + 613U * place.tag) % recent_read_count];
-    const bool is_pending =
-        recent.line == request.line && recent.group == sender.group &&
-        std::abs(static_cast<std::int16_t>(request.cycle - recent.cycle)) < merging_cycles;
+    const bool is_pending = recent.line == request.line && recent.group == sender.group &&
+                            std::abs(static_cast<std::int16_t>(request.cycle - recent.cycle)) <
+                                merging_cycles(recent.reach);
     const SectorMask pending = is_pending ? recent.sectors : 0;
-    if (recent.sm != sender.sm && (request.sectors & ~pending) == 0) return recent.reach;
+    if (recent.sm != sender.sm && (request.sectors & ~pending) == 0 &&
+        recent.served < card_.l2.merging_sms) {
+        ++recent.served;
+        return recent.reach;
+    }
 
     CacheTraffic& traffic = log_.sites[request.site];
     traffic.l2_read_requests += request.weight;
@@ -88,6 +92,7 @@ inline L2::Reach MemorySystem::read(const LineRequest& request, L2::Place place,
               sender.sm,
               request.cycle,
               static_cast<SectorMask>(request.sectors | pending),
+              1,
               reach};
     return reach;
 }
@@ -120,7 +125,7 @@ void MemorySystem::through_l2(MemorySystem& system, std::span<const Outbox> outb
         if (outboxes[sm].requests.empty()) continue;
         if (sm + 1 < outboxes.size()) outboxes[sm + 1].prefetch();
         const Sender sender{static_cast<std::uint16_t>(sm),
-                            static_cast<std::uint16_t>(sm / system.card_.l2.merging_sms)};
+                            static_cast<std::uint16_t>(sm / sms_in_group(system.card_))};
         const unsigned half = sender.group % system.card_.l2.halves;
         const ByteMasks* bytes = outboxes[sm].written.data();
         for (const LineRequest& request : outboxes[sm].requests) {

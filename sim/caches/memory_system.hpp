@@ -36,6 +36,9 @@ private:
     Count total_ = 0;
 };
 
+/// SMs come in groups, as in GPCs. A group is wired to one half of L2, and its reads can merge.
+inline unsigned sms_in_group(const Card& card) { return card.l2.merging_sms * card.l2.merging_sms; }
+
 /// Everything beyond the SMs. It is given their requests an epoch at a time, and nothing that it
 /// finds goes back to them.
 class MemorySystem {
@@ -66,7 +69,8 @@ private:
         std::uint16_t group = 0;
         std::uint16_t sm = 0;
         std::uint16_t cycle = 0;
-        SectorMask sectors = 0;
+        SectorMask sectors : sectors_per_line = 0;
+        std::uint8_t served : 4 = 0;
         L2::Reach reach = L2::Reach::near_half;
     };
 

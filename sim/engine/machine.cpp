@@ -20,7 +20,7 @@ constexpr Count steps_worth_sharing = 2000;
 std::vector<unsigned> order_of_dealing(const Card& card) {
     std::vector<unsigned> order(card.sms);
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](unsigned sm) { return sm % card.l2.merging_sms / 2; });
+    std::ranges::stable_sort(order, {}, [&](unsigned sm) { return sm % sms_in_group(card) / 2; });
     return order;
 }
 

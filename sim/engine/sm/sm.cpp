@@ -57,6 +57,14 @@ std::optional<Count> Sm::oldest_block() const {
     return oldest;
 }
 
+/// Warps that L1 has kept waiting for long go oldest first. If it is the way to L2 that holds them
+/// up, their answers come in the order of asking.
+double Sm::overdue_before() const {
+    constexpr double long_wait = 512;
+    const bool port_has_room = pipe_.drained_at() < pipe_free_ + 0.9 * port_backlog;
+    return port_has_room ? pipe_free_ - long_wait : 0;
+}
+
 unsigned Sm::oldest_of(std::uint64_t warps) const {
     for (const std::uint64_t block : by_age_) {
         if ((warps & block) != 0) return std::countr_zero(warps & block);
@@ -93,7 +101,7 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
     }
     Count steps = 0;
     while (!agenda.is_empty()) {
-        const double horizon = sm.pipe_free_ - queue_slack - sm.epoch_start_;
+        const double horizon = sm.overdue_before() - sm.epoch_start_;
         if (horizon >= Agenda::cycles) break;
         const unsigned slot = sm.oldest_of(agenda.due_by(horizon));
         agenda.remove(slot);

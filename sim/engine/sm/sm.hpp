@@ -47,7 +47,7 @@ struct BlockSums {
 };
 
 /// One SM. Of its resident warps, the one whose clock is earliest runs until it needs a load that
-/// has not arrived, meets a barrier, or has got well ahead of the others. While the memory pipe is
+/// has not arrived, meets a barrier, or has got well ahead of the others. While L1 is
 /// backed up, the oldest block goes first, which keeps fewer warps' lines in the caches. The clocks
 /// only decide that order, and with it what the caches see; predicted time comes from the sums.
 class Sm {
@@ -70,8 +70,8 @@ public:
 private:
     class Turn;
 
-    /// How many cycles' worth of work queues for a unit before warps stall.
-    static constexpr double queue_slack = 32;
+    /// How many cycles' worth of requests can wait to leave the SM.
+    static constexpr double port_backlog = 128;
 
     struct BlockSlot {
         explicit BlockSlot(const SmSetup& setup, unsigned sm) : block(setup.grid, sm) {}
@@ -98,6 +98,7 @@ private:
 
     static Count run_warps(Sm& sm, Workbench& bench);
     void start(Ticket ticket, double clock);
+    double overdue_before() const;
     unsigned oldest_of(std::uint64_t warps) const;
     void make_ready(unsigned slot, Agenda& agenda);
     void release(WarpMask released, unsigned opener, Agenda& agenda);

@@ -145,8 +145,7 @@ public:
 
 private:
     static constexpr double cycles_per_instruction = 0.25;
-    /// How many cycles' worth of requests can wait to leave the SM.
-    static constexpr double port_backlog = 128;
+    static constexpr double queue_slack = 32;  ///< How long a unit's queue is before warps stall.
     static constexpr double run_ahead = 64;
 
     static bool is_aggregated(const Step& step) {
