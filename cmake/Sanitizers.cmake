@@ -26,6 +26,21 @@ function(warpcost_sanitize target)
   target_compile_options(${target} PRIVATE
     -fsanitize=${WARPCOST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_link_options(${target} PUBLIC ${WARPCOST_SANITIZER_LINK_OPTIONS})
+
+  # With Clang, precompiled headers save a quarter of the time. Programs then need the same -fPIC.
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND NOT CMAKE_BUILD_TYPE AND NOT WARPCOST_FUZZ)
+    if(NOT TARGET warpcost_headers)
+      file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+      add_library(warpcost_headers STATIC ${PROJECT_BINARY_DIR}/empty.cpp)
+      target_link_libraries(warpcost_headers PRIVATE fmt::fmt)
+      target_precompile_headers(warpcost_headers PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common_headers.hpp)
+      warpcost_configure(warpcost_headers)
+    endif()
+    if(NOT target STREQUAL warpcost_headers)
+      target_compile_options(${target} PRIVATE -fPIC)
+      target_precompile_headers(${target} REUSE_FROM warpcost_headers)
+    endif()
+  endif()
 endfunction()
 
 # Optimising a sanitized unit takes three times as long as compiling it. So with no build type, only
@@ -35,6 +50,7 @@ function(warpcost_hot_code target)
   if(WARPCOST_SANITIZE AND NOT CMAKE_BUILD_TYPE)
     list(TRANSFORM ARG_FOLDERS REPLACE ".+"
       "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_\\0_cxx.cxx")
-    set_source_files_properties(${ARG_FOLDERS} ${ARG_FILES} PROPERTIES COMPILE_OPTIONS -O1)
+    set_source_files_properties(${ARG_FOLDERS} ${ARG_FILES} PROPERTIES
+      COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endfunction()
