@@ -10,3 +10,8 @@ if(WARPCOST_NVCC)
   set(probes ${ptx})
 endif()
 warpcost_embed(warpcost_gpu warpcost::gpu::probe_files BASE . FILES probes.yaml ${probes})
+
+# The driver's functions are called under our own names for its types, which UBSan takes for others.
+if(WARPCOST_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  target_compile_options(warpcost_gpu PRIVATE -fno-sanitize=function)
+endif()

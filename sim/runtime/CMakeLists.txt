@@ -2,6 +2,9 @@
 warpcost_component(run FOLDERS program USES warpcost_sim)
 warpcost_embed(warpcost_run warpcost::runtime::program_headers
   BASE program/headers FILES program/headers/warpcost_cuda12_names.h)
+if(WARPCOST_ASAN_LIBRARY)
+  target_compile_definitions(warpcost_run PRIVATE WARPCOST_ASAN_LIBRARY="${WARPCOST_ASAN_LIBRARY}")
+endif()
 
 if(NOT (WARPCOST_CUDA_IS_KNOWN AND WARPCOST_ZSTD_HEADERS AND WARPCOST_LZ4_HEADERS))
   message(STATUS "No headers of CUDA 12 or 13, zstd or LZ4: `warpcost run` will not work")

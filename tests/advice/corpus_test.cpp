@@ -7,6 +7,8 @@
 namespace warpcost::test {
 namespace {
 
+TEST_SUITE_BEGIN("full_size");
+
 TEST_CASE("the gain of a change is within 25% of the one measured on an H100") {
     struct Pair {
         std::string file, slow;
@@ -90,6 +92,8 @@ TEST_CASE("good code gets no advice") {
         CHECK(advice_for(corpus_case(each.first, each.second)).empty());
     }
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace warpcost::test

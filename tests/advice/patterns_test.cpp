@@ -86,7 +86,8 @@ TEST_CASE("advice is ranked by the time that it saves, not by the order of the s
     CHECK(advice[0].time_after < advice[1].time_after);
 }
 
-TEST_CASE("while sizes are guessed, the pattern is named and no gain is claimed") {
+TEST_CASE("while sizes are guessed, the pattern is named and no gain is claimed" *
+          doctest::test_suite("full_size")) {
     const Advice advice =
         expect_advice(advice_for({.value = WARPCOST_SOURCE_DIR "/tests/advice/kernels.cu",
                                   .kernel = "one_field"}),

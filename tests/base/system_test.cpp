@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
+#include "base/system/parallel.hpp"
 #include "base/system/process.hpp"
 
 namespace warpcost {
@@ -49,6 +50,18 @@ TEST_CASE_FIXTURE(TemporaryFolder, "a program gets its words, folder and environ
     CHECK(result.errors == canonical(path()).string() + "\n");
     CHECK(result.status == 3);
     CHECK_THROWS_AS(run_process({.command = {"/no/such/program"}}), MachineError);
+}
+
+TEST_CASE("a crew's threads do each task once, and the first failure in order is thrown") {
+    Crew crew(3);
+    std::vector<int> done(50);
+    for (int round = 0; round < 20; ++round)
+        crew.run(done.size(), [&](std::size_t index, unsigned) { ++done[index]; });
+    CHECK(done == std::vector(50, 20));
+    const auto failing = [](std::size_t index, unsigned) {
+        if (index >= 7) fail("task {}", index);
+    };
+    CHECK_THROWS_WITH_AS(crew.run(50, failing), "task 7", InputError);
 }
 
 TEST_CASE("(the victim of the next test)" * doctest::skip()) {

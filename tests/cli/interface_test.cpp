@@ -7,7 +7,7 @@
 namespace warpcost {
 namespace {
 
-TEST_CASE("predict is the default command, on an H100") {
+TEST_CASE("predict is the default command, on an H100" * doctest::test_suite("full_size")) {
     const Report report = report_of("warpcost -e 'out[i] = in[2*i]'");
     const Result& result = report.results.at(0);
     CHECK(result.card.id == "h100");

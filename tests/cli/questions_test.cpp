@@ -47,7 +47,8 @@ TEST_CASE("a pixel per lane takes 12 sectors against 4, for the same DRAM bytes"
     CHECK(says(report.verdicts.at(0), "but the same DRAM bytes"));
 }
 
-TEST_CASE("the 8800 GT's profiler counters are those that the card gave") {
+TEST_CASE("the 8800 GT's profiler counters are those that the card gave" *
+          doctest::test_suite("full_size")) {
     const Report report = report_of(
         "warpcost compare -e 'b[i] = a[i]' -e 'b[2*i] = a[2*i]' --grid 32768 --block 192 --gpu "
         "8800gt");

@@ -8,7 +8,7 @@
 namespace warpcost::engine_test {
 namespace {
 
-constexpr unsigned random_kernels = 150;
+constexpr unsigned random_kernels = WARPCOST_IS_SANITIZED ? 18 : 150;
 constexpr std::uint32_t untouched = 0xDEADBEEF;
 
 /// Whole warps along x, warps over several rows, and a last warp that is not full.
@@ -117,8 +117,9 @@ TEST_CASE("remembered bundles and footprints cost what every request costs, on a
 }
 
 TEST_CASE("threads never change a result") {
-    for (unsigned seed = 0; seed < 6; ++seed) {
-        const Launch launch = ptx_launch(RandomKernel(seed).ptx(), {5000}, block_for(seed));
+    for (unsigned seed = 0; seed < (WARPCOST_IS_SANITIZED ? 2 : 6); ++seed) {
+        const Launch launch = ptx_launch(RandomKernel(seed).ptx(),
+                                         {WARPCOST_IS_SANITIZED ? 600 : 5000}, block_for(seed));
         const double effort = seed % 2 == 0 ? 1 : 1e-4;
         CAPTURE(seed);
         REQUIRE(fingerprint(simulate(launch, h100(), {.effort = effort})) ==

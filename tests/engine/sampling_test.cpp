@@ -16,7 +16,8 @@ std::string summing_loop(const std::string& turns) {
 
 }  // namespace
 
-TEST_CASE("a launch of a billion warps is sampled, and its even counts stay exact") {
+TEST_CASE("a launch of a billion warps is sampled, and its even counts stay exact" *
+          doctest::test_suite("full_size")) {
     constexpr Count blocks = 125'000'001;
     const Totals totals =
         simulate(formula_launch("out[i] = in[i]", blocks), h100(), {.threads = 2});
@@ -78,7 +79,8 @@ TEST_CASE("a triangular loop is represented") {
           doctest::Approx(1).epsilon(0.02));
 }
 
-TEST_CASE("data that is reused far apart hits in L2 only if it fits there") {
+TEST_CASE("data that is reused far apart hits in L2 only if it fits there" *
+          doctest::test_suite("full_size")) {
     const auto dram_share = [](Count table_words) {
         constexpr Count blocks = 4'000'000;
         const Totals totals = simulate(

@@ -42,6 +42,8 @@ void check_within(const std::map<Figure, validate::ErrorSummary>& errors, double
 
 }  // namespace
 
+TEST_SUITE_BEGIN("full_size");
+
 TEST_CASE("streams are within 8% in time, 5% in L2 sectors and 6% in DRAM bytes") {
     for (const std::string gpu : {"h100", "h200"}) {
         CAPTURE(gpu);
@@ -58,3 +60,5 @@ TEST_CASE("image filters are within 12% in time, 8% in L2 sectors and 10% in DRA
         check_within(errors_of(gpu, "apps1", "imaging.yaml", {}), 0.12, 0.08, 0.10);
     }
 }
+
+TEST_SUITE_END();

@@ -14,6 +14,12 @@ namespace {
 
 constexpr std::string_view runtime_library = "libcudart.so.";
 
+#ifdef WARPCOST_ASAN_LIBRARY
+constexpr const char* before_stand_in = WARPCOST_ASAN_LIBRARY ":";  // ASan has to be the first.
+#else
+constexpr const char* before_stand_in = "";
+#endif
+
 std::string stand_in_name(std::string_view cuda_major) {
     return fmt::format("libwarpcost_cudart{}.so", cuda_major);
 }
@@ -75,7 +81,7 @@ std::map<std::string, std::string> environment_for(const std::filesystem::path& 
     }
     // The stand-in has the runtime's soname. Loaded first, it wins even over a program's RPATH.
     return {{"LD_LIBRARY_PATH", before_any_of("LD_LIBRARY_PATH", stand_ins)},
-            {"LD_PRELOAD", before_any_of("LD_PRELOAD", stand_in)}};
+            {"LD_PRELOAD", before_any_of("LD_PRELOAD", before_stand_in + stand_in)}};
 }
 
 }  // namespace warpcost::runtime
