@@ -28,7 +28,7 @@ if(WARPCOST_NVCC)
   cmake_path(GET toolkit PARENT_PATH toolkit)
   cmake_path(GET toolkit PARENT_PATH toolkit)
 endif()
-find_path(WARPCOST_CUDA_HEADERS cuda_runtime_api.h HINTS ${toolkit}
+find_path(WARPCOST_CUDA_HEADERS cuda_runtime_api.h HINTS ${toolkit} PATHS ENV CUDA_HOME /usr/local/cuda
   PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include targets/sbsa-linux/include)
 if(WARPCOST_CUDA_HEADERS)
   file(STRINGS ${WARPCOST_CUDA_HEADERS}/cuda_runtime_api.h WARPCOST_CUDA_IS_KNOWN
