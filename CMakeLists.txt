@@ -42,4 +42,7 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
+  if(NOT EXISTS ${PROJECT_BINARY_DIR}/.gitignore)  # Whatever the build folder is called.
+    file(WRITE ${PROJECT_BINARY_DIR}/.gitignore "*\n")
+  endif()
 endif()
