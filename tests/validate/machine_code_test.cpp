@@ -43,6 +43,14 @@ TEST_CASE("instructions are counted within 5%, through unrolled loops, guards an
     }
 }
 
+TEST_CASE("loads that the assembler moves out of a loop make their requests once") {
+    const MeasuredCase known = measured_case("apps3", "transformers.yaml", "experts_combine");
+    Count requests = 0;
+    for (const SiteTotals& site : simulate(known.launch, find_card("h100"), {.exact = true}).sites)
+        requests += site.operation == Operation::load ? site.requests : 0;
+    CHECK(requests == known.measurement.counters.at("load_requests"));
+}
+
 TEST_CASE("loads that share a scoreboard wait for each other, which PTX does not show") {
     MeasuredCase known = measured_case("apps3", "transformers.yaml", "decode_weighted_values");
     const Card card = find_card("h100");

@@ -50,4 +50,10 @@ std::uint32_t innermost_loop(const FlowGraph& graph, std::uint32_t block);
 std::vector<Segment> match_machine_code(const sass::Kernel& kernel, const FlowGraph& graph,
                                         const StepsByLine& steps, int last_line);
 
+/// Moves the loads that the machine code has before their loops. True if there were any.
+bool hoist_loads(FlowGraph& graph, const std::vector<Segment>& segments);
+
+/// Gives each access its beats, and inserts the steps that play the scripts. That moves the others.
+std::vector<Script> write_scripts(FlowGraph& graph, const StepsByLine& steps, const std::vector<Segment>& segments);
+
 }  // namespace warpcost

@@ -1,11 +1,10 @@
-// Takes the instruction counts, and the order of loads and waits, from the machine code.
+// Takes the order of loads and waits, and the cycles between them, from the machine code.
 
 #include <algorithm>
 #include <limits>
 #include <utility>
 
 #include "sim/program/assembly/matching.hpp"
-#include "sim/program/passes.hpp"
 
 namespace warpcost {
 namespace {
@@ -21,22 +20,6 @@ float near_latency(sass::Unit unit) {
 
 /// Beyond the stall that its own instruction states.
 constexpr float branch_cycles = 7;
-
-void charge_portion(Stretch& stretch, const Portion& portion) {
-    std::map<sass::Unit, float> counts;
-    const float share = 1.0F / static_cast<float>(portion.copies);
-    for (const sass::Instruction* one : portion.code) counts[one->unit] += share;
-    const auto add = [&](Pipe pipe, float count) {
-        stretch.by_pipe[static_cast<std::size_t>(pipe)] += count;
-    };
-    const float products = counts[sass::Unit::multiply];
-    add(Pipe::alu, counts[sass::Unit::alu]);
-    add(Pipe::fma, products + std::max(products, counts[sass::Unit::fma]));
-    add(Pipe::half, counts[sass::Unit::half]);
-    add(Pipe::fp64, counts[sass::Unit::fp64]);
-    add(Pipe::special, counts[sass::Unit::special]);
-    stretch.machine_instructions += static_cast<float>(portion.code.size()) * share;
-}
 
 class ScriptWriter {
 public:
@@ -256,56 +239,15 @@ std::vector<std::uint8_t> pending_loads(const std::vector<Segment>& segments) {
 
 }  // namespace
 
-bool follow_machine_code(FlowGraph& graph, const Launch& launch, Program& program) {
-    const std::vector<ptx::Instruction>& body = launch.kernel().body;
-    if (!launch.machine_code || body.empty()) return false;
-    const auto is_own = [&](const Step& step) {
-        return step.where.ptx_line >= body.front().where.ptx_line &&
-               step.where.ptx_line <= body.back().where.ptx_line;
-    };
-    StepsByLine steps;
-    for (std::uint32_t block = 0; block < graph.blocks.size(); ++block) {
-        for (std::uint32_t index = 0; index <= graph.blocks[block].body.size(); ++index) {
-            const Step& step = step_at(graph, {block, index});
-            if (is_own(step)) steps[step.where.ptx_line].push_back({block, index});
-            if (!is_own(step) && is_far_access(step) && step.memory.space == Space::global &&
-                step.memory.hint != CacheHint::read_only)
-                return false;
-        }
-    }
-    const std::vector<Segment> segments =
-        match_machine_code(*launch.machine_code, graph, steps, body.back().where.ptx_line);
-    if (segments.empty()) return false;
-
-    // Called functions keep their estimates, as do shuffles and matrix products everywhere.
-    constexpr float cycles_per_called_instruction = 4;
-    for (BasicBlock& block : graph.blocks) {
-        Stretch& stretch = program.stretches[block.jump.id];
-        for (Step& step : block.body) {
-            step.scoreboard = unawaited_scoreboard;
-            if (!is_own(step))
-                block.jump.delay += cycles_per_called_instruction * machine_instructions(step);
-        }
-        const auto forget = [&](const Step& step) {
-            if (!is_own(step) && step.where.ptx_line != 0) return;
-            stretch.machine_instructions -= machine_instructions(step);
-            for (const Pipe pipe : {Pipe::alu, Pipe::fma, Pipe::half, Pipe::fp64, Pipe::special}) {
-                const auto k = static_cast<std::size_t>(pipe);
-                stretch.by_pipe[k] -= step.cost.instructions[k];
-            }
-        };
-        std::ranges::for_each(block.body, forget);
-        forget(block.jump);
-    }
-    ScriptWriter writer(graph, steps, program.scripts);
+std::vector<Script> write_scripts(FlowGraph& graph, const StepsByLine& steps,
+                                  const std::vector<Segment>& segments) {
+    graph.for_each_step([](Step& step) { step.scoreboard = unawaited_scoreboard; });
+    std::vector<Script> scripts;
+    ScriptWriter writer(graph, steps, scripts);
     const std::vector<std::uint8_t> pending = pending_loads(segments);
-    for (std::size_t k = 0; k < segments.size(); ++k) {
-        for (const Portion& portion : segments[k].portions)
-            charge_portion(program.stretches[graph.blocks[portion.owner].jump.id], portion);
-        writer.add(segments[k], pending[k]);
-    }
+    for (std::size_t k = 0; k < segments.size(); ++k) writer.add(segments[k], pending[k]);
     writer.insert_cues();
-    return true;
+    return scripts;
 }
 
 }  // namespace warpcost
