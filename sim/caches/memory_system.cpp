@@ -61,10 +61,10 @@ void MemorySystem::apply(std::span<Outbox> outboxes, std::size_t site_count) {
         for (const Outbox& outbox : outboxes) straight_to_dram(outbox);
     }
     for (Outbox& outbox : outboxes) outbox.clear();
-    if (++epochs_ % epochs_per_span == 0) finish();
+    if (++epochs_ % epochs_per_span == 0) end_span();
 }
 
-void MemorySystem::finish() {
+void MemorySystem::end_span() {
     slices_.end_span();
     float_sectors_.end_span();
     busiest_partition_ += Bytes(std::ranges::max(partition_bytes_));

@@ -48,7 +48,7 @@ public:
 
     /// `outboxes` are by SM, and are emptied.
     void apply(std::span<Outbox> outboxes, std::size_t site_count);
-    void finish();
+    void end_span();
 
     const TrafficLog& log() const { return log_; }
     const TripCounts& trips() const { return trips_; }

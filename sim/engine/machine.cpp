@@ -157,7 +157,7 @@ void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progre
         last = round;
     }
     drain(sites_.size());
-    memory_.finish();
+    memory_.end_span();
 }
 
 }  // namespace warpcost

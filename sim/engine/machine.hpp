@@ -12,7 +12,7 @@ namespace warpcost {
 ///
 /// Time goes in epochs, and a *round* is a few of them. Blocks are dealt to the SMs between rounds,
 /// in a fixed order. Within one, the SMs run in parallel, and beside them the memory system takes
-/// the requests of the round before, epoch by epoch and SM by SM. Nothing comes back from it, so
+/// the requests of the round before, epoch by epoch and SM by SM. No SM hears from it, so
 /// threads never change a result. If what blocks write can steer other blocks, the SMs take turns.
 class Machine {
 public:

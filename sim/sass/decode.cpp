@@ -79,6 +79,10 @@ Instruction decode(std::uint64_t low, std::uint64_t high, std::int64_t position,
         instruction.scoreboard = scoreboard;
     if (instruction.unit == Unit::branch || instruction.unit == Unit::call)
         instruction.target = position + 1 + distance_of_jump(low, major);
+    // Some versions leave a long loop by calling the instruction after its jump back.
+    if (instruction.unit == Unit::call && instruction.is_guarded &&
+        instruction.target == position + 2)
+        instruction.unit = Unit::branch;
     constexpr unsigned if_diverged = 2;
     if (instruction.unit == Unit::branch && bits_of(low, 32, 2) == if_diverged)
         instruction.unit = Unit::detour;

@@ -37,7 +37,7 @@ public:
     }
     const MemorySystem& finished() {
         traffic();
-        memory_.finish();
+        memory_.end_span();
         return memory_;
     }
 
@@ -56,7 +56,9 @@ TEST_CASE("L1 fetches only the sectors that it lacks") {
     CHECK(cache.load({7}, 0b0111).missing == 0);
 }
 
-TEST_CASE("L1 keeps all that fits; after four more, each new line pushes one out with a chance of 1 in 12") {
+TEST_CASE(
+    "L1 keeps all that fits; after four more, each new line pushes one out with a chance of 1 in "
+    "12") {
     L1 cache(one_set);
     for (Count line = 0; line < 16; ++line) cache.load({line}, 1);
     for (Count line = 0; line < 16; ++line) CHECK(cache.load({line}, 1).missing == 0);

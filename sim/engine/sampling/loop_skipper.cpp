@@ -36,7 +36,7 @@ void advance_counter(Register& counter, const PerLane<std::uint64_t>& deltas, Co
 }  // namespace
 
 /// False if the counters have not moved as they did in the turn before.
-bool LoopSkipper::observe(const Turn& turn) {
+bool LoopSkipper::observe(const LoopTurn& turn) {
     LoopState& loop = turn.loop;
     loop.values.resize(turn.counters.size() + 1);
     loop.deltas.resize(loop.values.size());
@@ -55,7 +55,7 @@ bool LoopSkipper::observe(const Turn& turn) {
 }
 
 /// Turns that every lane is sure to make, since the two sides of its test have not met by then.
-Count LoopSkipper::turns_left(const Turn& turn) {
+Count LoopSkipper::turns_left(const LoopTurn& turn) {
     constexpr Count most = Count{1} << 40;  // Beyond it, the loop is taken to be endless.
     constexpr Count margin = 2;
     Count left = most;
@@ -69,7 +69,7 @@ Count LoopSkipper::turns_left(const Turn& turn) {
     return left == most ? 0 : left - std::min(left, margin);
 }
 
-void LoopSkipper::skip(const Turn& turn, Count turns) {
+void LoopSkipper::skip(const LoopTurn& turn, Count turns) {
     for (std::size_t k = 0; k < turn.counters.size(); ++k) {
         const auto advance = turn.counters[k].kind == RegisterClass::wide
                                  ? advance_counter<std::uint64_t>
@@ -79,7 +79,7 @@ void LoopSkipper::skip(const Turn& turn, Count turns) {
     }
 }
 
-void LoopSkipper::look(const Turn& turn, Chain& chain) {
+void LoopSkipper::look(const LoopTurn& turn, Chain& chain) {
     constexpr unsigned turns_to_observe = 3;
     LoopState& loop = turn.loop;
     if (loop.stretches_left > 0) return end_stretch(turn, chain);
@@ -96,7 +96,7 @@ void LoopSkipper::look(const Turn& turn, Chain& chain) {
     begin_stretch(turn, chain);
 }
 
-void LoopSkipper::begin_stretch(const Turn& turn, const Chain& chain) {
+void LoopSkipper::begin_stretch(const LoopTurn& turn, const Chain& chain) {
     LoopState& loop = turn.loop;
     loop.factor = loop.pieces_left / loop.stretches_left;
     loop.pieces_left -= loop.factor;
@@ -106,7 +106,7 @@ void LoopSkipper::begin_stretch(const Turn& turn, const Chain& chain) {
     loop.next_look = loop.turns + turn.stretch;
 }
 
-void LoopSkipper::end_stretch(const Turn& turn, Chain& chain) {
+void LoopSkipper::end_stretch(const LoopTurn& turn, Chain& chain) {
     LoopState& loop = turn.loop;
     Chain of_stretch = chain;
     of_stretch.add(loop.chain_before, -1);

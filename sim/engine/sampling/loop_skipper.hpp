@@ -48,7 +48,7 @@ private:
         std::vector<Values> deltas;
     };
 
-    struct Turn {
+    struct LoopTurn {
         LoopState& loop;
         const Step& jump;
         const std::vector<Operand>& counters;
@@ -57,12 +57,12 @@ private:
         Warp& warp;
     };
 
-    void look(const Turn& turn, Chain& chain);
-    void begin_stretch(const Turn& turn, const Chain& chain);
-    void end_stretch(const Turn& turn, Chain& chain);
-    static bool observe(const Turn& turn);
-    static Count turns_left(const Turn& turn);
-    static void skip(const Turn& turn, Count turns);
+    void look(const LoopTurn& turn, Chain& chain);
+    void begin_stretch(const LoopTurn& turn, const Chain& chain);
+    void end_stretch(const LoopTurn& turn, Chain& chain);
+    static bool observe(const LoopTurn& turn);
+    static Count turns_left(const LoopTurn& turn);
+    static void skip(const LoopTurn& turn, Count turns);
 
     Count weight_ = 1;
     std::vector<LoopState> loops_;

@@ -26,6 +26,7 @@ void PatternCache::remember(Entry& entry, Key key, const Step& step, const Reque
             scramble(entry.footprint + (use.line.value << sectors_per_line | use.sectors));
     }
     if (request.is_stepped) return;
+    entry.footprint = 0;  // Whether such a request is remembered depends on the thread.
     if (!entry.offsets) entry.offsets = std::make_unique<Offsets>();
     summarise(request, origin, *entry.offsets, key);
 }

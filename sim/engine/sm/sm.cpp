@@ -10,6 +10,7 @@ namespace warpcost {
 Sm::Sm(const SmSetup& setup, unsigned index)
     : setup_(setup), index_(index), pipe_(setup.card, setup.occupancy.carve_out) {
     const Program& program = setup.grid.program;
+    if (!program.scripts.empty()) scoreboards_per_warp_ = unawaited_scoreboard + 1;
     for (const std::uint32_t access : program.accesses) {
         scoreboards_per_warp_ =
             std::max(scoreboards_per_warp_, program.steps[access].scoreboard + 1U);
@@ -141,7 +142,6 @@ void Sm::finish(BlockSlot& block) {
     sums_.work += weight * block.work;
     sums_.longest_chain = std::max(sums_.longest_chain, block.end.length);
     sums_.heaviest_work = std::max(sums_.heaviest_work, block.work);
-    ++sums_.finished;
     block.in_use = false;
     std::erase(by_age_, block.warps);
     --resident_;

@@ -43,7 +43,6 @@ struct BlockSums {
     double longest_chain = 0;
     double work = 0;  ///< Cycles of issue and of the memory pipe.
     double heaviest_work = 0;
-    Count finished = 0;  ///< Not weighted.
 };
 
 /// One SM. Of its resident warps, the one whose clock is earliest runs until it needs a load that

@@ -87,7 +87,10 @@ public:
 
     bool on_wait(const Step& step) {
         warp_.now.advance(step.delay);
-        if (step.script != nowhere) return !play_from_start(step.script, 1);
+        if (step.script != nowhere) {
+            if (step.overlap == 1) warp_.unrolled_turn = 0;  // Also after a `break`.
+            return !play_from_start(step.script, 1);
+        }
         warp_.awaited |= step.immediate;
         // In a loop that the assembler unrolls, the loads of several turns are in flight together.
         if (warp_.unrolled_turn + 1 < step.overlap) return false;

@@ -23,12 +23,15 @@ struct CodeRange {
 /// Without the routines and the padding that follow it.
 MachineCode main_routine(MachineCode code) {
     std::size_t end = code.size();
+    while (end > 0 && code[end - 1].unit != sass::Unit::branch &&
+           code[end - 1].unit != sass::Unit::leave)
+        --end;
+    if (end > 0 && code[end - 1].target == static_cast<std::int64_t>(end - 1)) --end;
     for (std::size_t at = 0; at < end; ++at) {
         const auto target = static_cast<std::size_t>(code[at].target);
         const bool leads_out =
             code[at].unit == sass::Unit::call || code[at].unit == sass::Unit::detour;
         if (leads_out && target > at + 1) end = std::min(end, target);
-        if (code[at].unit == sass::Unit::branch && target == at) end = at;
     }
     return code.first(end);
 }

@@ -24,7 +24,14 @@ constexpr float branch_cycles = 7;
 class ScriptWriter {
 public:
     ScriptWriter(FlowGraph& graph, const StepsByLine& steps, std::vector<Script>& scripts)
-        : graph_(graph), steps_(steps), scripts_(scripts) {}
+        : graph_(graph), steps_(steps), scripts_(scripts) {
+        for (std::uint32_t block = 0; block < graph.blocks.size(); ++block) {
+            for (std::uint32_t index = 0; index < graph.blocks[block].body.size(); ++index) {
+                if (is_order_point(step_at(graph, {block, index})))
+                    order_points_.push_back({block, index});
+            }
+        }
+    }
 
     void add(const Segment& segment, std::uint8_t pending) {
         std::vector<const sass::Instruction*> code;
@@ -61,6 +68,7 @@ public:
             Step wait = make_step(Action::wait);
             wait.script = cue->second;
             std::vector<Step>& body = graph_.blocks[cue->first.block].body;
+            wait.overlap = body.empty() ? 1 : body.front().overlap;
             body.insert(body.begin() + cue->first.index, std::move(wait));
         }
     }
@@ -126,13 +134,10 @@ private:
         return innermost_loop(graph_, sure) == innermost_loop(graph_, wanted) ? sure : wanted;
     }
 
-    bool is_ordered_between(StepPlace first, StepPlace end) const {
-        for (StepPlace at = first; at < end;) {
-            if (is_order_point(step_at(graph_, at))) return true;
-            at = at.index < graph_.blocks[at.block].body.size() ? StepPlace{at.block, at.index + 1}
-                                                                : StepPlace{at.block + 1, 0};
-        }
-        return false;
+    /// The place of the last barrier or fence before `end`.
+    StepPlace unordered_from(StepPlace end) const {
+        const auto after = std::ranges::lower_bound(order_points_, end);
+        return after == order_points_.begin() ? StepPlace{} : after[-1];
     }
 
     /// The access that an instruction makes, if its request is known by the time of `ending`.
@@ -145,7 +150,7 @@ private:
         const StepPlace place = places[seen_[one.ptx_line]++ % places.size()];
         Step& access = step(place);
         const bool is_free = access.script == nowhere || access.script == scripts_.size();
-        if (is_free && place < ending && !is_ordered_between(place, ending)) return &access;
+        if (is_free && place < ending && place >= unordered_from(ending)) return &access;
         // It has been moved past a barrier. It goes where the PTX has it, and is still waited for.
         if (access.scoreboard == unawaited_scoreboard)
             access.scoreboard = one.scoreboard.value_or(unawaited_scoreboard);
@@ -210,6 +215,7 @@ private:
     FlowGraph& graph_;
     const StepsByLine& steps_;
     std::vector<Script>& scripts_;
+    std::vector<StepPlace> order_points_;
     std::multimap<StepPlace, std::uint32_t> cues_;
     std::map<int, std::size_t> seen_;  ///< The current segment's accesses, by line.
 };
@@ -224,13 +230,12 @@ std::vector<std::uint8_t> pending_loads(const std::vector<Segment>& segments) {
         }
         return pending;
     };
+    std::map<std::uint32_t, std::uint8_t> in_loop;
+    for (const Segment& segment : segments) in_loop[segment.loop] |= loaded_in(segment, 0);
     std::vector<std::uint8_t> found;
     std::uint8_t pending = 0;
     for (const Segment& segment : segments) {
-        for (const Segment& other : segments) {
-            if (segment.loop != nowhere && other.loop == segment.loop)
-                pending |= loaded_in(other, 0);
-        }
+        if (segment.loop != nowhere) pending |= in_loop[segment.loop];
         found.push_back(pending);
         pending = loaded_in(segment, pending);
     }

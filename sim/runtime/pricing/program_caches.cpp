@@ -17,7 +17,7 @@ LastingCaches& ProgramCaches::for_simulation() {
     const Count lines = std::min(moved_.value / line_bytes, 2 * l2.capacity_in_lines());
     for (Count k = 0; k < lines; ++k, ++next_filler_.value) {
         filler.line = next_filler_;
-        l2.read(filler, l2.place(filler.line), l2.home_of(filler.line), unread);
+        l2.read(filler, l2.place(filler.line, l2.home_of(filler.line)), unread);
     }
     return caches_;
 }
