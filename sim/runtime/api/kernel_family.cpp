@@ -69,7 +69,7 @@ private:
         LaunchEnd end = device().launcher.launch(kernel);
         time_ += end.time;
         if (end.fault) set_sticky_error(error_code_of(*end.fault));
-        std::ranges::stable_partition(end.calls, precedes_the_tail);
+        std::stable_partition(end.calls.begin(), end.calls.end(), precedes_the_tail);
         pending_.insert(pending_.begin(), end.calls.begin(), end.calls.end());
     }
 
