@@ -7,10 +7,11 @@ import argparse
 import hashlib
 import os
 import re
-import resource
+import signal
 import struct
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -109,25 +110,29 @@ def plant_seeds(target: str, folder: Path) -> None:
     (folder / "words").write_text("".join(f'"{word}"\n' for word in sorted(words) + 8 * EXTREMES))
 
 
+def user_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return int(fields[11]) / os.sysconf("SC_CLK_TCK")
+
+
 def fuzz(binary: Path, target: str, folder: Path, seconds: float) -> bool:
     """Goes on until it has had that much processor time. False if it finds a fault."""
-    def used() -> float:
-        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-
     if not folder.exists():
         plant_seeds(target, folder)
-    start = used()
     with (folder / "log").open("a") as log:
-        status = 0
-        while status == 0 and (left := start + seconds - used()) > 0:
-            status = subprocess.run(
-                [binary, "corpus", "-dict=words", f"-max_len={LONGEST_INPUT}", "-timeout=600",
-                 "-rss_limit_mb=4096", "-print_final_stats=1", f"-max_total_time={left + 30:.0f}"],
-                env={"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ,
-                     "WARPCOST_FUZZ_TARGET": target},
-                cwd=folder, stdin=subprocess.DEVNULL, stderr=log, check=False).returncode
+        fuzzer = subprocess.Popen(
+            [binary, "corpus", "-dict=words", f"-max_len={LONGEST_INPUT}", "-timeout=600",
+             "-rss_limit_mb=4096", "-print_final_stats=1"],
+            env={"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ,
+                 "WARPCOST_FUZZ_TARGET": target},
+            cwd=folder, stdin=subprocess.DEVNULL, stderr=log)
+    used = 0.0
+    while fuzzer.poll() is None and (used := user_seconds(fuzzer.pid)) < seconds:
+        time.sleep(1)
+    fuzzer.send_signal(signal.SIGUSR1)  # libFuzzer then ends with status 0.
+    status = fuzzer.wait()
     outcome = "nothing found" if status == 0 else f"a fault; see {folder / 'log'}"
-    print(f"{target}: {used() - start:.0f} s of user time, {outcome}", flush=True)
+    print(f"{target}: {used:.0f} s of user time, {outcome}", flush=True)
     return status == 0
 
 
