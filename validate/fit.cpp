@@ -12,15 +12,21 @@
 namespace warpcost::validate {
 namespace {
 
-/// No constant moves further than this factor from its generation's value.
-constexpr double widest_change = 3;
-
 /// How much a constant that doubles weighs against the errors.
 constexpr double reluctance = 0.15;
 
 /// Errors beyond this count linearly, so that a few kernels with a missing mechanism do not bend
 /// the constants for all the others.
 constexpr double small_error = 0.04;
+
+/// Users run application kernels. A warm time mostly repeats what the cold one says.
+double weight_of(const TimedDemand& sample) {
+    return (sample.set.starts_with("apps") ? 2.5 : 1) * (sample.demand.warm > 0 ? 0.25 : 1);
+}
+
+/// The factor by which a constant may move from its generation's value. Latencies are known from
+/// the start, and would otherwise make up for what the model lacks.
+double widest_change_of(const Field& field) { return field.key.ends_with("_latency") ? 1.35 : 3; }
 
 double& number_in(const Field& field) {
     if (const auto* cycles = std::get_if<Cycles*>(&field.slot)) return (*cycles)->value;
@@ -56,6 +62,7 @@ Card fit_timing(Card card, std::span<const TimedDemand> samples, const std::stri
     std::vector<BoundedValue> start;
     for (const Field& field : free) {
         const double value = number_in(field);
+        const double widest_change = widest_change_of(field);
         start.push_back({std::log(value), std::log(value / widest_change),
                          std::log(std::min(value * widest_change, field.range.most))});
     }
@@ -64,7 +71,9 @@ Card fit_timing(Card card, std::span<const TimedDemand> samples, const std::stri
             for (std::size_t k = 0; k < free.size(); ++k)
                 number_in(free[k]) = std::exp(logarithms[k]);
             std::vector<double> residuals = time_errors(card, samples);
-            for (double& residual : residuals) residual = softened(std::log1p(residual));
+            for (std::size_t k = 0; k < samples.size(); ++k)
+                residuals[k] =
+                    std::sqrt(weight_of(samples[k])) * softened(std::log1p(residuals[k]));
             for (std::size_t k = 0; k < free.size(); ++k)
                 residuals.push_back(reluctance * (logarithms[k] - start[k].value) / std::log(2));
             return residuals;

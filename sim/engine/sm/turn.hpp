@@ -94,8 +94,7 @@ public:
         warp_.awaited |= step.immediate;
         // In a loop that the assembler unrolls, the loads of several turns are in flight together.
         if (warp_.unrolled_turn + 1 < step.overlap) return false;
-        settle();
-        return warp_.now.clock > deadline_;
+        return settle();
     }
 
     void on_count(const Step& step) {
@@ -242,8 +241,7 @@ private:
                 warp_.now.advance(cycles);
                 if (awaited == 0) return true;
                 warp_.awaited = awaited;
-                settle();
-                return !may_pause || warp_.now.clock <= deadline_;
+                return !settle() || !may_pause;
             });
     }
 
@@ -273,11 +271,16 @@ private:
         warp_.copy_groups.back().wait_for(arrival);
     }
 
-    void settle() {
+    /// Whether others should run now. A warp that hardly has to wait keeps its scheduler.
+    bool settle() {
+        // Going by the stores that an H100 merges, about one in three keeps it through a hit in L1.
+        const double short_wait =
+            slot_ % 3 == 0 ? 3 * nominal_l1_latency : 0.75 * nominal_l1_latency;
         const double before = warp_.now.clock;
         for (; warp_.awaited != 0; warp_.awaited &= warp_.awaited - 1)
             warp_.now.wait_for(scoreboards_[std::countr_zero(warp_.awaited)]);
         if (warp_.now.clock > before) sm_.pipe_.begin_trip();
+        return warp_.now.clock > std::max(deadline_, before + short_wait);
     }
 
     Sm& sm_;
