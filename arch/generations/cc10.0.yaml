@@ -9,3 +9,5 @@ l2:
   halves: 2 (assumed, one for each die)
 dram:
   fetch_size: 64 B (assumed, as on Hopper)
+timing:
+  fabric_sector: 2.1 cycles (assumed, enough for half of what DRAM delivers, as on an H100)

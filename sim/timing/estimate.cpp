@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "base/address.hpp"
-
 namespace warpcost {
 namespace {
 
@@ -74,12 +72,11 @@ Unit l2_unit(const Demand& d, const Card& card) {
             Cycles(overlapped(requests.value, sectors.value, 3)) / card.sms};
 }
 
-/// Half of what comes from DRAM crosses the link, so no card's has under 40% of DRAM's peak.
 Cycles fabric_cycles(const Demand& d, const Card& card) {
-    const Cycles sector = std::min(card.timing.fabric_sector / card.sms,
-                                   Seconds(2.5 * sector_bytes / card.dram.peak.value) * card.clock);
-    return std::max(0.0, d.l2_fabric_sectors - d.l2_fabric_atomic_sectors) * sector +
-           d.l2_fabric_atomic_sectors * card.timing.fabric_atomic_sector / card.sms;
+    const double plain = std::max(0.0, d.l2_fabric_sectors - d.l2_fabric_atomic_sectors);
+    return (plain * card.timing.fabric_sector +
+            d.l2_fabric_atomic_sectors * card.timing.fabric_atomic_sector) /
+           card.sms;
 }
 
 Cycles port_cycles(const Demand& d, const Timing& t) {
