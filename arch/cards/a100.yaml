@@ -17,3 +17,7 @@ timing:
   l2_latency: 213 cycles (measured, gpu-benches)
   dram_latency: 575 cycles (measured, gpu-benches)
   dram_efficiency: 0.958 (measured, gpu-benches)
+validation:
+  cases: 37
+  mean_time_error: 0.095
+  method: published microbenchmarks

@@ -15,3 +15,7 @@ dram:
   peak: 8000 GB/s (documented, specification)
 timing:
   dram_efficiency: 0.834 (measured, bandwidth)
+validation:
+  cases: 4
+  mean_time_error: 0.397
+  method: published microbenchmarks

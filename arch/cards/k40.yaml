@@ -17,3 +17,7 @@ dram:
   peak: 288.4 GB/s (documented, gpu-database)
 timing:
   dram_efficiency: 0.764 (measured, bandwidth)
+validation:
+  cases: 8
+  mean_time_error: 0.247
+  method: published microbenchmarks

@@ -14,3 +14,7 @@ timing:
   l2_latency: 277 cycles (measured, gpu-benches)
   dram_latency: 632 cycles (measured, gpu-benches)
   dram_efficiency: 0.977 (measured, gpu-benches)
+validation:
+  cases: 15
+  mean_time_error: 0.090
+  method: published microbenchmarks

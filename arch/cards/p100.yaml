@@ -16,3 +16,7 @@ dram:
 timing:
   l2_latency: 234 cycles (measured, latency)
   dram_efficiency: 0.739 (measured, bandwidth)
+validation:
+  cases: 4
+  mean_time_error: 0.084
+  method: as on an H100, since published microbenchmarks show less

@@ -15,3 +15,7 @@ timing:
   l2_latency: 215 cycles (measured, gpu-benches)
   dram_latency: 437 cycles (measured, gpu-benches)
   dram_efficiency: 0.965 (measured, gpu-benches)
+validation:
+  cases: 19
+  mean_time_error: 0.124
+  method: published microbenchmarks
