@@ -67,6 +67,9 @@ install_nvcc() {
     PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check \
         --no-deps --target "$staging" "${nvcc_wheels[@]}" </dev/null >&2 ||
         lacking "could not download nvcc; install the CUDA Toolkit, or set WARPCOST_NVCC"
+    # Wheels cannot hold links, and nvcc needs these two to link a program.
+    ln -s lib "$staging/nvidia/cu13/lib64"
+    ln -s libcudart.so.13 "$staging/nvidia/cu13/lib/libcudart.so"
     mv "$staging/nvidia" "$root/.toolchain/nvidia"
     rm -rf "$staging"
 }
