@@ -1,4 +1,5 @@
 warpcost_component(cli FOLDERS commands render USES warpcost_validate warpcost_run Boost::program_options)
+warpcost_cold_code(warpcost_cli)
 target_compile_definitions(warpcost_cli PRIVATE WARPCOST_VERSION="${PROJECT_VERSION}")
 warpcost_embed(warpcost_cli warpcost::cli::style_sheets BASE render/assets
   FILES render/assets/page.css render/assets/picture.css)

@@ -40,3 +40,16 @@ function(warpcost_component name)
     target_sources(warpcost_${name} PRIVATE ${sources})
   endforeach()
 endfunction()
+
+# Code in which no simulation spends its time: the whole target, or only its FOLDERS. Optimising it
+# fully would nearly double its part of a release build, and gain nothing.
+function(warpcost_cold_code target)
+  cmake_parse_arguments(ARG "" "" "FOLDERS" ${ARGN})
+  if(NOT ARG_FOLDERS)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    return()
+  endif()
+  list(TRANSFORM ARG_FOLDERS REPLACE ".+"
+    "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_\\0_cxx.cxx")
+  set_source_files_properties(${ARG_FOLDERS} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endfunction()

@@ -7,6 +7,7 @@ warpcost_component(sim
 set(loops exec/direct_access.cpp exec/execute.cpp engine/sm/sm.cpp)
 set_source_files_properties(${loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 warpcost_hot_code(warpcost_sim FOLDERS launch instructions exec coalescing caches engine FILES ${loops})
+warpcost_cold_code(warpcost_sim FOLDERS ptx sass input program report advice)
 
 file(GLOB stand_in_headers CONFIGURE_DEPENDS input/compiler/stand_ins/*.cuh)
 warpcost_embed(warpcost_sim warpcost::stand_in_headers

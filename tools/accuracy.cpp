@@ -25,11 +25,22 @@ constexpr std::string_view introduction = R"(# Accuracy
 
 Each figure is the mean size of the error over a set of cases, as [`validate`](validation.md) defines it.
 
-- **Blind** predictions were recorded before their kernels' measurements were looked at. Expect these errors on your own kernels.
+- **Blind** predictions were recorded before their kernels' measurements were looked at, and are kept as they were.
+  Expect these errors on your own kernels.
 - **Fitted** sets decided the card's timing constants, and shaped the model. They flatter it.
 
 [validate/cases/](../validate/cases/README.md) describes the sets. `build/warpcost-accuracy` writes this page again from
 the totals that `build/warpcost-fit CARD --simulate` stores; a set that has none is left out.
+)";
+
+constexpr std::string_view published_misses =
+    R"(Three sets are off by more than 25 %. These causes are likely, and cannot be checked without the cards:
+
+- The T4's transposes are all predicted too fast. The model assumes the boost clock, and the source gives
+  no clock; a T4's base clock is under half of that.
+- On the K40 and the B200, `chunk_write` is predicted twice too slow. The source is OpenCL, whose compiler may
+  have joined each chunk's stores into wide ones, and the machine code is not published.
+- The B200's stores take an H100's costs in L2, as nothing else is known.
 )";
 
 struct ComparedSet {
@@ -189,11 +200,8 @@ void write_accuracy_page(const fs::path& project) {
             "same sources.\n\n"
             "| Card | Set | Cases | Time | Its median | Its worst "
             "|\n|---|---|--:|--:|--:|---|\n{}\n"
-            "The T4's transposes are all predicted too fast. The model assumes the boost clock, "
-            "and the\n"
-            "source gives no clock; a T4's base clock is under half of that. This is a likely "
-            "cause, not a checked one.\n",
-            introduction, measured, published));
+            "{}",
+            introduction, measured, published, published_misses));
 }
 
 }  // namespace

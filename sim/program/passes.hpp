@@ -24,6 +24,10 @@ void fuse_machine_costs(FlowGraph& graph);
 /// Turns short branches into guards, and joins the blocks that then follow each other.
 void predicate_short_branches(FlowGraph& graph);
 
+/// A load that repeats one before it, with no store between, makes no request. The compiler leaves
+/// such loads around inline assembly, and the assembler removes them.
+void hide_repeated_shared_loads(FlowGraph& graph);
+
 /// Joins neighbouring shared-memory words into one wide access where that is provably aligned.
 void widen_shared_accesses(FlowGraph& graph);
 

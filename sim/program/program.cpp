@@ -75,7 +75,10 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
     if (launch.stack_frame == Bytes{}) promote_local_arrays(graph);
     fuse_machine_costs(graph);
     predicate_short_branches(graph);
-    if (launch.registers) widen_shared_accesses(graph);  // Else no assembler has seen it.
+    if (launch.registers) {  // Else no assembler has seen it.
+        hide_repeated_shared_loads(graph);
+        widen_shared_accesses(graph);
+    }
     lay_out(graph);
 
     const Origins origins(graph, launch);

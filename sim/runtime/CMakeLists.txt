@@ -1,5 +1,6 @@
 # What `run` needs: building a program, starting it, and reading what it did.
 warpcost_component(run FOLDERS program USES warpcost_sim)
+warpcost_cold_code(warpcost_run)
 warpcost_embed(warpcost_run warpcost::runtime::program_headers
   BASE program/headers FILES program/headers/warpcost_cuda12_names.h)
 if(WARPCOST_ASAN_LIBRARY)
@@ -19,6 +20,7 @@ target_include_directories(warpcost_runtime SYSTEM PRIVATE
 file(GLOB calls CONFIGURE_DEPENDS api/*.cpp api/graphs/*.cpp api/memory/*.cpp)
 add_library(warpcost_cuda_calls OBJECT ${calls})
 warpcost_configure(warpcost_cuda_calls)
+warpcost_cold_code(warpcost_cuda_calls)
 target_link_libraries(warpcost_cuda_calls PUBLIC warpcost_runtime ${CMAKE_DL_LIBS})
 target_include_directories(warpcost_cuda_calls SYSTEM PUBLIC ${WARPCOST_CUDA_HEADERS})
 target_compile_options(warpcost_cuda_calls PUBLIC -Wno-deprecated-declarations)

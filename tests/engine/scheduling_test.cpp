@@ -75,6 +75,19 @@ TEST_CASE("neighbouring shared words become one access only if they are provably
     CHECK(widths_with(20) == 4);
 }
 
+TEST_CASE("a shared word is loaded again only after a store") {
+    const auto loads_with = [](const char* between) {
+        const Totals totals = run_warp(fmt::format(
+            ".shared .align 4 .b8 tile[256]; mov.u32 %r3, tile; mad.lo.u32 %r4, %lane, 4, %r3;\n"
+            "ld.shared.u32 %r5, [%r4]; {} ld.shared.u32 %r6, [%r4];\n"
+            "st.global.v2.u32 [%out], {{%r5, %r6}};",
+            between));
+        return totals.sites.at(0).requests;
+    };
+    CHECK(loads_with("") == 1);
+    CHECK(loads_with("st.shared.u32 [%r3], 1;") == 2);
+}
+
 TEST_CASE("stores to one line merge on their way to L2 if they follow closely") {
     const Totals totals = run_warp(
         "mad.wide.u32 %rd1, %lane, 8, %out; st.global.u32 [%rd1], 1; st.global.u32 [%rd1+4], 2;");

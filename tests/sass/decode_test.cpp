@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <string>
+
 #include "sim/sass/kernel.hpp"
 
 namespace warpcost::sass {
