@@ -112,7 +112,7 @@ void exact() {
 
 void scaling() {
     fmt::print("\nsampled, two threads\n");
-    for (const Count stride : {1, 32}) {
+    for (const Count stride : {1, 8}) {
         for (const Count times : {1, 1000}) {
             const Launch launch = copy_launch(stride, copy_blocks * times);
             print_with_peak_memory([&] {

@@ -97,7 +97,7 @@ private:
         ByteCursor header(cursor_.take(cursor_.fixed(4)));
         address_unit_ = header.fixed(1);
         header.fixed(1);
-        line_base_ = static_cast<std::int8_t>(header.fixed(1));
+        line_base_ = static_cast<std::int64_t>(header.fixed(1) << 56) >> 56;
         line_range_ = std::max<unsigned>(1, header.fixed(1));
         operand_counts_ = header.take(header.fixed(1) - 1);
         while (cursor_.position() < end) step(cursor_.fixed(1));

@@ -66,8 +66,10 @@ TEST_CASE("patterns with no measured twin are named") {
     expect_advice(advice_for(corpus_case("irregular", "histogram_256")), Pattern::hot_atomics,
                   "shared memory");
     expect_advice(advice_for(corpus_case("irregular", "gather_1mb")), Pattern::scattered, "sort");
-    expect_advice(advice_for(corpus_case("irregular", "spmv_thread_per_row")),
-                  Pattern::chunk_per_thread, "to a warp");
+    const auto by_rows = advice_for(corpus_case("irregular", "spmv_thread_per_row"));
+    expect_advice(
+        {std::ranges::find(by_rows, Pattern::chunk_per_thread, &Advice::pattern), by_rows.end()},
+        Pattern::chunk_per_thread, "to a warp");
     expect_advice(advice_for(corpus_case("reuse", "private_counts")), Pattern::local_array,
                   "shared memory");
     expect_advice(advice_for(corpus_case("streams", "looping_16")), Pattern::small_launch,

@@ -180,7 +180,13 @@ TEST_CASE("neighbouring SMs share a read only if they make it at the same time")
     TinyL2 l2(1, 4);
     l2.read(0, 1, 0);
     l2.read(0, 1, 1);
-    l2.send(LineRequest{.line = {0}, .cycle = 900, .sectors = 1}, 2);
+    l2.send(LineRequest{.line = {0}, .cycle = 1100, .sectors = 1}, 2);
+    CHECK(l2.traffic().l2_read_requests == 2);
+}
+
+TEST_CASE("one read serves only so many SMs") {
+    TinyL2 l2(1, 2);
+    for (const unsigned sm : {0, 1, 2, 3}) l2.read(0, 1, sm);
     CHECK(l2.traffic().l2_read_requests == 2);
 }
 

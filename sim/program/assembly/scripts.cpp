@@ -57,19 +57,19 @@ public:
             jump->script == nowhere && !ending.is_order_point) {
             jump->script = scripts_.size();
         } else {
-            cues_.emplace(ending.place, scripts_.size());
+            cues_.emplace_hint(cues_.lower_bound(ending.place), ending.place, scripts_.size());
         }
         scripts_.push_back(std::move(script));
     }
 
     /// Last, since it moves the steps.
     void insert_cues() {
-        for (auto cue = cues_.rbegin(); cue != cues_.rend(); ++cue) {
+        for (const auto& [place, script] : cues_) {
             Step wait = make_step(Action::wait);
-            wait.script = cue->second;
-            std::vector<Step>& body = graph_.blocks[cue->first.block].body;
+            wait.script = script;
+            std::vector<Step>& body = graph_.blocks[place.block].body;
             wait.overlap = body.empty() ? 1 : body.front().overlap;
-            body.insert(body.begin() + cue->first.index, std::move(wait));
+            body.insert(body.begin() + place.index, std::move(wait));
         }
     }
 
@@ -216,7 +216,7 @@ private:
     const StepsByLine& steps_;
     std::vector<Script>& scripts_;
     std::vector<StepPlace> order_points_;
-    std::multimap<StepPlace, std::uint32_t> cues_;
+    std::multimap<StepPlace, std::uint32_t, std::greater<>> cues_;  ///< The last place first.
     std::map<int, std::size_t> seen_;  ///< The current segment's accesses, by line.
 };
 
