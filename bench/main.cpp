@@ -151,7 +151,7 @@ using Ranking = std::vector<std::pair<double, std::string>>;
 std::string highest_of(const Ranking& sorted) {
     std::string text;
     for (const auto& [value, name] : std::span(sorted).last(5))
-        text = fmt::format("\n  {:.2f} {}", value, name) + text;
+        text.insert(0, fmt::format("\n  {:.2f} {}", value, name));
     return text;
 }
 
