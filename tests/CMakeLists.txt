@@ -64,5 +64,5 @@ warpcost_script_test(schemas ${CMAKE_CURRENT_SOURCE_DIR}/cli/schemas_test.py $<T
 if(PROJECT_IS_TOP_LEVEL AND NOT WARPCOST_SANITIZE)
   warpcost_script_test(package ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.py
     ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND})
-  set_tests_properties(package PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+  set_tests_properties(package PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} COST 1000)
 endif()
