@@ -42,8 +42,9 @@ std::string random_tile_walk(unsigned seed) {
             fmt::format("ld.global.u32 %r7, [%rd1+{}]; add.u32 %r8, %r8, %r7;", offset % 40)};
         body += choices[random() % choices.size()] + "\n";
     }
-    return body + "add.u32 %r5, %r5, 36; add.u64 %rd1, %rd1, 4; add.u32 %r9, %r9, 1;"
-                  "setp.lt.u32 %p1, %r9, 6; @%p1 bra TURN; st.global.u32 [%pout], %r8;";
+    return body +
+           "add.u32 %r5, %r5, 36; add.u64 %rd1, %rd1, 4; add.u32 %r9, %r9, 1;"
+           "setp.lt.u32 %p1, %r9, 6; @%p1 bra TURN; st.global.u32 [%pout], %r8;";
 }
 
 /// A rewrite, even one that changes nothing, takes each request the plain way.

@@ -107,7 +107,9 @@ public:
         }
         ledger.traffic(request.site).l1_hit_sectors += request.weight * hits;
         const std::int32_t wait = std::max(longest_trip, longest_wait);
-        if (is_noted && longest_trip == 0) known = {key, &cache, cache.changes(), static_cast<unsigned>(hits), L1::Arrival(now + wait)};
+        if (is_noted && longest_trip == 0)
+            known = {key, &cache, cache.changes(), static_cast<unsigned>(hits),
+                     L1::Arrival(now + wait)};
         return {wait * (1 / nominal_trip), longest_trip > 0};
     }
 

@@ -80,7 +80,8 @@ bool follow_machine_code(FlowGraph& graph, const Launch& launch, Program& progra
     if (has_accesses_in_calls(graph, own)) return false;
 
     StepsByLine steps = steps_by_line(graph, own);
-    std::vector<Segment> segments = match_machine_code(*launch.machine_code, graph, steps, own.last);
+    std::vector<Segment> segments =
+        match_machine_code(*launch.machine_code, graph, steps, own.last);
     if (segments.empty()) return false;
     if (hoist_loads(graph, segments)) {
         steps = steps_by_line(graph, own);

@@ -26,7 +26,8 @@ public:
         for (std::size_t at = body_.size(); at-- > 0;) {
             const Step& step = body_[at];
             const auto is_needed = [&](Operand output) { return needed.contains(output.index); };
-            moves[at] = moves[at] && (is_far_access(step) || std::ranges::any_of(step.outputs, is_needed));
+            moves[at] =
+                moves[at] && (is_far_access(step) || std::ranges::any_of(step.outputs, is_needed));
             if (moves[at]) for_each_read(step, [&](Operand input) { needed.insert(input.index); });
         }
         std::vector<Step> staying;
@@ -41,8 +42,9 @@ private:
         std::vector<bool> invariant;
         std::set<std::uint32_t> read;
         for (const Step& step : body_) {
-            bool holds = !step.guard && (step.action == Action::compute ||
-                                         (step.kind == Kind::load && load_lines.contains(step.where.ptx_line)));
+            bool holds = !step.guard &&
+                         (step.action == Action::compute ||
+                          (step.kind == Kind::load && load_lines.contains(step.where.ptx_line)));
             for_each_read(step, [&](Operand input) {
                 holds &= writes_[input.index] == 0;
                 read.insert(input.index);
@@ -56,7 +58,8 @@ private:
     }
 
     std::vector<Step>& body_;
-    std::map<std::uint32_t, unsigned> writes_;  ///< By register, of the steps that may have to stay.
+    std::map<std::uint32_t, unsigned>
+        writes_;  ///< By register, of the steps that may have to stay.
 };
 
 }  // namespace
@@ -66,7 +69,8 @@ bool hoist_loads(FlowGraph& graph, const std::vector<Segment>& segments) {
     for (const Segment& segment : segments) {
         for (const Portion& portion : segment.portions) {
             for (const sass::Instruction* one : portion.code) {
-                if (one->unit == sass::Unit::far_memory) accesses[portion.loop].insert(one->ptx_line);
+                if (one->unit == sass::Unit::far_memory)
+                    accesses[portion.loop].insert(one->ptx_line);
             }
         }
     }

@@ -54,6 +54,7 @@ std::vector<Segment> match_machine_code(const sass::Kernel& kernel, const FlowGr
 bool hoist_loads(FlowGraph& graph, const std::vector<Segment>& segments);
 
 /// Gives each access its beats, and inserts the steps that play the scripts. That moves the others.
-std::vector<Script> write_scripts(FlowGraph& graph, const StepsByLine& steps, const std::vector<Segment>& segments);
+std::vector<Script> write_scripts(FlowGraph& graph, const StepsByLine& steps,
+                                  const std::vector<Segment>& segments);
 
 }  // namespace warpcost
