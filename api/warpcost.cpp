@@ -42,7 +42,7 @@ Input input_of(const Query& query) {
 SimulationOptions options_of(const Query& query) {
     SimulationOptions options{.exact = query.exact, .warm = query.warm};
     options.threads = std::min(available_threads(), query.threads == 0 ? ~0U : query.threads);
-    if (query.max_steps != 0) options.limits.warp_steps = query.max_steps;
+    if (query.max_steps != 0) options.limits.block_steps = query.max_steps;
     if (query.max_memory_bytes != 0) options.limits.memory = Bytes(query.max_memory_bytes);
     return options;
 }

@@ -50,6 +50,8 @@ struct L1Cache {
     GlobalCaching global_loads = GlobalCaching::never;
     bool fetches_whole_lines = false;
     bool allocates_on_store = false;
+    bool merges_requests = false;  ///< Those for one line, while they wait to leave the SM.
+    bool splits_misses = false;    ///< A miss passes the data banks in the tag stage's parts.
     bool caches_local = false;
     bool has_read_only_path = false;  ///< ld.global.nc is cached even where plain loads are not.
     Bytes read_only_size;             ///< Zero where the read-only path goes through L1 itself.
@@ -59,7 +61,8 @@ struct L1Cache {
 struct L2Cache {
     Bytes size;  ///< Zero on cards that have none.
     unsigned halves = 1;
-    unsigned merging_sms = 1;  ///< Neighbouring SMs whose simultaneous reads of a line become one.
+    unsigned sms_per_group = 1;  ///< As in a GPC. A group is wired to one half.
+    unsigned merging_sms = 1;    ///< Of a group, whose simultaneous reads of a line become one.
 };
 
 struct Dram {

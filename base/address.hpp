@@ -41,9 +41,10 @@ constexpr LineIndex line_of(ByteAddress address) { return {address.value / line_
 using SectorMask = std::uint8_t;
 inline constexpr SectorMask whole_line = 0xF;
 
-constexpr unsigned sector_count(SectorMask sectors) {
-    return (0x4332322132212110ULL >> (4 * sectors)) & 0xF;
-}
+inline constexpr std::array<std::uint8_t, whole_line + 1> sector_counts{0, 1, 1, 2, 1, 2, 2, 3,
+                                                                        1, 2, 2, 3, 2, 3, 3, 4};
+
+constexpr unsigned sector_count(SectorMask sectors) { return sector_counts[sectors]; }
 
 /// A set of a warp's lanes. Iterating gives their numbers in rising order.
 struct LaneMask {

@@ -161,7 +161,7 @@ SimulationOptions simulation_options_of(const Arguments& arguments) {
     options.exact = arguments.has("exact");
     options.warm = arguments.has("warm");
     options.threads = arguments.count("threads", 1, most_threads).value_or(available_threads());
-    if (const auto steps = arguments.count("max-steps", 1)) options.limits.warp_steps = *steps;
+    if (const auto steps = arguments.count("max-steps", 1)) options.limits.block_steps = *steps;
     if (const auto size = arguments.value("max-memory")) {
         options.limits.memory = parse_bytes(*size, "--max-memory");
     }

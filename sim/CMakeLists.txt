@@ -4,9 +4,11 @@ warpcost_component(sim
   USES warpcost_arch nlohmann_json::nlohmann_json Eigen3::Eigen)
 
 # These flatten the interpreter's loop, and in a shared unit would inline its slow paths too.
-set(loops exec/direct_access.cpp exec/execute.cpp engine/sm/sm.cpp)
+set(loops exec/direct_access.cpp exec/execute.cpp engine/sm/sm.cpp caches/memory_system.cpp)
 set_source_files_properties(${loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 warpcost_hot_code(warpcost_sim FOLDERS launch instructions exec coalescing caches engine FILES ${loops})
+# These load as vectors what was just stored as scalars, which stalls the processor.
+set_property(SOURCE engine/sm/sm.cpp caches/memory_system.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 warpcost_cold_code(warpcost_sim FOLDERS ptx sass input program report advice)
 
 file(GLOB stand_in_headers CONFIGURE_DEPENDS input/compiler/stand_ins/*.cuh)

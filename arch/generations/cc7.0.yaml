@@ -16,6 +16,8 @@ l1:
   size: 128 KiB (documented, guide)
   carve_outs: 0, 8, 16, 32, 64, 96 KiB (documented, guide)
   allocates_on_store: true (measured, accel-sim)
+  merges_requests: true (assumed, as on Hopper)
+  splits_misses: true (assumed, as on Hopper)
 timing:
   issue_rate: 4 (assumed, the throughput table of the guide)
   alu_rate: 3 (assumed, the throughput table of the guide)

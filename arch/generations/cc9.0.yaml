@@ -18,6 +18,7 @@ l1:
   carve_outs: 0, 8, 16, 32, 64, 100, 132, 164, 196, 228 KiB (documented, guide)
 l2:
   halves: 2 (measured, h100-counters)
+  sms_per_group: 16 (assumed, the usual size of a GPC)
   merging_sms: 4 (measured, h100-counters)
 dram:
   completes_partial_sectors: true (measured, h100-counters)

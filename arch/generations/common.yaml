@@ -33,12 +33,15 @@ l1:
   global_loads: by_default (documented, best-practices)
   fetches_whole_lines: false (documented, best-practices)
   allocates_on_store: false (measured, accel-sim)
+  merges_requests: false (assumed, not seen before Volta's design of L1)
+  splits_misses: false (assumed, not seen before Volta's design of L1)
   caches_local: true (documented, guide)
   has_read_only_path: true (documented, guide)
   read_only_size: 0 B (documented, guide)
   lanes_per_pass: 32 (measured, gpu-benches)
 l2:
   halves: 1 (assumed, only the largest chips are known to be split)
+  sms_per_group: 1 (assumed, it matters only where reads merge)
   merging_sms: 1 (assumed, only seen on Hopper)
 dram:
   completes_partial_sectors: false (assumed, without ECC a byte mask is enough)

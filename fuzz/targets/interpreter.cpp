@@ -10,7 +10,7 @@
 namespace warpcost::fuzz {
 namespace {
 
-constexpr ExecutionLimits tight_limits{.warp_steps = 4000, .memory = Bytes(16 << 20)};
+constexpr ExecutionLimits tight_limits{.block_steps = 4000, .memory = Bytes(16 << 20)};
 
 std::string module_around(std::string_view body) {
     return fmt::format(R"(.version 8.0

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -22,22 +23,45 @@ constexpr std::uint64_t scramble(std::uint64_t value) {
 /// both fill the sets evenly, as they do on an H100, and the two lines of 256 B stay neighbours.
 class SetMap {
 public:
-    struct Place {
-        std::uint32_t set = 0;
-        std::uint64_t span = 0;  ///< A hash that no other span has.
+    struct Span {
+        std::uint64_t first = 0;  ///< Its first line.
+        std::uint32_t lines = 0;
+        std::uint32_t rotation = 0;  ///< Even.
+        std::uint32_t swap = 0;      ///< One if the lines of each pair change places.
+        std::uint32_t tag = 0;       ///< For the cache to choose.
+        std::uint64_t hash = 0;      ///< No other span has it.
+
+        bool holds(LineIndex line) const { return line.value - first < lines; }
     };
 
-    explicit SetMap(std::uint32_t sets) : sets_(sets), inverse_(sets > 1 ? ~0ULL / sets + 1 : 0) {}
+    explicit SetMap(std::uint32_t sets) : sets_(sets), inverse_(~0ULL / sets) {}
 
-    Place place(LineIndex line) const {
+    /// Different for every span. They start anew every 2^32 lines, so that this needs no division.
+    std::uint64_t number_of_span(LineIndex line) const {
         const auto low = static_cast<std::uint32_t>(line.value);
-        const auto span =
-            sets_ > 1 ? static_cast<std::uint32_t>((static_cast<__uint128_t>(inverse_) * low) >> 64)
-                      : low;
-        const std::uint64_t hash = ((line.value - low) | span) * 0x9E3779B97F4A7C15ULL;
-        const auto rotation = static_cast<std::uint32_t>(((hash >> 32) * sets_) >> 32);
-        const std::uint32_t set = (low - span * sets_ + (rotation & ~1U)) ^ (rotation & 1U);
-        return {set >= sets_ ? set - sets_ : set, hash};
+        const auto quotient =
+            static_cast<std::uint64_t>((__uint128_t{inverse_} * (low + 1ULL)) >> 64);
+        return line.value - low + quotient;
+    }
+
+    Span span_of(LineIndex line) const {
+        const std::uint64_t number = number_of_span(line);
+        const std::uint64_t hash = number * 0x9E3779B97F4A7C15ULL;
+        const auto quotient = static_cast<std::uint32_t>(number);
+        const std::uint32_t start = quotient * sets_;
+        const auto turn = static_cast<std::uint32_t>(((hash >> 32) * sets_) >> 32);
+        return {number - quotient + start,
+                std::min(sets_ - 1, ~start) + 1,
+                turn & ~1U,
+                turn & 1U,
+                0,
+                hash};
+    }
+
+    std::uint32_t set_of(LineIndex line, const Span& span) const {
+        const auto offset = static_cast<std::uint32_t>(line.value - span.first);
+        const std::uint32_t set = (offset ^ span.swap) + span.rotation;
+        return std::min(set, set - sets_);
     }
 
 private:
@@ -84,10 +108,16 @@ public:
     void touch(unsigned way) {
         const std::uint64_t order = stored_order_ ^ first_order;
         const std::uint64_t differences = order ^ (way * every_nibble);
-        const unsigned position =
-            std::countr_zero((differences - every_nibble) & ~differences & (every_nibble << 3)) - 3;
-        const std::uint64_t newer = (std::uint64_t{1} << position) - 1;
-        stored_order_ = ((order & ~(newer << 4 | 0xF)) | (order & newer) << 4 | way) ^ first_order;
+        const std::uint64_t equal =
+            (differences - every_nibble) & ~differences & (every_nibble << 3);
+        move_to_front(way, equal ^ (equal - 1));
+    }
+
+    /// Returns the way.
+    unsigned touch_by_age(unsigned age) {
+        const unsigned way = by_age(age);
+        move_to_front(way, (std::uint64_t{0x10} << (4 * age)) - 1);
+        return way;
     }
 
     /// The way that was used `age` places before the latest.
@@ -100,6 +130,12 @@ public:
 private:
     static constexpr std::uint64_t every_nibble = 0x1111111111111111ULL;
     static constexpr std::uint64_t first_order = 0xFEDCBA9876543210ULL;
+
+    /// `moved` has the bits of that way's nibble, and of all that are newer.
+    void move_to_front(unsigned way, std::uint64_t moved) {
+        const std::uint64_t order = stored_order_ ^ first_order;
+        stored_order_ ^= (order ^ (order << 4 | way)) & moved;
+    }
 
     std::uint64_t stored_order_;  ///< A way in each nibble, the latest lowest; xor `first_order`.
 };

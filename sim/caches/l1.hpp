@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sim/caches/cache_set.hpp"
+#include "sim/caches/prefetch.hpp"
 
 namespace warpcost {
 
@@ -44,20 +45,21 @@ public:
 
     explicit L1(Bytes size) : map_(sets_in(size)), sets_(sets_in(size)) {}
 
-    Lookup load(LineIndex line, SectorMask sectors) {
-        const SetMap::Place place = map_.place(line);
-        Set& set = sets_[place.set];
-        const unsigned way = claim(set, tag_of(place));
+    /// The lines of a request mostly lie in one span, so the caller keeps the latest.
+    using Cursor = SetMap::Span;
+
+    Lookup load(LineIndex line, SectorMask sectors, Cursor& cursor) {
+        Set& set = set_of(line, cursor);
+        const unsigned way = claim(set, cursor.tag);
         const SectorMask missing = sectors & ~set.valid[way];
         set.valid[way] |= sectors;
         changes_ += missing != 0 ? 1 : 0;
         return {missing, set.arrivals[way]};
     }
 
-    void store(LineIndex line, SectorMask whole_sectors, std::uint32_t now) {
-        const SetMap::Place place = map_.place(line);
-        Set& set = sets_[place.set];
-        const unsigned way = claim(set, tag_of(place));
+    void store(LineIndex line, SectorMask whole_sectors, std::uint32_t now, Cursor& cursor) {
+        Set& set = set_of(line, cursor);
+        const unsigned way = claim(set, cursor.tag);
         if (set.valid[way] == 0) set.arrivals[way] = Arrival(now);
         set.valid[way] |= whole_sectors;
         ++changes_;
@@ -66,39 +68,55 @@ public:
     /// Rises whenever a lookup may come to give another answer. A hit changes nothing.
     std::uint32_t changes() const { return changes_; }
 
-    void drop(LineIndex line) {
+    void drop(LineIndex line, Cursor& cursor) {
         ++changes_;
-        const SetMap::Place place = map_.place(line);
-        Set& set = sets_[place.set];
-        if (const unsigned way = set.lines.find(tag_of(place)); way != ways_per_set)
+        Set& set = set_of(line, cursor);
+        if (const unsigned way = set.lines.find(cursor.tag); way != ways_per_set)
             set.valid[way] = 0;
+    }
+
+    /// Brings the sets back into the processor's own caches, in one stream.
+    void prefetch() const {
+        for (const Set& set : sets_) {
+            prefetch_line(&set.lines);
+            prefetch_line(&set.valid);
+        }
     }
 
 private:
     struct alignas(64) Set {
         TagSet<std::uint32_t> lines;
-        std::array<SectorMask, ways_per_set> valid;
+        std::array<char8_t, ways_per_set> valid;  ///< SectorMasks, in a type that aliases no other.
         UseOrder order;
         unsigned ways_in_use;
         std::array<Arrival, ways_per_set> arrivals;
     };
 
-    static std::uint32_t tag_of(SetMap::Place place) { return place.span >> 24 | 1U; }
+    Set& set_of(LineIndex line, Cursor& cursor) {
+        if (!cursor.holds(line)) {
+            cursor = map_.span_of(line);
+            cursor.tag = cursor.hash >> 24 | 1U;
+        }
+        return sets_[map_.set_of(line, cursor)];
+    }
 
     unsigned claim(Set& set, std::uint32_t tag) {
         unsigned way = set.lines.find(tag);
         if (way != ways_per_set) return way;
-        way = set.ways_in_use < ways_per_set ? set.ways_in_use++ : victim(set);
+        if (set.ways_in_use < ways_per_set) {
+            set.order.touch(way = set.ways_in_use++);
+        } else {
+            way = set.order.touch_by_age(age_of_victim());
+        }
         set.lines.tags[way] = tag;
-        set.order.touch(way);
         set.valid[way] = 0;
         return way;
     }
 
-    unsigned victim(const Set& set) {
+    unsigned age_of_victim() {
         constexpr unsigned spared = 4;
         random_ = random_ * 1664525 + 1013904223;
-        return set.order.by_age(spared + ((random_ >> 16) * (ways_per_set - spared) >> 16));
+        return spared + ((random_ >> 16) * (ways_per_set - spared) >> 16);
     }
 
     std::uint32_t random_ = 0;

@@ -11,7 +11,9 @@ L2::L2(const Card& card)
       map_(sets_per_half_),
       completes_partial_sectors_(card.dram.completes_partial_sectors),
       sets_(std::size_t{sets_per_half_} * halves_),
-      writes_(sets_.size()),
+      masks_(sets_.size()),
+      later_writers_(sets_.size()),
+      span_writers_(SpanTags::most_tags + 1),
       open_(std::size_t{sets_per_half_} * halves_ + 1) {
     const unsigned piece =
         std::clamp<Count>(card.dram.fetch_size.value / sector_bytes, 1, sectors_per_line);
@@ -24,9 +26,10 @@ L2::L2(const Card& card)
 }
 
 void L2::begin_launch() {
-    if (!std::exchange(has_writers_, false)) return;
+    std::ranges::fill(span_writers_.first(tags_.highest() + 1), SpanWriters{});
+    if (!std::exchange(has_later_writers_, false)) return;
     for (std::size_t number = 0; number < sets_.size(); ++number) {
-        if (sets_[number].dirty_ways != 0) writes_[number].sites = {};
+        if (sets_[number].dirty_ways != 0) later_writers_[number] = {};
     }
 }
 

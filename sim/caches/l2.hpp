@@ -4,8 +4,9 @@
 
 #include "arch/card.hpp"
 #include "sim/caches/cache_set.hpp"
+#include "sim/caches/outbox.hpp"
+#include "sim/caches/prefetch.hpp"
 #include "sim/caches/span_tags.hpp"
-#include "sim/caches/traffic.hpp"
 #include "sim/caches/zeroed_array.hpp"
 
 namespace warpcost {
@@ -27,6 +28,17 @@ struct MemoryActivity {
 struct TrafficLog {
     std::vector<CacheTraffic> sites;
     MemoryActivity activity;
+};
+
+/// Whom the work for a request is charged to.
+struct Account {
+    Account(TrafficLog& to, const Burst& burst)
+        : log(to), traffic(to.sites[burst.site]), weight(burst.weight), site(burst.site) {}
+
+    TrafficLog& log;
+    CacheTraffic& traffic;
+    Count weight;
+    SiteId site;
 };
 
 /// The second-level cache: write-back, 128 B lines of four sectors, 16 ways, least recently used
@@ -69,60 +81,79 @@ public:
         std::uint32_t near_set = 0;
         std::uint32_t home_set = 0;
         std::uint16_t tag = 0;
+        bool may_need_masks = false;
 
         bool is_far() const { return near_set != home_set; }
     };
 
-    Place place(LineIndex line, unsigned half) {
-        const SetMap::Place in_half = map_.place(line);
-        return {half * sets_per_half_ + in_half.set, home_of(line) * sets_per_half_ + in_half.set,
-                tags_.tag_of(in_half.span)};
+    Place place(LineIndex line, unsigned half) { return place(line, tags_.find(line, map_), half); }
+
+    /// Quicker for many: neighbours in the list mostly lie in one span.
+    void place_all(std::span<const LineRequest> lines, unsigned half, Place* places) {
+        const SetMap::Span none;
+        const SetMap::Span* span = &none;
+        for (const LineRequest request : lines) {
+            if (!span->holds(request.line())) span = &tags_.find(request.line(), map_);
+            *places = place(request.line(), *span, half);
+            (places++)->may_need_masks = request.may_need_masks();
+        }
     }
 
     void prefetch(Place place) const {
-        __builtin_prefetch(&sets_[place.home_set]);
-        __builtin_prefetch(&sets_[place.near_set]);
-        __builtin_prefetch(&open_[place.home_set]);
-        if (has_writers_) __builtin_prefetch(&writes_[place.home_set]);
+        prefetch_line(&sets_[place.home_set]);
+        prefetch_line(&sets_[place.near_set]);
+        prefetch_line(&open_[place.home_set]);
+        prefetch_line(&masks_[place.may_need_masks ? place.home_set : 0]);
+        if (has_later_writers_) prefetch_line(&later_writers_[place.home_set]);
     }
 
     // In l2_accesses.hpp.
-    Reach read(const LineRequest& request, Place place, TrafficLog& log);
-    void write(const LineRequest& request, const ByteMasks& bytes, Place place, TrafficLog& log);
-    Reach update(const LineRequest& request, Place place, TrafficLog& log);
+    Reach read(unsigned sectors, Place place, Account account);
+    void write(unsigned sectors, const ByteMasks& bytes, Place place, Account account);
+    Reach update(unsigned sectors, Place place, Account account);
 
 private:
     static constexpr unsigned most_dirty_ways = 7;
     static constexpr unsigned masked_lines = 2;
 
-    struct Way {
-        SectorMask valid : sectors_per_line;
-        SectorMask dirty : sectors_per_line;
+    /// The sectors of a line. They are read as whole words: GCC spills bytes, and reloads them
+    /// slowly.
+    class Way {
+    public:
+        unsigned valid() const { return bits_ & whole_line; }
+        unsigned dirty() const { return bits_ >> sectors_per_line; }
+        unsigned incomplete() const { return dirty() & ~unsigned{bits_}; }
+        void validate(unsigned sectors) { bits_ |= sectors; }
+        void soil(unsigned sectors) { bits_ |= sectors << sectors_per_line; }
+        void clean() { bits_ &= whole_line; }
+
+    private:
+        char8_t bits_;  ///< Unlike an unsigned char, it aliases nothing else.
     };
 
     struct alignas(64) Set {
         TagSet<std::uint16_t> lines;
         UseOrder order;
         std::array<Way, ways_per_set> ways;
-        std::array<std::uint16_t, 2>
-            filled;               ///< The ways filled in `fill_epoch`, and the one before.
-        std::uint8_t fill_epoch;  ///< It wraps around.
-        std::uint8_t dirty_ways;
-        std::array<std::uint8_t, masked_lines> masked_ways;  ///< Plus one; the latest first.
+        std::uint32_t
+            filled;  ///< The ways filled in `fill_epoch`; above them, those of the one before.
+        char8_t fill_epoch;  ///< It wraps around.
+        char8_t dirty_ways;
+        std::array<char8_t, masked_lines> masked_ways;  ///< Plus one; the latest first.
     };
     static_assert(sizeof(Set) == 64, "one of the processor's own cache lines");
 
-    /// What only the dirty lines of a set need.
-    struct alignas(64) Writes {
-        std::array<SiteId, ways_per_set> sites;  ///< Plus one.
-        std::array<ByteMasks, masked_lines> masks;
+    /// A site's number plus one, or zero for none.
+    using Writer = SiteId;
+
+    /// Most spans are written by one site alone, and their lines then need no record of it.
+    struct SpanWriters {
+        Writer first;
+        bool has_later;
     };
 
-    /// The latest DRAM transfer in one direction for a pair of sets.
-    struct OpenPiece {
-        std::uint16_t tag;
-        std::uint16_t epoch;
-    };
+    /// The latest DRAM transfer in one direction for a pair of sets: its tag, above its epoch.
+    using OpenPiece = std::uint32_t;
 
     /// A line in one half, during one request.
     struct Slot {
@@ -133,14 +164,20 @@ private:
         Way& state() const { return set.ways[way]; }
     };
 
-    Slot claim(const LineRequest& request, std::uint32_t number, std::uint16_t tag,
-               TrafficLog& log);
-    Reach fetch(const LineRequest& request, Slot slot, SectorMask sectors, TrafficLog& log);
-    void mark_dirty(const LineRequest& request, Slot slot);
-    void merge_bytes(const LineRequest& request, Slot slot, const ByteMasks& bytes,
-                     TrafficLog& log);
-    void write_back(const LineRequest& cause, Slot slot, TrafficLog& log);
-    void note_transfer(Slot slot, bool is_write, Count weight, MemoryActivity& activity);
+    Place place(LineIndex line, const SetMap::Span& span, unsigned half) const {
+        const std::uint32_t set = map_.set_of(line, span);
+        return {half * sets_per_half_ + set, home_of(line) * sets_per_half_ + set,
+                static_cast<std::uint16_t>(span.tag)};
+    }
+
+    Slot claim(std::uint32_t number, std::uint16_t tag, Account account);
+    Reach fetch(Slot slot, unsigned sectors, Account account);
+    void mark_dirty(Slot slot, std::uint16_t tag, unsigned sectors, SiteId site);
+    void merge_bytes(Slot slot, unsigned sectors, const ByteMasks& bytes, Account account);
+    void write_back(Slot slot, Account cause);
+    Writer take_writer(Slot slot);
+    void note_transfer(Slot slot, bool is_write, Account account);
+    std::uint32_t recent_fills(const Set& set) const;
     void note_fill(Slot slot) const;
     bool is_arriving(Slot slot) const;
 
@@ -151,10 +188,12 @@ private:
     bool completes_partial_sectors_;
     std::array<SectorMask, whole_line + 1> fetched_for_{};
     ZeroedArray<Set> sets_;
-    ZeroedArray<Writes> writes_;
+    ZeroedArray<std::array<ByteMasks, masked_lines>> masks_;
+    ZeroedArray<std::array<Writer, ways_per_set>> later_writers_;
+    ZeroedArray<SpanWriters> span_writers_;  ///< By tag.
     ZeroedArray<OpenPiece> open_;
     std::uint32_t epoch_ = 1;
-    bool has_writers_ = false;
+    bool has_later_writers_ = false;
 };
 
 }  // namespace warpcost

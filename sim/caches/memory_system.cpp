@@ -17,17 +17,30 @@ constexpr unsigned partition_piece_bytes = 256;
 /// Reads of one line by the SMs of a group become one if they are this close in time.
 constexpr int merging_cycles(L2::Reach reach) { return reach == L2::Reach::dram ? 1000 : 400; }
 
+unsigned sector_visits(LineRequest request, AtomicPasses passes) {
+    return sector_count(request.sectors()) + passes.repeated_sectors;
+}
+
+/// Only their start: the processor sees the pattern from there on.
+void prefetch_start(const Outbox::Epoch& requests) {
+    constexpr std::size_t stride = 64;
+    for (const std::span bytes : {std::as_bytes(requests.lines), std::as_bytes(requests.bursts),
+                                  std::as_bytes(requests.written)}) {
+        for (std::size_t at = 0; at < std::min(bytes.size(), 32 * stride); at += stride)
+            prefetch_line(&bytes[at]);
+    }
+}
+
 }  // namespace
 
-/// Follows the SMs' trips, whose lines come one after another.
+/// Follows one SM's trips, whose bursts come one after another.
 class MemorySystem::TripTally {
 public:
     explicit TripTally(TripCounts& counts) : counts_(counts) {}
 
-    void add(const LineRequest& request, L2::Reach reach, unsigned sm = 0) {
-        if (std::exchange(sm_, sm) != sm) farthest_ = L2::Reach::dram;
-        if (request.starts_trip) {
-            counts_.all += weight_ = request.weight;
+    void add(const Burst& burst, L2::Reach reach) {
+        if (burst.starts_trip) {
+            counts_.all += weight_ = burst.weight;
             farthest_ = L2::Reach::near_half;
         }
         if (reach <= farthest_) return;
@@ -40,7 +53,110 @@ private:
     TripCounts& counts_;
     L2::Reach farthest_ = L2::Reach::dram;  // Nothing counts before the first trip.
     Count weight_ = 0;
-    unsigned sm_ = 0;
+};
+
+/// Takes one SM's requests of one epoch through L2. The model's L2 is far larger than the
+/// processor's, so its sets are fetched some lines ahead.
+class MemorySystem::Delivery {
+public:
+    Delivery(MemorySystem& system, const Outbox::Epoch& requests, unsigned sm)
+        : system_(system),
+          l2_(*system.l2_),
+          sm_(sm),
+          group_(sm / system.card_.l2.sms_per_group),
+          line_(requests.lines.data()),
+          written_(requests.written.data()),
+          passes_(requests.passes) {
+        const std::size_t count = requests.lines.size();
+        L2::Place* const places = system.places_.room_for(count + ahead);
+        const unsigned half = group_ % system.card_.l2.halves;
+        const std::size_t first = std::min(count, ahead);
+        l2_.place_all(requests.lines.first(first), half, places);
+        for (std::size_t k = 0; k < first; ++k) l2_.prefetch(places[k]);
+        l2_.place_all(requests.lines.subspan(first), half, places + first);
+        std::fill_n(places + count, ahead, L2::Place{});
+        place_ = places;
+    }
+
+    L2::Reach read(const Burst& burst) {
+        const Account account(system_.log_, burst);
+        L2::Reach farthest = L2::Reach::near_half;
+        for_each_line(burst, [&](LineRequest request, L2::Place place) {
+            farthest = std::max(farthest, read_line(request, place, burst.cycle, account));
+        });
+        return farthest;
+    }
+
+    void write(const Burst& burst) {
+        const Account account(system_.log_, burst);
+        account.traffic.l2_write_requests += burst.weight * burst.lines;
+        for_each_line(burst, [&](LineRequest request, L2::Place place) {
+            account.traffic.l2_write_sectors += account.weight * sector_count(request.sectors());
+            l2_.write(request.sectors(), *written_++, place, account);
+            system_.note_update(request, burst, {});
+        });
+    }
+
+    L2::Reach update(const Burst& burst) {
+        const Account account(system_.log_, burst);
+        L2::Reach farthest = L2::Reach::near_half;
+        for_each_line(burst, [&](LineRequest request, L2::Place place) {
+            const AtomicPasses passes = *passes_++;
+            const Count visits = burst.weight * sector_visits(request, passes);
+            account.traffic.l2_atomic_requests += burst.weight * passes.count;
+            account.traffic.l2_atomic_sectors += visits;
+            if (place.is_far()) account.log.activity.fabric_atomic_sectors += visits;
+            farthest = std::max(farthest, l2_.update(request.sectors(), place, account));
+            system_.note_update(request, burst, passes);
+        });
+        return farthest;
+    }
+
+private:
+    static constexpr std::size_t ahead = 16;
+
+    template <class Visit>
+    void for_each_line(const Burst& burst, Visit visit) {
+        const LineRequest* line = std::exchange(line_, line_ + burst.lines);
+        const L2::Place* place = std::exchange(place_, place_ + burst.lines);
+        for (const LineRequest* const end = line_; line != end; ++line, ++place) {
+            l2_.prefetch(place[ahead]);
+            visit(*line, *place);
+        }
+    }
+
+    L2::Reach read_line(LineRequest request, L2::Place place, std::uint16_t cycle,
+                        Account account) {
+        const SectorMask sectors = request.sectors();
+        RecentRead& recent =
+            system_.recent_reads_[(place.near_set + 613U * place.tag) % recent_read_count];
+        SectorMask pending = 0;
+        if (recent.line == request.line() && recent.group == group_ &&
+            std::abs(static_cast<std::int16_t>(cycle - recent.cycle)) <
+                merging_cycles(recent.reach)) {
+            pending = recent.sectors;
+            if (recent.sm != sm_ && (sectors & ~pending) == 0 &&
+                recent.served < system_.card_.l2.merging_sms) {
+                ++recent.served;
+                return recent.reach;
+            }
+        }
+        account.traffic.l2_read_requests += account.weight;
+        account.traffic.l2_read_sectors += account.weight * sector_count(sectors);
+        const L2::Reach reach = l2_.read(sectors, place, account);
+        recent = {request.line(), group_, sm_, cycle, static_cast<SectorMask>(sectors | pending), 1,
+                  reach};
+        return reach;
+    }
+
+    MemorySystem& system_;
+    L2& l2_;
+    std::uint16_t sm_;
+    std::uint16_t group_;
+    const LineRequest* line_;
+    const L2::Place* place_;
+    const ByteMasks* written_;
+    const AtomicPasses* passes_;
 };
 
 MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
@@ -51,16 +167,21 @@ MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
     if (l2_) l2_->begin_launch();
 }
 
-void MemorySystem::apply(std::span<Outbox> outboxes, std::size_t site_count) {
+void MemorySystem::apply(std::span<const Outbox> outboxes, std::size_t epoch,
+                         std::size_t site_count) {
     static const auto send = vectorised<through_l2>();
     log_.sites.resize(site_count);
-    if (l2_) {
-        send(*this, outboxes);
-        l2_->advance_epoch();
-    } else {
-        for (const Outbox& outbox : outboxes) straight_to_dram(outbox);
+    for (unsigned sm = 0; sm < outboxes.size(); ++sm) {
+        const Outbox::Epoch requests = outboxes[sm].epoch(epoch);
+        if (requests.bursts.empty()) continue;
+        if (sm + 1 < outboxes.size()) prefetch_start(outboxes[sm + 1].epoch(epoch));
+        if (l2_) {
+            send(*this, requests, sm);
+        } else {
+            straight_to_dram(requests);
+        }
     }
-    for (Outbox& outbox : outboxes) outbox.clear();
+    if (l2_) l2_->advance_epoch();
     if (++epochs_ % epochs_per_span == 0) end_span();
 }
 
@@ -71,109 +192,58 @@ void MemorySystem::end_span() {
     std::ranges::fill(partition_bytes_, 0);
 }
 
-inline L2::Reach MemorySystem::read(const LineRequest& request, L2::Place place, Sender sender) {
-    RecentRead& recent = recent_reads_[(place.near_set + 613U * place.tag) % recent_read_count];
-    const bool is_pending = recent.line == request.line && recent.group == sender.group &&
-                            std::abs(static_cast<std::int16_t>(request.cycle - recent.cycle)) <
-                                merging_cycles(recent.reach);
-    const SectorMask pending = is_pending ? recent.sectors : 0;
-    if (recent.sm != sender.sm && (request.sectors & ~pending) == 0 &&
-        recent.served < card_.l2.merging_sms) {
-        ++recent.served;
-        return recent.reach;
-    }
-
-    CacheTraffic& traffic = log_.sites[request.site];
-    traffic.l2_read_requests += request.weight;
-    traffic.l2_read_sectors += request.weight * sector_count(request.sectors);
-    const L2::Reach reach = l2_->read(request, place, log_);
-    recent = {request.line,
-              sender.group,
-              sender.sm,
-              request.cycle,
-              static_cast<SectorMask>(request.sectors | pending),
-              1,
-              reach};
-    return reach;
-}
-
-inline void MemorySystem::arrive(const Approaching& next, TripTally& trips) {
-    const LineRequest& request = *next.request;
-    CacheTraffic& traffic = log_.sites[request.site];
-    if (request.kind == LineRequest::Kind::read)
-        return trips.add(request, read(request, next.place, next.sender), next.sender.sm);
-    if (request.kind == LineRequest::Kind::write) {
-        traffic.l2_write_requests += request.weight;
-        traffic.l2_write_sectors += request.weight * sector_count(request.sectors);
-        l2_->write(request, *next.bytes, next.place, log_);
-    } else {
-        traffic.l2_atomic_requests += request.weight * request.passes;
-        traffic.l2_atomic_sectors += request.sector_visits();
-        trips.add(request, l2_->update(request, next.place, log_), next.sender.sm);
-    }
-    note_update(request);
-}
-
-/// The model's L2 is far larger than the processor's, so its sets are fetched some requests ahead.
-void MemorySystem::through_l2(MemorySystem& system, std::span<const Outbox> outboxes) {
-    constexpr std::size_t ahead = 32;
-    std::array<Approaching, ahead> line_up;
-    std::size_t count = 0;
+void MemorySystem::through_l2(MemorySystem& system, const Outbox::Epoch& requests, unsigned sm) {
     TripTally trips(system.trips_);
-    L2& l2 = *system.l2_;
-    for (std::size_t sm = 0; sm < outboxes.size(); ++sm) {
-        if (outboxes[sm].requests.empty()) continue;
-        if (sm + 1 < outboxes.size()) outboxes[sm + 1].prefetch();
-        const Sender sender{static_cast<std::uint16_t>(sm),
-                            static_cast<std::uint16_t>(sm / sms_in_group(system.card_))};
-        const unsigned half = sender.group % system.card_.l2.halves;
-        const ByteMasks* bytes = outboxes[sm].written.data();
-        for (const LineRequest& request : outboxes[sm].requests) {
-            Approaching& next = line_up[count % ahead];
-            if (count++ >= ahead) system.arrive(next, trips);
-            const bool is_write = request.kind == LineRequest::Kind::write;
-            const L2::Place place = l2.place(request.line, half);
-            l2.prefetch(place);
-            __builtin_prefetch(bytes);
-            next = {&request, bytes, place, sender};
-            bytes += is_write ? 1 : 0;
+    Delivery delivery(system, requests, sm);
+    for (const Burst& burst : requests.bursts) {
+        if (burst.kind == Burst::Kind::write) {
+            delivery.write(burst);
+        } else {
+            trips.add(burst, burst.kind == Burst::Kind::read ? delivery.read(burst)
+                                                             : delivery.update(burst));
         }
     }
-    for (std::size_t left = std::min(count, ahead); left > 0; --left)
-        system.arrive(line_up[(count - left) % ahead], trips);
 }
 
-void MemorySystem::straight_to_dram(const Outbox& outbox) {
+void MemorySystem::straight_to_dram(Outbox::Epoch requests) {
     TripTally trips(trips_);
     MemoryActivity& activity = log_.activity;
-    const ByteMasks* written = outbox.written.data();
-    for (const LineRequest& request : outbox.requests) {
-        const Count bytes = request.weight * sector_count(request.sectors) * sector_bytes;
-        partition_bytes_[request.line.start().value / partition_piece_bytes %
-                         partition_bytes_.size()] += bytes;
-        if (request.kind != LineRequest::Kind::write) {
-            log_.sites[request.site].dram_read_bytes += bytes;
-            activity.dram_line_reads += request.weight;
-            trips.add(request, L2::Reach::dram);
-        } else {
+    const ByteMasks* written = requests.written.data();
+    for (const Burst& burst : requests.bursts) {
+        const bool reads = burst.kind != Burst::Kind::write;
+        const bool writes = burst.kind != Burst::Kind::read;
+        Count bytes = 0;
+        for (const LineRequest request : requests.lines.first(burst.lines)) {
+            const Count moved = burst.weight * sector_count(request.sectors()) * sector_bytes;
+            bytes += moved;
+            partition_bytes_[request.line().start().value / partition_piece_bytes %
+                             partition_bytes_.size()] += moved;
+            if (reads && writes) note_update(request, burst, *requests.passes++);
+            if (reads) continue;
             activity.partial_write_sectors +=
-                request.weight * sector_count(request.sectors & ~whole_sectors(*written++));
+                burst.weight * sector_count(request.sectors() & ~whole_sectors(*written++));
         }
-        if (request.kind != LineRequest::Kind::read) {
-            log_.sites[request.site].dram_write_bytes += bytes;
-            activity.dram_line_writes += request.weight;
+        requests.lines = requests.lines.subspan(burst.lines);
+        if (reads) {
+            log_.sites[burst.site].dram_read_bytes += bytes;
+            activity.dram_line_reads += burst.weight * burst.lines;
+            trips.add(burst, L2::Reach::dram);
         }
-        if (request.kind == LineRequest::Kind::atomic) note_update(request);
+        if (writes) {
+            log_.sites[burst.site].dram_write_bytes += bytes;
+            activity.dram_line_writes += burst.weight * burst.lines;
+        }
     }
 }
 
-inline void MemorySystem::note_update(const LineRequest& request) {
+inline void MemorySystem::note_update(LineRequest request, const Burst& burst,
+                                      AtomicPasses passes) {
     constexpr unsigned lines_in_one_slice = 4;
-    slices_.add(request.line.value / lines_in_one_slice, request.sector_visits());
-    if (request.adds_floats)
-        float_sectors_.add(
-            request.line.value * sectors_per_line + std::countr_zero(request.sectors),
-            request.weight * request.passes);
+    const std::uint64_t line = request.line().value;
+    slices_.add(line / lines_in_one_slice, burst.weight * sector_visits(request, passes));
+    if (burst.kind == Burst::Kind::float_atomic)
+        float_sectors_.add(line * sectors_per_line + std::countr_zero(request.sectors()),
+                           burst.weight * passes.count);
 }
 
 }  // namespace warpcost

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "sim/caches/l2.hpp"
 
@@ -19,25 +20,24 @@ struct TripCounts {
 class HotSpot {
 public:
     void add(std::uint64_t place, Count load) {
-        if (loads_.empty()) loads_.resize(tracked);
+        is_used_ = true;
         // Neighbouring places are kept apart, so that only those that are really hot stand out.
         loads_[(place + (scramble(place / tracked) >> 32)) % tracked] += load;
     }
     void end_span() {
-        if (!loads_.empty()) total_ += std::ranges::max(loads_);
-        loads_.clear();
+        if (!std::exchange(is_used_, false)) return;
+        total_ += std::ranges::max(loads_);
+        loads_ = {};
     }
     Count total() const { return total_; }
 
 private:
     static constexpr std::size_t tracked = 2048;
 
-    std::vector<Count> loads_;
+    std::array<Count, tracked> loads_{};
     Count total_ = 0;
+    bool is_used_ = false;
 };
-
-/// SMs come in groups, as in GPCs. A group is wired to one half of L2, and its reads can merge.
-inline unsigned sms_in_group(const Card& card) { return card.l2.merging_sms * card.l2.merging_sms; }
 
 /// Everything beyond the SMs. It is given their requests an epoch at a time, and nothing that it
 /// finds goes back to them.
@@ -46,8 +46,8 @@ public:
     /// `l2` is null on a card that has none.
     MemorySystem(const Card& card, std::shared_ptr<L2> l2);
 
-    /// `outboxes` are by SM, and are emptied.
-    void apply(std::span<Outbox> outboxes, std::size_t site_count);
+    /// `outboxes` are by SM.
+    void apply(std::span<const Outbox> outboxes, std::size_t epoch, std::size_t site_count);
     void end_span();
 
     const TrafficLog& log() const { return log_; }
@@ -59,11 +59,6 @@ public:
     Bytes busiest_partition() const { return busiest_partition_; }
 
 private:
-    struct Sender {
-        std::uint16_t sm = 0;
-        std::uint16_t group = 0;  ///< Of SMs whose reads can merge.
-    };
-
     struct RecentRead {
         LineIndex line;
         std::uint16_t group = 0;
@@ -74,27 +69,19 @@ private:
         L2::Reach reach = L2::Reach::near_half;
     };
 
-    /// A request whose sets the processor is still fetching.
-    struct Approaching {
-        const LineRequest* request = nullptr;
-        const ByteMasks* bytes = nullptr;
-        L2::Place place;
-        Sender sender;
-    };
-
     class TripTally;
+    class Delivery;
 
-    static void through_l2(MemorySystem& system, std::span<const Outbox> outboxes);
-    void arrive(const Approaching& next, TripTally& trips);
-    L2::Reach read(const LineRequest& request, L2::Place place, Sender sender);
-    void straight_to_dram(const Outbox& outbox);
-    void note_update(const LineRequest& request);
+    static void through_l2(MemorySystem& system, const Outbox::Epoch& requests, unsigned sm);
+    void straight_to_dram(Outbox::Epoch requests);
+    void note_update(LineRequest request, const Burst& burst, AtomicPasses passes);
 
     const Card& card_;
     std::shared_ptr<L2> l2_;
     TrafficLog log_;
     TripCounts trips_;
     std::vector<RecentRead> recent_reads_;
+    Pile<L2::Place> places_;  ///< Of one SM's lines.
     HotSpot slices_;
     HotSpot float_sectors_;
     unsigned epochs_ = 0;

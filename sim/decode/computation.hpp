@@ -14,6 +14,14 @@ struct Computation {
     MachineCost cost{.depth = 0};
     Algebra algebra = Algebra::other;
     u64 immediate = 0;
+    bool wraps_early = false;
+
+    /// For a handler that looks at only as many bits of a register as the type has.
+    Computation on_values_of(Type type) const {
+        Computation result = *this;
+        result.wraps_early |= bits_of(type) < 32;
+        return result;
+    }
 
     /// Hands the handler a small struct or enum, which `mode_of` reads back.
     template <class Mode>
@@ -26,7 +34,7 @@ struct Computation {
     }
 
     Computation costing(const MachineCost& other) const {
-        return {handler, other, algebra, immediate};
+        return {handler, other, algebra, immediate, wraps_early};
     }
 
     /// For a step of an expansion that the hardware does not take.

@@ -32,6 +32,7 @@ Instruction& Emitter::compute(const Computation& what, Operands outputs, Operand
     Instruction& made = emit(Kind::compute, std::move(outputs), std::move(inputs), what.immediate);
     made.handler = what.handler;
     made.algebra = what.algebra;
+    made.wraps_early = what.wraps_early;
     made.cost = what.cost;
     return made;
 }

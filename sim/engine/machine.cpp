@@ -20,7 +20,8 @@ constexpr Count steps_worth_sharing = 2000;
 std::vector<unsigned> order_of_dealing(const Card& card) {
     std::vector<unsigned> order(card.sms);
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](unsigned sm) { return sm % sms_in_group(card) / 2; });
+    std::ranges::stable_sort(order, {},
+                             [&](unsigned sm) { return sm % card.l2.sms_per_group / 2; });
     return order;
 }
 
@@ -31,18 +32,16 @@ Machine::Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads)
       l2_lines_(l2 ? l2->capacity_in_lines() : 0),
       crew_(threads),
       sites_(setup.grid),
+      tapes_(setup, sites_),
       benches_(crew_.size()),
       sms_(setup.card.sms),
       dealing_order_(order_of_dealing(setup.card)),
-      filling_(longest_round * setup.card.sms),
+      filling_(setup.card.sms),
       draining_(filling_.size()),
       memory_(setup.card, std::move(l2)) {}
 
 Workbench& Machine::bench_of(unsigned worker) {
-    if (!benches_[worker]) {
-        benches_[worker] = std::make_unique<Workbench>(Workbench{
-            {setup_.coalescer, setup_.grid.program.accesses.size()}, {setup_.grid, sites_}});
-    }
+    if (!benches_[worker]) benches_[worker] = std::make_unique<Workbench>(setup_, sites_);
     return *benches_[worker];
 }
 
@@ -54,9 +53,10 @@ void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
         for (const unsigned index : dealing_order_) {
             std::unique_ptr<Sm>& sm = sms_[index];
             if (sm && sm->blocks_held() > held) continue;
-            const std::optional<Ticket> ticket = dealer.next(filled);
+            std::optional<Ticket> ticket = dealer.next(filled);
             if (!ticket) break;
             if (!sm) sm = std::make_unique<Sm>(setup_, index);
+            ticket->playback = tapes_.play(ticket->block, ticket->weight);
             sm->give(*ticket);
             has_weighted_blocks_ |= ticket->weight != 1;
         }
@@ -68,27 +68,29 @@ void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
 }
 
 void Machine::drain(std::size_t site_count) {
-    for (Count epoch = 0; epoch < draining_epochs_; ++epoch) {
-        memory_.apply(std::span(draining_).subspan(epoch * sms_.size(), sms_.size()), site_count);
-    }
+    for (Count epoch = 0; epoch < draining_epochs_; ++epoch)
+        memory_.apply(draining_, epoch, site_count);
+    for (Outbox& outbox : draining_) outbox.clear();
 }
 
 void Machine::run_round(Round& round, bool in_parallel) {
     const std::size_t site_count = sites_.size();
+    const bool prefetches = round.epochs > 1;
     std::atomic<Count> steps = 0;
     std::atomic<Count> line_requests = 0;
     std::atomic<Count> finished_blocks = 0;
     const auto run_sm = [&](unsigned index, Workbench& bench) {
         Sm& sm = *sms_[index];
         const Count held = sm.blocks_held();
-        Round own;
+        Outbox& outbox = filling_[index];
+        if (prefetches) sm.prefetch();
+        Count own_steps = 0;
         for (Count epoch = 0; epoch < round.epochs; ++epoch) {
-            Outbox& outbox = filling_[epoch * sms_.size() + index];
-            own.steps += sm.advance(round.first_epoch + epoch, bench, outbox);
-            own.line_requests += outbox.requests.size();
+            own_steps += sm.advance(round.first_epoch + epoch, bench, outbox);
+            outbox.end_epoch();
         }
-        steps += own.steps;
-        line_requests += own.line_requests;
+        steps += own_steps;
+        line_requests += outbox.lines.size();
         finished_blocks += held - sm.blocks_held();
     };
     const std::size_t shares =
@@ -115,12 +117,12 @@ void Machine::watch_for_stall(const Round& round) {
     constexpr Count steps_per_line = 4;  // So that a loop of accesses is stopped about as soon.
     stalled_steps_ += round.steps + steps_per_line * round.line_requests;
     if (round.finished_blocks > 0) stalled_steps_ = 0;
-    const Count limit = setup_.grid.options.limits.warp_steps;
+    const Count limit = setup_.grid.options.limits.block_steps;
     if (stalled_steps_ < limit / 4) checked_stall_ = false;
     if (stalled_steps_ < limit / 4 || checked_stall_) return;
     if (!setup_.grid.program.blocks_interact) {
         run_alone(setup_.grid, sms_[busy_.front()]->oldest_block().value_or(0),
-                  setup_.loop_stretch);
+                  setup_.loop_excerpt);
         checked_stall_ = true;
     } else if (stalled_steps_ > limit) {
         throw KernelFault(FaultKind::limit,

@@ -5,6 +5,7 @@
 #include "base/system/parallel.hpp"
 #include "sim/caches/memory_system.hpp"
 #include "sim/engine/sampling/block_dealer.hpp"
+#include "sim/engine/tapes/tape_deck.hpp"
 
 namespace warpcost {
 
@@ -45,11 +46,12 @@ private:
     Count l2_lines_;
     Crew crew_;
     SiteIndex sites_;
+    TapeDeck tapes_;
     std::vector<std::unique_ptr<Workbench>> benches_;
     std::vector<std::unique_ptr<Sm>> sms_;  ///< Each is made when it gets its first block.
     std::vector<unsigned> dealing_order_;
     std::vector<unsigned> busy_;
-    std::vector<Outbox> filling_;  ///< By epoch of the round, and then by SM.
+    std::vector<Outbox> filling_;  ///< By SM.
     std::vector<Outbox> draining_;
     MemorySystem memory_;
 

@@ -40,7 +40,7 @@ public:
     Totals run() {
         constexpr double second_effort = 3;
         Totals totals = with_effort(options_.effort);
-        // The first blocks run until L2 is full, but only longer stretches do that for a loop.
+        // The first blocks run until L2 is full, but only longer excerpts do that for a loop.
         if (far_reuse_is_unseen_ && skips_turns_ && options_.caches == nullptr &&
             options_.effort >= 1)
             totals = with_effort(second_effort * options_.effort);
@@ -69,7 +69,7 @@ private:
 
     Totals with_effort(double effort) {
         const SamplePlan plan = plan_for(effort);
-        skips_turns_ = plan.loop_stretch != 0;
+        skips_turns_ = plan.loop_excerpt != 0;
         if (options_.caches != nullptr && !options_.caches->l2)
             options_.caches->l2 = empty_l2(card_);
         const std::shared_ptr<L2> l2 =
@@ -83,7 +83,7 @@ private:
                 double share) {
         Grid grid = fresh_grid();
         const SmSetup setup{
-            grid, card_, coalescer_, occupancy_, plan.loop_stretch, options_.rewrite};
+            grid, card_, coalescer_, occupancy_, plan.loop_excerpt, options_.rewrite};
         Machine machine(setup, l2, options_.threads);
         BlockDealer dealer(plan, launch_.grid, wave_);
         machine.run(dealer, [&](double done) {

@@ -124,6 +124,7 @@ Totals Machine::totals() {
     for (std::size_t worker = 1; worker < benches_.size(); ++worker) {
         if (benches_[worker]) ledger.absorb(benches_[worker]->ledger);
     }
+    tapes_.enter_all(ledger);
     Totals totals{.extents = ledger.extents(grid.launch), .occupancy = setup_.occupancy};
     const std::vector<SiteSums>& sums = ledger.sites();
     for (const auto& [key, id] : sites_.sites()) {

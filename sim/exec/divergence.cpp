@@ -99,7 +99,7 @@ void RunningWarp::fault_endless(const Step& jump) const {
     fault(jump, running_.first(), FaultKind::limit,
           fmt::format("this loop seems endless: one block has run {} instructions; if it does end, "
                       "raise the limit with --max-steps",
-                      grid_->options.limits.warp_steps));
+                      grid_->options.limits.block_steps));
 }
 
 }  // namespace warpcost

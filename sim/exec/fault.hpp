@@ -25,8 +25,8 @@ private:
 
 /// What stops a kernel that would never end. Each can be raised.
 struct ExecutionLimits {
-    Count warp_steps = Count{1} << 29;  ///< Instructions evaluated by the warps of one block.
-    Bytes memory{Count{4} << 30};       ///< Held for what the kernel stores, and for its registers.
+    Count block_steps = Count{1} << 29;  ///< Instructions evaluated by the warps of one block.
+    Bytes memory{Count{4} << 30};  ///< Held for what the kernel stores, and for its registers.
 };
 
 }  // namespace warpcost

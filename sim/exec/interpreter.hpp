@@ -9,6 +9,8 @@ namespace warpcost {
 /// An observer that does nothing; others hide the members that they need. Those that return a flag
 /// can pause the warp, which then resumes after that step.
 struct Unobserved {
+    static void before_computing(const Step& /*step*/, LaneMask /*active*/) {}
+    static void before_access(const Step& /*step*/, LaneMask /*active*/) {}
     /// An access, or its part in one space. `on_idle_access` is for one with no active lane.
     static void on_request(const Step& /*step*/, const Request& /*request*/) {}
     static void on_idle_access(const Step& /*step*/) {}
@@ -108,6 +110,7 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
 template <class Observer>
 void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) {
     Request request;
+    observer.before_access(step, active);
     for (LaneMask left = active; left.any(); left &= ~request.lanes) {
         if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
         if (!step.memory.is_hidden && request.space != Space::parameter)
@@ -119,7 +122,7 @@ void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) 
 
 inline bool RunningWarp::follow(const Step& jump, LaneMask taken) {
     if (jump.taken <= pc_ && taken.any()) {
-        if (block_->steps > grid_->options.limits.warp_steps) fault_endless(jump);
+        if (block_->steps > grid_->options.limits.block_steps) fault_endless(jump);
         // Lanes that poll in vain step aside for other warps. The rest of their own warp may be
         // waiting for them at a shuffle, so it gets a turn only if it seems to hold what they want.
         constexpr unsigned patience = 32;
@@ -149,8 +152,10 @@ Stop RunningWarp::run(Observer& observer) {
         const Step* step = &steps[pc_];
         const Step* const first = step;
         for (; step->action == Action::compute; ++step) {
-            if (const LaneMask active = guarded_lanes(*step); active.any())
-                step->handler(*step, *this, active);
+            const LaneMask active = guarded_lanes(*step);
+            if (active.none()) continue;
+            observer.before_computing(*step, active);
+            step->handler(*step, *this, active);
         }
         block_->steps += step - first + 1;
         pc_ = step - steps;

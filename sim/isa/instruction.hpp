@@ -60,13 +60,18 @@ enum class Algebra : std::uint8_t {
     multiply,  ///< The low or the wide product.
     multiply_add,
     shift_left,
-    logic,    ///< and, or, xor, not.
+    shift_right,
+    minimum,
+    maximum,
+    mask,     ///< and.
+    logic,    ///< or, xor, not, and any function of three inputs.
     compare,  ///< Of inputs 0 and 1 alone.
     select,
     float_multiply,   ///< With no stated rounding, so that the assembler may fuse it.
     float_add,        ///< Likewise; also a subtraction.
     float_sign,       ///< neg and abs, which machine instructions apply to operands for free.
     launch_constant,  ///< Reads the size of the block or the grid.
+    block_index,      ///< Reads blockIdx along the axis `immediate`.
 };
 
 /// `fma` takes single-precision arithmetic and integer products; `alu` other integer work, logic,
@@ -111,6 +116,7 @@ struct Instruction {
     bool owns_outputs = false;
 
     Algebra algebra = Algebra::other;
+    bool wraps_early = false;            ///< Its Algebra holds in fewer than 32 bits only.
     bool starts_ptx_instruction = true;  ///< False for the later parts of an expansion.
     bool forbids_unrolling = false;      ///< Its loop has `.pragma "nounroll"`.
     MemoryOperand memory;

@@ -33,8 +33,11 @@ public:
             case Algebra::resize:
                 if (only_feeds(step, Algebra::add)) make_free(step);
                 break;
+            case Algebra::mask:
             case Algebra::logic:
-                if (takes(step, Algebra::compare) || takes(step, Algebra::logic)) make_free(step);
+                if (takes(step, Algebra::compare) || takes(step, Algebra::mask) ||
+                    takes(step, Algebra::logic))
+                    make_free(step);
                 break;
             case Algebra::float_multiply:
                 if (only_feeds(step, Algebra::float_add)) make_free(step);

@@ -9,7 +9,7 @@
 namespace warpcost {
 
 /// Loads that are in flight together share a scoreboard, and are waited for together.
-inline constexpr unsigned scoreboard_count = 64;
+inline constexpr unsigned most_scoreboards = 64;
 
 /// For loads that the machine code does not wait for: it has six scoreboards.
 inline constexpr std::uint8_t unawaited_scoreboard = 6;

@@ -34,7 +34,8 @@ bool goes_far(const Step& step) {
 /// A move that the assembler removes, so that it does not wait for its input.
 bool only_renames(const Step& step) {
     return step.action == Action::compute && machine_instructions(step) == 0 &&
-           (step.algebra == Algebra::copy || step.algebra == Algebra::other);
+           (step.algebra == Algebra::copy || step.algebra == Algebra::shift_right ||
+            step.algebra == Algebra::other);
 }
 
 /// A guarded load also holds its address and its predicate, of which there are few.
@@ -136,7 +137,7 @@ private:
             if (!goes_far(step)) continue;
             if (last_load != places[at]) ++scoreboards_used_;
             last_load = places[at];
-            step.scoreboard = scoreboards_used_ % scoreboard_count;
+            step.scoreboard = scoreboards_used_ % most_scoreboards;
         }
         block.body = std::move(body);
     }
@@ -237,7 +238,7 @@ private:
         const auto dependences = find_dependences(block, origins_);
         std::vector<float> start(block.body.size() + 1);
         std::vector<float> latency(start.size());
-        std::array<float, scoreboard_count> arrived{};
+        std::array<float, most_scoreboards> arrived{};
         float issued = 0;
         float now = 0;
         float timed = 0;

@@ -68,6 +68,7 @@ private:
             case Algebra::resize: return input(0);
             case Algebra::add: return sum(input(0), input(1));
             case Algebra::subtract:
+            case Algebra::mask:
             case Algebra::logic:
                 return step.inputs.size() == 2
                            ? reduced(std::min(input(0).factor(), input(1).factor()), 0)

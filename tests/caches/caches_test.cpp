@@ -16,24 +16,31 @@ constexpr ByteMasks first_word{0xF};
 class TinyL2 {
 public:
     explicit TinyL2(unsigned halves = 1, unsigned merging_sms = 1)
-        : card_{.l2 = {one_set * halves, halves, merging_sms},
+        : card_{.l2 = {one_set * halves, halves, merging_sms * merging_sms, merging_sms},
                 .dram = {.fetch_size = Bytes(64), .completes_partial_sectors = true}},
           memory_(card_, std::make_shared<L2>(card_)) {}
 
     void read(Count line, SectorMask sectors = 1, unsigned sm = 0) {
-        send(LineRequest{.line = {line}, .sectors = sectors}, sm);
+        send({}, {{line}, sectors}, sm);
     }
-    void write(Count line, ByteMasks bytes = whole_first_sector) {
-        outboxes_[0].written.push_back(bytes);
-        send(LineRequest{.line = {line}, .kind = LineRequest::Kind::write, .sectors = 1}, 0);
+    void write(Count line, ByteMasks bytes = whole_first_sector, SiteId site = 0) {
+        outboxes_[0].written.push(bytes);
+        send({.site = site, .kind = Burst::Kind::write}, {{line}, 1}, 0);
     }
-    void send(const LineRequest& request, unsigned sm) {
-        outboxes_[sm].requests.push_back(request);
+    void update(Count line) {
+        outboxes_[0].passes.push({});
+        send({.kind = Burst::Kind::atomic}, {{line}, whole_line}, 0);
+    }
+    void send(const Burst& burst, LineRequest request, unsigned sm) {
+        outboxes_[sm].bursts.push(burst);
+        outboxes_[sm].lines.push(request);
     }
 
-    const CacheTraffic& traffic() {
-        memory_.apply(outboxes_, 1);
-        return memory_.log().sites[0];
+    const CacheTraffic& traffic(SiteId site = 0) {
+        for (Outbox& outbox : outboxes_) outbox.end_epoch();
+        memory_.apply(outboxes_, 0, 2);
+        for (Outbox& outbox : outboxes_) outbox.clear();
+        return memory_.log().sites[site];
     }
     const MemorySystem& finished() {
         traffic();
@@ -47,10 +54,28 @@ private:
     std::array<Outbox, 4> outboxes_;
 };
 
+/// An L1 of one set.
+class TinyL1 {
+public:
+    L1::Lookup load(LineIndex line, SectorMask sectors) {
+        return cache_.load(line, sectors, cursor_);
+    }
+    void store(LineIndex line, SectorMask sectors) { cache_.store(line, sectors, 0, cursor_); }
+    void drop(LineIndex line) { cache_.drop(line, cursor_); }
+
+private:
+    L1 cache_{one_set};
+    L1::Cursor cursor_;
+};
+
+std::uint32_t set_of(const SetMap& map, Count line) {
+    return map.set_of({line}, map.span_of({line}));
+}
+
 }  // namespace
 
 TEST_CASE("L1 fetches only the sectors that it lacks") {
-    L1 cache(one_set);
+    TinyL1 cache;
     CHECK(cache.load({7}, 0b0011).missing == 0b0011);
     CHECK(cache.load({7}, 0b0110).missing == 0b0100);
     CHECK(cache.load({7}, 0b0111).missing == 0);
@@ -59,7 +84,7 @@ TEST_CASE("L1 fetches only the sectors that it lacks") {
 TEST_CASE(
     "L1 keeps all that fits; after four more, each new line pushes one out with a chance of 1 in "
     "12") {
-    L1 cache(one_set);
+    TinyL1 cache;
     for (Count line = 0; line < 16; ++line) cache.load({line}, 1);
     for (Count line = 0; line < 16; ++line) CHECK(cache.load({line}, 1).missing == 0);
 
@@ -83,8 +108,8 @@ TEST_CASE("a seventeenth line pushes the one that was used longest ago out of L2
 
 TEST_CASE(
     "a store that allocates makes its whole sectors hits, and one that does not drops the line") {
-    L1 cache(one_set);
-    cache.store({3}, 0b0001, 0);
+    TinyL1 cache;
+    cache.store({3}, 0b0001);
     CHECK(cache.load({3}, 0b0011).missing == 0b0010);
     cache.drop({3});
     CHECK(cache.load({3}, 0b0011).missing == 0b0011);
@@ -96,8 +121,8 @@ TEST_CASE("dense lines fill the sets evenly, and a stride of the number of sets 
     std::set<std::uint32_t> dense;
     std::set<std::uint32_t> strided;
     for (Count k = 0; k < sets; ++k) {
-        dense.insert(map.place({Count{5} * sets + k}).set);
-        strided.insert(map.place({k * sets}).set);
+        dense.insert(set_of(map, Count{5} * sets + k));
+        strided.insert(set_of(map, k * sets));
     }
     CHECK(dense.size() == sets);
     CHECK(strided.size() > sets * 3 / 4);
@@ -107,7 +132,7 @@ TEST_CASE("a stride of whole pairs of lines still uses odd sets and even ones") 
     const SetMap map(12800);
     double odd = 0;
     constexpr Count lines = 200000;
-    for (Count k = 0; k < lines; ++k) odd += map.place({4 * k}).set % 2;
+    for (Count k = 0; k < lines; ++k) odd += set_of(map, 4 * k) % 2;
     CHECK(odd / lines == doctest::Approx(0.5).epsilon(0.04));
 }
 
@@ -127,6 +152,17 @@ TEST_CASE("seven lines of a set stay dirty; the eighth writes the oldest back, w
     l2.read(0);
     CHECK(l2.traffic().dram_write_bytes == 32);
     CHECK(l2.traffic().dram_read_bytes == 0);
+}
+
+TEST_CASE("a write-back is charged to the site that last wrote the line") {
+    TinyL2 l2;
+    for (Count line = 0; line < 7; ++line) l2.write(line);
+    l2.write(5, whole_first_sector, 1);
+    l2.write(6, whole_first_sector, 1);
+    l2.write(6);
+    for (Count line = 100; line < 120; ++line) l2.read(line);
+    CHECK(l2.traffic(0).dram_write_bytes == 6 * 32);
+    CHECK(l2.traffic(1).dram_write_bytes == 32);
 }
 
 TEST_CASE("stores that hit write nothing back until a new line comes") {
@@ -180,7 +216,7 @@ TEST_CASE("neighbouring SMs share a read only if they make it at the same time")
     TinyL2 l2(1, 4);
     l2.read(0, 1, 0);
     l2.read(0, 1, 1);
-    l2.send(LineRequest{.line = {0}, .cycle = 1100, .sectors = 1}, 2);
+    l2.send({.cycle = 1100}, {{0}, 1}, 2);
     CHECK(l2.traffic().l2_read_requests == 2);
 }
 
@@ -193,11 +229,7 @@ TEST_CASE("one read serves only so many SMs") {
 TEST_CASE("atomics queue within 512 B, and not across it") {
     const auto queue_with = [](Count step) {
         TinyL2 l2;
-        for (Count k = 0; k < 4; ++k)
-            l2.send(
-                LineRequest{
-                    .line = {k * step}, .kind = LineRequest::Kind::atomic, .sectors = whole_line},
-                0);
+        for (Count k = 0; k < 4; ++k) l2.update(k * step);
         return l2.finished().hot_slice_sectors();
     };
     CHECK(queue_with(1) == 16);

@@ -15,7 +15,7 @@ Count stores_of(const std::string& body) {
 
 std::string fault_of(const Launch& launch, bool exact = true) {
     try {
-        simulate(launch, h100(), {.exact = exact, .limits = {.warp_steps = 200000}});
+        simulate(launch, h100(), {.exact = exact, .limits = {.block_steps = 200000}});
     } catch (const KernelFault& fault) {
         return fault.what();
     }

@@ -47,11 +47,6 @@ std::string random_tile_walk(unsigned seed) {
            "setp.lt.u32 %p1, %r9, 6; @%p1 bra TURN; st.global.u32 [%pout], %r8;";
 }
 
-/// A rewrite, even one that changes nothing, takes each request the plain way.
-SimulationOptions plain_way() {
-    return {.exact = true, .rewrite = [](std::uint32_t, Count, unsigned, WarpAccess&) {}};
-}
-
 }  // namespace
 
 TEST_CASE(

@@ -68,6 +68,8 @@ std::string fingerprint(const Totals& totals) {
                         site.traffic.l2_read_hit_sectors, site.traffic.dram_read_bytes,
                         site.traffic.dram_write_bytes, site.costliest.block, site.costliest.warp);
     }
+    for (const BufferExtent& extent : totals.exact ? totals.extents : std::vector<BufferExtent>())
+        text += fmt::format("bytes {} to {}\n", extent.first, extent.end);
     for (const DemandField& field : demand_fields())
         text += fmt::format("{} {}\n", field.name, totals.demand.*field.member);
     return text;

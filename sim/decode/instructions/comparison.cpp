@@ -79,7 +79,9 @@ Computation integer_test(const Operator& which, Type type) {
                    ? lanewise<is_less<T>, steps::SameOrder>()
                    : lanewise<is_equal<Unsigned<T>>, steps::SameEquality>();
     });
-    return Computation{handler, cost::alu(is_wide(type) ? 2 : 1), Algebra::compare}.with(which.how);
+    return Computation{handler, cost::alu(is_wide(type) ? 2 : 1), Algebra::compare}
+        .with(which.how)
+        .on_values_of(type);
 }
 
 Computation float_test(const Operator& which, Type type) {

@@ -210,7 +210,9 @@ Computation conversion(const ConversionRules& rules) {
     const bool resizes = !is_float(rules.to) && !is_float(rules.from) && !rules.saturates;
     return Computation{quick != nullptr ? quick : general_conversion(rules), conversion_cost(rules),
                        resizes ? Algebra::resize : Algebra::other}
-        .with(rules);
+        .with(rules)
+        .on_values_of(rules.from)
+        .on_values_of(rules.to);
 }
 
 void convert_pair(Builder& b, const ConversionRules& rules, Type from) {

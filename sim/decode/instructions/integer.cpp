@@ -163,7 +163,9 @@ Computation integer_extreme(Type type, bool is_max) {
         return is_max ? lanewise<greater_integer<T>, steps::SameOrder>()
                       : lanewise<lesser_integer<T>, steps::SameOrder>();
     });
-    return {handler, cost::alu(is_wide(type) ? 4 : 1)};
+    return Computation{handler, cost::alu(is_wide(type) ? 4 : 1),
+                       is_max ? Algebra::maximum : Algebra::minimum}
+        .on_values_of(type);
 }
 
 template <bool IsMax>
@@ -212,7 +214,8 @@ void decode_integer_mul(Builder& b) {
     }
     const Handler handler = for_widening(
         type, []<class T>(T) { return lanewise<wide_product<T>, steps::WideProduct>(); });
-    b.apply({handler, cost::fma(), Algebra::multiply}, bit_type(2 * bytes_of(type)), {type, type});
+    b.apply(Computation{handler, cost::fma(), Algebra::multiply}.on_values_of(type),
+            bit_type(2 * bytes_of(type)), {type, type});
 }
 
 /// mad.hi and mad24: the product, and then an addition that costs nothing more.
@@ -229,7 +232,8 @@ void decode_integer_mad(Builder& b) {
     const Handler handler = for_widening(
         type, []<class T>(T) { return lanewise<wide_product_plus<T>, steps::WideProduct>(); });
     const Type wide = bit_type(2 * bytes_of(type));
-    b.apply({handler, cost::fma(), Algebra::multiply_add}, wide, {type, type, wide});
+    b.apply(Computation{handler, cost::fma(), Algebra::multiply_add}.on_values_of(type), wide,
+            {type, type, wide});
 }
 
 struct Product24 {

@@ -128,7 +128,8 @@ constexpr auto logic_rows = std::to_array<Row>({
 Computation op::logic(Logic logic, Type type) {
     const std::array handlers{logic_handler<Logic::all>, logic_handler<Logic::any>,
                               logic_handler<Logic::differ>};
-    return {handlers[static_cast<std::size_t>(logic)](type), cost::alu_words(type), Algebra::logic};
+    return {handlers[static_cast<std::size_t>(logic)](type), cost::alu_words(type),
+            logic == Logic::all ? Algebra::mask : Algebra::logic};
 }
 
 Computation op::invert(Type type) {
@@ -144,9 +145,9 @@ Computation op::shift_left(Type type) {
 }
 
 Computation op::shift_right(Type type) {
-    return {for_integer(type,
-                        []<class T>(T) { return lanewise<shifted_right<T>, steps::ShiftRight>(); }),
-            cost::alu_words(type)};
+    const Handler handler = for_integer(
+        type, []<class T>(T) { return lanewise<shifted_right<T>, steps::ShiftRight>(); });
+    return Computation{handler, cost::alu_words(type), Algebra::shift_right}.on_values_of(type);
 }
 
 Family logic_instructions() { return {"Logic and shifts", logic_rows}; }

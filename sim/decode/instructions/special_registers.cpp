@@ -56,8 +56,8 @@ Word ticks_shifted(const Warp& warp, u64 shift) {
 }
 
 /// S2R is slow, but takes only one issue slot.
-constexpr Reading identity(Handler handler, u64 immediate = 0) {
-    return {.computation = {handler, cost::alu(), Algebra::other, immediate}};
+constexpr Reading identity(Handler handler, Algebra algebra = Algebra::other) {
+    return {.computation = {handler, cost::alu(), algebra}};
 }
 
 constexpr Reading launch_size(Handler handler) {
@@ -90,12 +90,12 @@ const std::vector<SpecialRegister>& special_registers() {
     static const std::vector<SpecialRegister> all{
         {"%tid", identity(read_thread_index), axes},
         {"%ntid", launch_size(read_uniform<block_size_along>), axes},
-        {"%ctaid", identity(read_uniform<block_index_along>), axes},
+        {"%ctaid", identity(read_uniform<block_index_along>, Algebra::block_index), axes},
         {"%nctaid", launch_size(read_uniform<grid_size_along>), axes},
         {"%laneid", identity(read_lane_index)},
         {"%warpid", identity(read_uniform<warp_number>)},
         {"%nwarpid", fixed(64)},
-        {"%smid", identity(read_uniform<sm_number>)},
+        {"%smid", {.computation = {read_uniform<sm_number>, cost::alu()}, .changes = true}},
         {"%nsmid", identity(read_uniform<sm_total>)},
         {"%gridid", fixed(1, Type::u64)},
         {"%lanemask_eq", lane_mask({false, true, false})},
@@ -109,7 +109,7 @@ const std::vector<SpecialRegister>& special_registers() {
         {"%globaltimer", timer<u64>()},
         {"%globaltimer_lo", timer<u32>()},
         {"%globaltimer_hi", timer<u32>(32)},
-        {"%clusterid", identity(read_uniform<block_index_along>), axes},
+        {"%clusterid", identity(read_uniform<block_index_along>, Algebra::block_index), axes},
         {"%nclusterid", launch_size(read_uniform<grid_size_along>), axes},
         {"%cluster_ctaid", fixed(0), axes},
         {"%cluster_nctaid", fixed(1), axes},

@@ -82,39 +82,39 @@ void LoopSkipper::skip(const LoopTurn& turn, Count turns) {
 void LoopSkipper::look(const LoopTurn& turn, Chain& chain) {
     constexpr unsigned turns_to_observe = 3;
     LoopState& loop = turn.loop;
-    if (loop.stretches_left > 0) return end_stretch(turn, chain);
+    if (loop.excerpts_left > 0) return end_excerpt(turn, chain);
     const bool steady = observe(turn);
     if (++loop.observed < turns_to_observe) return;
     loop.observed = 0;
     const Count left = steady ? turns_left(turn) : 0;
-    loop.pieces_left = left / turn.stretch;
-    if (2 * loop.pieces_left < 3 * stretches) {
+    loop.pieces_left = left / turn.excerpt;
+    if (2 * loop.pieces_left < 3 * excerpts) {
         loop.next_look = 2 * loop.turns + left;
         return;
     }
-    loop.stretches_left = stretches;
-    begin_stretch(turn, chain);
+    loop.excerpts_left = excerpts;
+    begin_excerpt(turn, chain);
 }
 
-void LoopSkipper::begin_stretch(const LoopTurn& turn, const Chain& chain) {
+void LoopSkipper::begin_excerpt(const LoopTurn& turn, const Chain& chain) {
     LoopState& loop = turn.loop;
-    loop.factor = loop.pieces_left / loop.stretches_left;
+    loop.factor = loop.pieces_left / loop.excerpts_left;
     loop.pieces_left -= loop.factor;
-    skip(turn, (loop.factor - 1) / 2 * turn.stretch);
+    skip(turn, (loop.factor - 1) / 2 * turn.excerpt);
     weight_ *= loop.factor;
     loop.chain_before = chain;
-    loop.next_look = loop.turns + turn.stretch;
+    loop.next_look = loop.turns + turn.excerpt;
 }
 
-void LoopSkipper::end_stretch(const LoopTurn& turn, Chain& chain) {
+void LoopSkipper::end_excerpt(const LoopTurn& turn, Chain& chain) {
     LoopState& loop = turn.loop;
-    Chain of_stretch = chain;
-    of_stretch.add(loop.chain_before, -1);
-    chain.add(of_stretch, static_cast<double>(loop.factor - 1));
-    skip(turn, loop.factor / 2 * turn.stretch);
+    Chain of_excerpt = chain;
+    of_excerpt.add(loop.chain_before, -1);
+    chain.add(of_excerpt, static_cast<double>(loop.factor - 1));
+    skip(turn, loop.factor / 2 * turn.excerpt);
     weight_ /= loop.factor;
-    loop.next_look = loop.turns + 2 * turn.stretch;
-    if (--loop.stretches_left > 0) begin_stretch(turn, chain);
+    loop.next_look = loop.turns + 2 * turn.excerpt;
+    if (--loop.excerpts_left > 0) begin_excerpt(turn, chain);
 }
 
 }  // namespace warpcost

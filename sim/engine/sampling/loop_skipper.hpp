@@ -9,25 +9,25 @@
 namespace warpcost {
 
 /// Samples one warp's long loops. It measures how each counter moves, works out the turns that are
-/// left, and then runs a few evenly spaced stretches of them, each standing for those around it.
+/// left, and then runs a few evenly spaced excerpts of them, each standing for those around it.
 /// The first and last turns always run, and the weighted turns add up to the true number.
 class LoopSkipper {
 public:
-    static constexpr Count stretches = 3;
+    static constexpr Count excerpts = 3;
 
     /// How many turns of the whole loop the current one stands for.
     Count weight() const { return weight_; }
 
-    /// At the closing jump of a counted loop. `stretch` is the length of each stretch, in turns.
-    void on_turn(const Step& jump, LaneMask taken, const Program& program, Count stretch,
+    /// At the closing jump of a counted loop. `excerpt` is the length of each excerpt, in turns.
+    void on_turn(const Step& jump, LaneMask taken, const Program& program, Count excerpt,
                  Warp& warp, Chain& chain) {
         if (loops_.empty()) loops_.resize(program.counted_loops.size());
         LoopState& loop = loops_[jump.counted_loop];
         if (taken.none()) {
             loop.turns = loop.observed = 0;
             loop.next_look = 0;
-        } else if (++loop.turns >= std::max(loop.next_look, stretch)) {
-            look({loop, jump, program.counted_loops[jump.counted_loop].counters, taken, stretch,
+        } else if (++loop.turns >= std::max(loop.next_look, excerpt)) {
+            look({loop, jump, program.counted_loops[jump.counted_loop].counters, taken, excerpt,
                   warp},
                  chain);
         }
@@ -40,9 +40,9 @@ private:
         Count turns = 0;
         Count next_look = 0;
         unsigned observed = 0;  ///< Turns in a row for which `values` have been taken.
-        Count stretches_left = 0;
-        Count pieces_left = 0;  ///< Of the loop, each as long as a stretch.
-        Count factor = 1;       ///< The pieces that the current stretch stands for.
+        Count excerpts_left = 0;
+        Count pieces_left = 0;  ///< Of the loop, each as long as an excerpt.
+        Count factor = 1;       ///< The pieces that the current excerpt stands for.
         Chain chain_before;
         std::vector<Values> values;  ///< Of each counter, and last the gap that the exit test sees.
         std::vector<Values> deltas;
@@ -53,13 +53,13 @@ private:
         const Step& jump;
         const std::vector<Operand>& counters;
         LaneMask lanes;
-        Count stretch;
+        Count excerpt;
         Warp& warp;
     };
 
     void look(const LoopTurn& turn, Chain& chain);
-    void begin_stretch(const LoopTurn& turn, const Chain& chain);
-    void end_stretch(const LoopTurn& turn, Chain& chain);
+    void begin_excerpt(const LoopTurn& turn, const Chain& chain);
+    void end_excerpt(const LoopTurn& turn, Chain& chain);
     static bool observe(const LoopTurn& turn);
     static Count turns_left(const LoopTurn& turn);
     static void skip(const LoopTurn& turn, Count turns);

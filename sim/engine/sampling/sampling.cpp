@@ -16,7 +16,7 @@ constexpr double work_per_step = 10;
 constexpr double work_per_request = 50;
 constexpr double work_per_line = 40;
 
-constexpr Count shortest_stretch = 8;
+constexpr Count shortest_excerpt = 8;
 constexpr Count fewest_waves = 3;
 
 struct BlockWork {
@@ -29,8 +29,8 @@ class Prober : public Unobserved {
 public:
     explicit Prober(Grid& grid) : block_(grid, 0), skippers_(grid.warps_per_block()) {}
 
-    BlockWork probe(Count number, Count loop_stretch) {
-        stretch_ = loop_stretch;
+    BlockWork probe(Count number, Count loop_excerpt) {
+        excerpt_ = loop_excerpt;
         work_ = {};
         counted_steps_ = 0;
         for (block_.start(number); !block_.is_finished();) {
@@ -63,9 +63,9 @@ public:
     bool on_jump(const Step& step, LaneMask taken) {
         add(static_cast<double>(block_.steps - std::exchange(counted_steps_, block_.steps)) *
             work_per_step);
-        if (step.counted_loop != nowhere && stretch_ != 0) {
+        if (step.counted_loop != nowhere && excerpt_ != 0) {
             Chain unused;
-            skippers_[warp_].on_turn(step, taken, block_.grid().program, stretch_,
+            skippers_[warp_].on_turn(step, taken, block_.grid().program, excerpt_,
                                      block_.warp(warp_), unused);
         }
         return false;
@@ -80,7 +80,7 @@ private:
     Block block_;
     std::vector<LoopSkipper> skippers_;
     unsigned warp_ = 0;
-    Count stretch_ = 0;
+    Count excerpt_ = 0;
     Count counted_steps_ = 0;
     BlockWork work_;
 };
@@ -102,7 +102,7 @@ Survey survey_blocks(Prober& prober, Count blocks, double budget) {
             blocks <= fewest_probes
                 ? k
                 : static_cast<Count>(golden_fraction(k + 1) * static_cast<double>(blocks));
-        const BlockWork work = prober.probe(number, shortest_stretch);
+        const BlockWork work = prober.probe(number, shortest_excerpt);
         probes.emplace_back(work.whole, number);
         spent += work.simulated;
     }
@@ -126,8 +126,8 @@ double golden_fraction(Count k) {
     return std::fmod(static_cast<double>(k) * (std::numbers::phi - 1), 1.0);
 }
 
-void run_alone(Grid& grid, Count block, Count loop_stretch) {
-    Prober(grid).probe(block, loop_stretch);
+void run_alone(Grid& grid, Count block, Count loop_excerpt) {
+    Prober(grid).probe(block, loop_excerpt);
 }
 
 SamplePlan plan_sample(Grid& grid, Count wave, double effort) {
@@ -149,16 +149,16 @@ SamplePlan plan_sample(Grid& grid, Count wave, double effort) {
     const auto fewest_blocks = static_cast<double>(std::min(blocks, fewest_waves * wave));
     double work = survey.mean_work;
     if (work * fewest_blocks > 2 * budget && !grid.program.counted_loops.empty()) {
-        const auto work_with = [&](Count stretch) {
-            const BlockWork typical = prober.probe(survey.typical_block, stretch);
+        const auto work_with = [&](Count excerpt) {
+            const BlockWork typical = prober.probe(survey.typical_block, excerpt);
             return survey.mean_work * typical.simulated / typical.whole;
         };
-        work = work_with(plan.loop_stretch = shortest_stretch);
+        work = work_with(plan.loop_excerpt = shortest_excerpt);
         for (double longer = 0;
              work * fewest_blocks < budget &&
-             (longer = work_with(2 * plan.loop_stretch)) * fewest_blocks <= 2 * budget;
+             (longer = work_with(2 * plan.loop_excerpt)) * fewest_blocks <= 2 * budget;
              work = longer) {
-            plan.loop_stretch *= 2;
+            plan.loop_excerpt *= 2;
         }
     }
     const double affordable = std::max(fewest_blocks, budget / work);

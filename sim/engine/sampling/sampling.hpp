@@ -7,7 +7,7 @@ namespace warpcost {
 /// How much of a launch to simulate.
 struct SamplePlan {
     Count most_blocks = 0;   ///< All of them, if blocks are not sampled.
-    Count loop_stretch = 0;  ///< As in SmSetup.
+    Count loop_excerpt = 0;  ///< As in SmSetup.
     bool uneven = false;     ///< The work of a block depends on where in the grid it is.
 
     bool samples_blocks(Count blocks) const { return most_blocks < blocks; }
@@ -18,7 +18,7 @@ struct SamplePlan {
 SamplePlan plan_sample(Grid& grid, Count wave, double effort);
 
 /// Runs one block alone, so that a loop which never ends meets its limit.
-void run_alone(Grid& grid, Count block, Count loop_stretch);
+void run_alone(Grid& grid, Count block, Count loop_excerpt);
 
 /// Numbers from 0 to 1 that are evenly spread however many are taken, and have no period.
 double golden_fraction(Count k);

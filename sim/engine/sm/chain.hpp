@@ -23,7 +23,11 @@ struct Chain {
                 spread + factor - fresh};
     }
     void extend_to(const Chain& other) {
-        if (other.length > length) *this = other;
+        // Field by field: a whole copy would have to wait for the stores that made `other`.
+        if (other.length <= length) return;
+        length = other.length;
+        trips = other.trips;
+        spread = other.spread;
     }
     void add(const Chain& other, double times) {
         length += times * other.length;

@@ -33,6 +33,10 @@ Ledger::Ledger(const Grid& grid, SiteIndex& index)
       runs_(grid.program.accesses.size()),
       touched_(grid.launch.buffers.size(), {LineIndex{~0ULL}, LineIndex{}}) {}
 
+void Ledger::make_room_for(std::size_t site) {
+    sites_.resize(site_count_ = std::max(site_count_, site + 1));
+}
+
 void Ledger::end_run(Run& run) {
     if (run.requests > 0) repeat(run.site, run.cost, std::exchange(run.requests, 0));
 }
@@ -43,7 +47,7 @@ void Ledger::begin_run(Run& run, const Step& step, const Request& request, const
         run.site = index_->id_of(step, request);
         run.target = request.target;
         run.space = request.space;
-        if (run.site >= sites_.size()) sites_.resize(run.site + 1);
+        make_room_for(run.site);
     }
     run.serial = pattern.serial;
     const RequestCost& cost = run.cost = *pattern.cost;
@@ -60,7 +64,7 @@ const std::vector<SiteSums>& Ledger::sites() {
 
 void Ledger::absorb(Ledger& other) {
     const std::vector<SiteSums>& theirs = other.sites();
-    sites_.resize(std::max(sites_.size(), theirs.size()));
+    if (!theirs.empty()) make_room_for(theirs.size() - 1);
     for (std::size_t site = 0; site < theirs.size(); ++site) sites_[site].add(theirs[site]);
     for (std::size_t k = 0; k < stretch_counts.size(); ++k)
         stretch_counts[k] += other.stretch_counts[k];
@@ -74,6 +78,20 @@ void Ledger::absorb(Ledger& other) {
     split_wavefronts += other.split_wavefronts;
     barriers += other.barriers;
     simulated_instructions += other.simulated_instructions;
+}
+
+void Ledger::multiply(Count blocks, Count weight) {
+    sites();
+    for (SiteSums& site : sites_) {
+        site.requests *= weight;
+        const RequestCost once = std::exchange(site.cost, {});
+        site.cost.add(once, weight);
+    }
+    for (Count& count : stretch_counts) count *= weight;
+    for (Count* count :
+         {&shared_integer_passes, &shared_float_passes, &shared_float_rereads, &barriers})
+        *count *= weight;
+    simulated_instructions *= blocks;
 }
 
 std::vector<BufferExtent> Ledger::extents(const Launch& launch) const {

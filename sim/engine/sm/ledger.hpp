@@ -94,7 +94,7 @@ public:
 
     /// A request that was held back may have been entered by another thread.
     CacheTraffic& traffic(SiteId site) {
-        if (site >= sites_.size()) sites_.resize(site + 1);
+        if (site >= site_count_) make_room_for(site);
         return sites_[site].traffic;
     }
 
@@ -106,6 +106,10 @@ public:
 
     /// Adds another thread's counts to this one's.
     void absorb(Ledger& other);
+
+    /// For a ledger of one block: makes it that of `blocks` alike, which stand for `weight`.
+    void multiply(Count blocks, Count weight);
+
     const std::vector<SiteSums>& sites();
     std::vector<BufferExtent> extents(const Launch& launch) const;
 
@@ -133,10 +137,12 @@ private:
 
     void begin_run(Run& run, const Step& step, const Request& request, const Pattern& pattern);
     void end_run(Run& run);
+    void make_room_for(std::size_t site);
 
     SiteIndex* index_;
     std::vector<Run> runs_;
     std::vector<SiteSums> sites_;
+    std::size_t site_count_ = 0;  ///< Their size takes a division to find.
     std::vector<std::pair<LineIndex, LineIndex>> touched_;
 };
 

@@ -3,19 +3,21 @@
 namespace warpcost {
 
 MemoryPipe::MemoryPipe(const Card& card, Bytes carve_out)
-    : l1_(card.l1.size - std::min(card.l1.size, carve_out)),
-      allocates_on_store_(card.l1.allocates_on_store),
-      merges_(card.l1.allocates_on_store) {
+    : port(card.l1.merges_requests),
+      l1_(card.l1.size - std::min(card.l1.size, carve_out)),
+      allocates_on_store_(card.l1.allocates_on_store) {
     if (card.l1.read_only_size > Bytes{}) read_only_.emplace(card.l1.read_only_size);
 }
 
-void MemoryPipe::add_passes(const Request& atomic, std::span<LineRequest> lines) {
+void MemoryPipe::count_passes(const Request& atomic, std::span<const LineUse> lines,
+                              LineIndex origin, std::vector<AtomicPasses>& passes) {
     struct Repeat {
         std::uint64_t sector;
         unsigned pass;
 
         bool operator==(const Repeat&) const = default;
     };
+    passes.assign(lines.size(), {});
     PerLane<std::uint64_t> seen;
     PerLane<Repeat> repeats;
     std::size_t seen_count = 0;
@@ -30,10 +32,12 @@ void MemoryPipe::add_passes(const Request& atomic, std::span<LineRequest> lines)
             std::count(repeats.begin(), repeats.begin() + repeat_count, repeat) > 0)
             continue;
         repeats[repeat_count++] = repeat;
-        const auto line = std::ranges::find(lines, line_of({address}), &LineRequest::line);
+        const auto line = std::ranges::find(
+            lines, LineIndex{line_of({address}).value - origin.value}, &LineUse::line);
         if (line == lines.end()) continue;  // Its address has been rewritten.
-        line->passes = std::max<unsigned>(line->passes, repeat.pass + 1);
-        ++line->repeated_sectors;
+        AtomicPasses& own = passes[line - lines.begin()];
+        own.count = std::max<unsigned>(own.count, repeat.pass + 1);
+        ++own.repeated_sectors;
     }
 }
 

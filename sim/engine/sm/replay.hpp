@@ -2,21 +2,9 @@
 
 #include <vector>
 
-#include "sim/engine/sm/patterns.hpp"
+#include "sim/engine/sm/far_request.hpp"
 
 namespace warpcost {
-
-/// A coalesced request to far memory, ready to enter the SM's pipe.
-struct FarRequest {
-    const Step* step = nullptr;
-    Space space = Space::global;
-    SiteId site = 0;
-    unsigned tag_wavefronts = 0;
-    unsigned data_wavefronts = 0;
-    Count weight = 1;
-    Pattern pattern;                     ///< Its cost is not kept.
-    const Request* addresses = nullptr;  ///< Of an atomic whose lanes meet on a word.
-};
 
 /// One warp's way through a Script. The interpreter makes the requests in the order of the PTX;
 /// they are held here until their beats come.

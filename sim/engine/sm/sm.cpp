@@ -3,57 +3,73 @@
 #include <algorithm>
 
 #include "base/system/vectorised.hpp"
-#include "sim/engine/sm/turn.hpp"
+#include "sim/engine/sm/live_block.hpp"
 
 namespace warpcost {
 
 Sm::Sm(const SmSetup& setup, unsigned index)
-    : setup_(setup), index_(index), pipe_(setup.card, setup.occupancy.carve_out) {
+    : setup_(setup),
+      send_(vectorised<Turn::send>()),
+      interpret_(vectorised<interpret>()),
+      index_(index),
+      blocks_(setup.occupancy.blocks_per_sm),
+      pipe_(setup.card, setup.occupancy.carve_out) {
     const Program& program = setup.grid.program;
+    const unsigned warps = setup.occupancy.warps_per_block;
     if (!program.scripts.empty()) scoreboards_per_warp_ = unawaited_scoreboard + 1;
     for (const std::uint32_t access : program.accesses) {
         scoreboards_per_warp_ =
             std::max(scoreboards_per_warp_, program.steps[access].scoreboard + 1U);
     }
+    for (BlockSlot& block : blocks_) {
+        block.warps = (~std::uint64_t{0} >> (most_warps - warps)) << warps_.size();
+        warps_.insert(warps_.end(), warps, {.owner = &block});
+    }
+    scoreboards_.resize(warps_.size() * scoreboards_per_warp_);
+    copy_groups_.resize(warps_.size());
 }
 
-void Sm::start(Ticket ticket, double clock) {
-    const unsigned warps = setup_.occupancy.warps_per_block;
-    const auto place = static_cast<unsigned>(
-        std::ranges::find_if(blocks_, [](const auto& slot) { return !slot->in_use; }) -
-        blocks_.begin());
-    if (place == blocks_.size()) {
-        BlockSlot& added = *blocks_.emplace_back(std::make_unique<BlockSlot>(setup_, index_));
-        for (unsigned index = 0; index < warps; ++index)
-            warps_.push_back({&added.block.warp(index), &added});
-        scoreboards_.resize(warps_.size() * scoreboards_per_warp_);
-    }
-    BlockSlot& slot = *blocks_[place];
-    slot.block.start(ticket.block);
-    slot.weight = ticket.weight;
-    slot.in_use = true;
+Sm::~Sm() = default;
+
+void Sm::prefetch() const {
+    for (const WarpSlot& warp : warps_) prefetch_line(&warp);
+    for (std::size_t k = 0; k < scoreboards_.size(); k += 2) prefetch_line(&scoreboards_[k]);
+    pipe_.prefetch();
+}
+
+void Sm::start(const Ticket& ticket, double clock) {
+    BlockSlot& slot = *std::ranges::find(blocks_, 0U, &BlockSlot::unfinished);
+    slot.ticket = ticket;
+    slot.unfinished = slot.warps;
     slot.end = {};
     slot.work = 0;
+    const Tape* tape = ticket.playback.tape;
+    if (tape == nullptr) start_live(slot);
+    const unsigned first = std::countr_zero(slot.warps);
+    const unsigned warps = setup_.occupancy.warps_per_block;
     for (unsigned index = 0; index < warps; ++index) {
-        WarpSlot& warp = warps_[place * warps + index];
+        WarpSlot& warp = warps_[first + index];
         warp.now = {clock + index};
-        warp.weight = ticket.weight;
-        warp.copy_groups.clear();
-        warp.unrolled_turn = 0;
-        due_[place * warps + index] = warp.now.clock;
-        ready_ |= std::uint64_t{1} << (place * warps + index);
+        warp.next_act = tape == nullptr ? nullptr : &tape->acts[tape->first_acts[index]];
+        copy_groups_[first + index].clear();
+        due_[first + index] = warp.now.clock;
     }
-    std::fill_n(scoreboards_.begin() + std::ptrdiff_t{place} * warps * scoreboards_per_warp_,
+    std::fill_n(scoreboards_.begin() + std::ptrdiff_t{first} * scoreboards_per_warp_,
                 warps * scoreboards_per_warp_, Moment{});
-    slot.warps = (~std::uint64_t{0} >> (most_warps - warps)) << (place * warps);
+    ready_ |= slot.warps;
     by_age_.push_back(slot.warps);
     ++resident_;
 }
 
+void Sm::start_live(BlockSlot& slot) {
+    if (!slot.live) slot.live = std::make_unique<LiveBlock>(setup_, index_);
+    slot.live->start(slot.ticket);
+}
+
 std::optional<Count> Sm::oldest_block() const {
     std::optional<Count> oldest;
-    for (const auto& slot : blocks_) {
-        if (slot->in_use) oldest = std::min(oldest.value_or(~Count{0}), slot->block.number());
+    for (const BlockSlot& slot : blocks_) {
+        if (slot.unfinished != 0) oldest = std::min(oldest.value_or(~Count{0}), slot.ticket.block);
     }
     return oldest;
 }
@@ -62,7 +78,7 @@ std::optional<Count> Sm::oldest_block() const {
 /// up, their answers come in the order of asking.
 double Sm::overdue_before() const {
     constexpr double long_wait = 512;
-    const bool port_has_room = pipe_.drained_at() < pipe_free_ + 0.9 * port_backlog;
+    const bool port_has_room = pipe_.port.drained_at() < pipe_free_ + 0.9 * port_backlog;
     return port_has_room ? pipe_free_ - long_wait : 0;
 }
 
@@ -90,8 +106,27 @@ Count Sm::advance(Count epoch, Workbench& bench, Outbox& outbox) {
         waiting_.pop_front();
     }
     if (resident_ == 0) return 0;
-    pipe_.send_to(outbox);
+    pipe_.port.begin_epoch(outbox);
     return run(*this, bench);
+}
+
+Sm::Outcome Sm::interpret(Sm& sm, unsigned slot, double deadline, Workbench& bench) {
+    return sm.warps_[slot].owner->live->take_turn(sm, slot, deadline, bench);
+}
+
+Sm::Outcome Sm::play(unsigned slot, double deadline, Ledger& ledger) {
+    WarpSlot& warp = warps_[slot];
+    BlockSlot& block = *warp.owner;
+    Turn turn(*this, slot, deadline, ledger);
+    const Act* const first = warp.next_act;
+    const Stop stop = block.ticket.playback.play(warp.next_act, block.ticket.weight, turn);
+    Outcome outcome{.stop = stop, .steps = static_cast<Count>(warp.next_act - first)};
+    if (stop == Stop::paused) return outcome;
+    const std::uint64_t own = std::uint64_t{1} << slot;
+    if (stop == Stop::barrier) block.at_barrier |= own;
+    if (((block.at_barrier | own) & block.unfinished) == block.unfinished)
+        outcome.released = std::exchange(block.at_barrier, 0);
+    return outcome;
 }
 
 Count Sm::run_warps(Sm& sm, Workbench& bench) {
@@ -107,42 +142,43 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
         const unsigned slot = sm.oldest_of(agenda.due_by(horizon));
         agenda.remove(slot);
         WarpSlot& warp = sm.warps_[slot];
-        BlockSlot& owner = *warp.owner;
         sm.ready_ &= ~(std::uint64_t{1} << slot);
-        Turn turn(sm, slot, sm.epoch_start_ + agenda.next_due(), bench);
-        steps -= owner.block.steps;
-        const Stop stop = turn.take();
-        steps += owner.block.steps;
+        const double deadline = sm.epoch_start_ + agenda.next_due();
+        const Outcome outcome = warp.next_act != nullptr ? sm.play(slot, deadline, bench.ledger)
+                                                         : sm.interpret_(sm, slot, deadline, bench);
+        steps += outcome.steps;
         // Or warps that poll could keep the pipe from the younger one that they are waiting for.
-        if (stop == Stop::spinning) warp.now.clock += 2 * Agenda::cycles;
-        if (stop == Stop::paused || stop == Stop::spinning) sm.make_ready(slot, agenda);
-        if (stop == Stop::finished) owner.end.extend_to(warp.now.chain);
-        if (const WarpMask released = owner.block.take_released(); released.any())
-            sm.release(released, slot, agenda);
-        if (owner.block.is_finished()) sm.finish(owner);
+        if (outcome.stop == Stop::spinning) warp.now.clock += 2 * Agenda::cycles;
+        if (outcome.stop == Stop::paused || outcome.stop == Stop::spinning)
+            sm.make_ready(slot, agenda);
+        if (outcome.released != 0) sm.release(outcome.released, slot, agenda);
+        if (outcome.stop == Stop::finished) sm.finish(slot);
     }
     return steps;
 }
 
-void Sm::release(WarpMask released, unsigned opener, Agenda& agenda) {
-    const double barrier_latency = 10 + 2 * released.count();
-    const unsigned first = opener - warps_[opener].warp->index_in_block();
+void Sm::release(std::uint64_t released, unsigned opener, Agenda& agenda) {
+    const double barrier_latency = 10 + 2 * std::popcount(released);
     Moment opening = warps_[opener].now;
-    for (const unsigned index : released) opening.wait_for(warps_[first + index].now);
+    for (std::uint64_t left = released; left != 0; left &= left - 1)
+        opening.wait_for(warps_[std::countr_zero(left)].now);
     opening.advance(barrier_latency);
-    for (const unsigned index : released) {
-        warps_[first + index].now = opening;
-        make_ready(first + index, agenda);
+    for (; released != 0; released &= released - 1) {
+        warps_[std::countr_zero(released)].now = opening;
+        make_ready(std::countr_zero(released), agenda);
     }
 }
 
-void Sm::finish(BlockSlot& block) {
-    const auto weight = static_cast<double>(block.weight);
+void Sm::finish(unsigned slot) {
+    BlockSlot& block = *warps_[slot].owner;
+    block.end.extend_to(warps_[slot].now.chain);
+    block.unfinished &= ~(std::uint64_t{1} << slot);
+    if (block.unfinished != 0) return;
+    const auto weight = static_cast<double>(block.ticket.weight);
     sums_.chains.add(block.end, weight);
     sums_.work += weight * block.work;
     sums_.longest_chain = std::max(sums_.longest_chain, block.end.length);
     sums_.heaviest_work = std::max(sums_.heaviest_work, block.work);
-    block.in_use = false;
     std::erase(by_age_, block.warps);
     --resident_;
 }

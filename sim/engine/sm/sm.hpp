@@ -4,12 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "sim/engine/sampling/loop_skipper.hpp"
-#include "sim/engine/simulate.hpp"
 #include "sim/engine/sm/agenda.hpp"
-#include "sim/engine/sm/bundle_memo.hpp"
 #include "sim/engine/sm/memory_pipe.hpp"
-#include "sim/engine/sm/replay.hpp"
+#include "sim/engine/sm/workbench.hpp"
+#include "sim/engine/tapes/tape.hpp"
 #include "sim/exec/block.hpp"
 
 namespace warpcost {
@@ -18,23 +16,7 @@ namespace warpcost {
 struct Ticket {
     Count block = 0;
     Count weight = 1;  ///< Zero if it only warms the caches.
-};
-
-/// What all SMs of one simulation share.
-struct SmSetup {
-    Grid& grid;
-    const Card& card;
-    const Coalescer& coalescer;
-    Occupancy occupancy;
-    Count loop_stretch = 0;  ///< Turns in each sampled stretch of a long loop; 0 to run them all.
-    const AccessRewrite& rewrite;
-};
-
-/// What one thread needs to run any SM.
-struct Workbench {
-    PatternCache patterns;
-    Ledger ledger;
-    BundleMemo bundles;
+    Playback playback;
 };
 
 /// Sums over the blocks that an SM has finished, weighted.
@@ -54,56 +36,68 @@ public:
     static constexpr unsigned most_warps = 64;
 
     Sm(const SmSetup& setup, unsigned index);
+    ~Sm();
 
     /// Those that are resident, and those that will start as others finish.
     std::size_t blocks_held() const { return resident_ + waiting_.size(); }
-    void give(Ticket ticket) { waiting_.push_back(ticket); }
+    void give(const Ticket& ticket) { waiting_.push_back(ticket); }
 
     /// Starts the blocks that there is room for, and runs the warps through the epoch of that
     /// number. Returns the steps that this took.
     Count advance(Count epoch, Workbench& bench, Outbox& outbox);
+
+    /// Brings what `advance` uses most back into the processor's own caches.
+    void prefetch() const;
 
     const BlockSums& sums() const { return sums_; }
     std::optional<Count> oldest_block() const;
 
 private:
     class Turn;
+    class LiveBlock;
 
     /// How many cycles' worth of requests can wait to leave the SM.
     static constexpr double port_backlog = 128;
 
     struct BlockSlot {
-        explicit BlockSlot(const SmSetup& setup, unsigned sm) : block(setup.grid, sm) {}
-
-        Block block;
-        Count weight = 0;
+        Ticket ticket;
         std::uint64_t warps = 0;
-        bool in_use = false;
-        Chain end;  ///< Of the warps that have finished.
+        std::uint64_t unfinished = 0;
+        std::uint64_t at_barrier = 0;  ///< Of a block that is played from a tape.
+        Chain end;                     ///< Of the warps that have finished.
         double work = 0;
+        std::unique_ptr<LiveBlock> live;  ///< Made for the first block here that has no tape.
     };
 
     struct alignas(64) WarpSlot {
-        RunningWarp* warp = nullptr;
-        BlockSlot* owner = nullptr;
         Moment now;
-        Count weight = 0;
-        std::uint64_t awaited = 0;  ///< Scoreboards whose wait has been put off.
-        unsigned unrolled_turn = 0;
-        Replay replay;
-        LoopSkipper skipper;
-        std::vector<Moment> copy_groups;  ///< Oldest first; the last is still open.
+        BlockSlot* owner = nullptr;
+        const Act* next_act = nullptr;  ///< Null if the warp is interpreted.
+        double loop_weight = 1;         ///< The turns that this one of a sampled loop stands for.
+    };
+
+    /// How a warp's turn has ended.
+    struct Outcome {
+        Stop stop = Stop::paused;
+        std::uint64_t released = 0;  ///< The warps that a barrier has let go.
+        Count steps = 0;
     };
 
     static Count run_warps(Sm& sm, Workbench& bench);
-    void start(Ticket ticket, double clock);
+    static Outcome interpret(Sm& sm, unsigned slot, double deadline, Workbench& bench);
+    Outcome play(unsigned slot, double deadline, Ledger& ledger);
+    void start(const Ticket& ticket, double clock);
+    void start_live(BlockSlot& slot);
     double overdue_before() const;
     unsigned oldest_of(std::uint64_t warps) const;
     void make_ready(unsigned slot, Agenda& agenda);
-    void release(WarpMask released, unsigned opener, Agenda& agenda);
-    void finish(BlockSlot& block);
+    void release(std::uint64_t released, unsigned opener, Agenda& agenda);
+    void finish(unsigned slot);
 
     const SmSetup& setup_;
+    // The best copies for this processor, of Turn::send and of `interpret`.
+    void (*send_)(Turn&, const FarRequest&, LineIndex, Count, unsigned);
+    Outcome (*interpret_)(Sm&, unsigned, double, Workbench&);
     unsigned index_;
     unsigned resident_ = 0;
     unsigned scoreboards_per_warp_ = 0;
@@ -114,7 +108,8 @@ private:
     std::array<double, most_warps> due_{};  ///< Their clocks, kept close together.
     std::vector<WarpSlot> warps_;
     std::vector<Moment> scoreboards_;
-    std::vector<std::unique_ptr<BlockSlot>> blocks_;
+    std::vector<std::vector<Moment>> copy_groups_;  ///< By warp, oldest first; the last is open.
+    std::vector<BlockSlot> blocks_;
     std::vector<std::uint64_t> by_age_;  ///< The resident blocks' warps, the oldest first.
     std::deque<Ticket> waiting_;
     MemoryPipe pipe_;

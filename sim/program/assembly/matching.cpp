@@ -257,10 +257,11 @@ private:
 
     /// Whether a step's machine instructions can be told from the PTX: integer work gets merged.
     static bool is_plain(const Step& step) {
-        return step.action == Action::compute &&
-               (step.algebra == Algebra::other || step.algebra == Algebra::float_add ||
-                step.algebra == Algebra::float_multiply || step.algebra == Algebra::multiply ||
-                step.algebra == Algebra::multiply_add || step.algebra == Algebra::select);
+        constexpr std::array merged{
+            Algebra::copy,       Algebra::resize,         Algebra::add,   Algebra::subtract,
+            Algebra::shift_left, Algebra::mask,           Algebra::logic, Algebra::compare,
+            Algebra::float_sign, Algebra::launch_constant};
+        return step.action == Action::compute && std::ranges::count(merged, step.algebra) == 0;
     }
 
     MachineCode code_;

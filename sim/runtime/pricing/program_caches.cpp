@@ -11,13 +11,10 @@ LastingCaches& ProgramCaches::for_simulation() {
     L2& l2 = *caches_.l2;
     l2.begin_launch();
     TrafficLog unread{.sites = {CacheTraffic{}}};
-    LineRequest filler;
-    filler.sectors = whole_line;
     // Twice the capacity reaches every way of every set.
     const Count lines = std::min(moved_.value / line_bytes, 2 * l2.capacity_in_lines());
     for (Count k = 0; k < lines; ++k, ++next_filler_.value) {
-        filler.line = next_filler_;
-        l2.read(filler, l2.place(filler.line, l2.home_of(filler.line)), unread);
+        l2.read(whole_line, l2.place(next_filler_, l2.home_of(next_filler_)), {unread, Burst{}});
     }
     return caches_;
 }

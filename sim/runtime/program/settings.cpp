@@ -16,7 +16,7 @@ void visit_numbers(Settings& settings, Visit visit) {
     visit("exact", settings.simulation.exact);
     visit("warm", settings.simulation.warm);
     visit("threads", settings.simulation.threads);
-    visit("max_steps", settings.simulation.limits.warp_steps);
+    visit("max_steps", settings.simulation.limits.block_steps);
     visit("max_memory", settings.simulation.limits.memory.value);
     visit("advice", settings.extras.advice);
     visit("warps", settings.extras.warps);

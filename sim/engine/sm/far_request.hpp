@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sim/engine/sm/patterns.hpp"
+
+namespace warpcost {
+
+/// A coalesced request to global, local or texture memory, ready to enter the SM's pipe.
+struct FarRequest {
+    enum class Route : std::uint8_t { store, update, cached_load, read_only_load, uncached_load };
+
+    const Step* step = nullptr;
+    Route route = Route::store;
+    bool is_local = false;
+    SiteId site = 0;
+    unsigned data_wavefronts = 0;
+    Count weight = 1;
+    Pattern pattern;                     ///< Its cost is not kept.
+    const Request* addresses = nullptr;  ///< Of an atomic whose lanes meet on a word.
+};
+
+}  // namespace warpcost

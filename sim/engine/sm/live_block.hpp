@@ -1,0 +1,66 @@
+#pragma once
+
+#include "sim/engine/sampling/loop_skipper.hpp"
+#include "sim/engine/sm/turn.hpp"
+#include "sim/engine/sm/watcher.hpp"
+
+namespace warpcost {
+
+/// The place on an SM of a block that is interpreted.
+class Sm::LiveBlock {
+public:
+    LiveBlock(const SmSetup& setup, unsigned sm)
+        : block_(setup.grid, sm), warps_(setup.grid.warps_per_block()), skippers_(warps_.size()) {
+        for (unsigned index = 0; index < warps_.size(); ++index)
+            warps_[index].running = &block_.warp(index);
+    }
+
+    void start(const Ticket& ticket) {
+        block_.start(ticket.block);
+        for (WatchedWarp& warp : warps_) {
+            warp.weight = ticket.weight;
+            warp.awaited = warp.unrolled_turn = 0;
+        }
+    }
+
+    Outcome take_turn(Sm& sm, unsigned slot, double deadline, Workbench& bench) {
+        WarpSlot& timed = sm.warps_[slot];
+        const unsigned first = std::countr_zero(timed.owner->warps);
+        WatchedWarp& warp = warps_[slot - first];
+        Turn turn(sm, slot, deadline, bench.ledger);
+        LoopWatcher watcher{
+            {warp, sm.setup_, bench, turn}, sm.setup_, warp, timed, skippers_[slot - first]};
+        if (!watcher.resume()) return {};
+        const Count steps_before = block_.steps;
+        const Stop stop = warp.running->run(watcher);
+        if (stop != Stop::paused) watcher.play_out();
+        return {stop, std::uint64_t{block_.take_released().bits} << first,
+                block_.steps - steps_before};
+    }
+
+private:
+    /// Also samples long loops.
+    struct LoopWatcher : Watcher<Turn> {
+        const SmSetup& setup;
+        WatchedWarp& warp;
+        WarpSlot& timed;
+        LoopSkipper& skipper;
+
+        bool on_jump(const Step& step, LaneMask taken) {
+            const bool pauses = Watcher::on_jump(step, taken);
+            if (step.counted_loop != nowhere && setup.loop_excerpt != 0) {
+                skipper.on_turn(step, taken, setup.grid.program, setup.loop_excerpt, *warp.running,
+                                timed.now.chain);
+                timed.loop_weight = static_cast<double>(skipper.weight());
+                warp.weight = timed.owner->ticket.weight * skipper.weight();
+            }
+            return pauses;
+        }
+    };
+
+    Block block_;
+    std::vector<WatchedWarp> warps_;
+    std::vector<LoopSkipper> skippers_;
+};
+
+}  // namespace warpcost

@@ -1,0 +1,203 @@
+#pragma once
+
+#include "sim/engine/sm/replay.hpp"
+#include "sim/engine/sm/workbench.hpp"
+#include "sim/exec/interpreter.hpp"
+
+namespace warpcost {
+
+/// What a Watcher keeps of a warp from one turn to the next.
+struct WatchedWarp {
+    RunningWarp* running = nullptr;
+    Count weight = 1;
+    std::uint64_t awaited = 0;  ///< Scoreboards whose wait has been put off.
+    unsigned unrolled_turn = 0;
+    Replay replay;
+};
+
+/// Watches the interpreter run one warp. It counts what the warp does, and tells `Pacer` all that
+/// takes time, in the order of the machine code. That is an SM's Turn, or a TapeWriter.
+template <class Pacer>
+class Watcher : public Unobserved {
+public:
+    Watcher(WatchedWarp& warp, const SmSetup& setup, Workbench& bench, Pacer& pacer)
+        : warp_(warp), setup_(setup), bench_(bench), pacer_(pacer) {}
+
+    void on_request(const Step& step, const Request& request) {
+        pacer_.advance(step.delay);
+        const Issuer issuer = current_issuer();
+        const auto access = [&] { return as_costed(step, request, issuer); };
+        const Pattern pattern = setup_.rewrite ? bench_.patterns.compute(access())
+                                               : bench_.patterns.find(step, request);
+        const SiteId site = bench_.ledger.enter(step, request, pattern, issuer, access);
+        if (request.space == Space::constant)
+            return pacer_.advance(static_cast<float>(pattern.cost->transactions - 1));
+        if (pattern.lines.empty()) return use_shared_memory(step, site, *pattern.cost);
+
+        if (request.space != Space::local) note_extent(request, pattern);
+        const bool lanes_meet = step.kind == Kind::atomic && !is_aggregated(step) &&
+                                pattern.cost->requested_bytes > pattern.cost->useful_bytes;
+        const FarRequest far{&step,
+                             route_of(step, request.space),
+                             request.space == Space::local,
+                             site,
+                             static_cast<unsigned>(pattern.cost->data_wavefronts),
+                             warp_.weight,
+                             pattern,
+                             lanes_meet ? &request : nullptr};
+        const unsigned turn = step.overlap > 1 ? warp_.unrolled_turn : 0;
+        if (turn >= step.beats.size()) return pacer_.issue(far, step.scoreboard);
+        const std::uint32_t beat = step.beats[turn];
+        if (!warp_.replay.can_hold(step.script, beat)) play_out();
+        warp_.replay.hold(far, beat, setup_.grid.program);
+    }
+
+    bool on_bundle(const Step& step, LaneMask active) {
+        pacer_.advance(step.delay);
+        if (setup_.rewrite) return false;
+        const BundleMemo::Entry* known =
+            bench_.bundles.repeat(step, *warp_.running, active, current_issuer(), bench_.ledger);
+        if (known != nullptr) pacer_.occupy_pipe(known->passes, step.immediate);
+        return known != nullptr;
+    }
+
+    void on_idle_access(const Step& step) { pacer_.advance(step.delay); }
+
+    bool on_wait(const Step& step) {
+        pacer_.advance(step.delay);
+        if (step.script != nowhere) {
+            if (step.overlap == 1) warp_.unrolled_turn = 0;  // Also after a `break`.
+            return !play_from_start(step.script, 1);
+        }
+        warp_.awaited |= step.immediate;
+        // In a loop that the assembler unrolls, the loads of several turns are in flight together.
+        return warp_.unrolled_turn + 1 >= step.overlap && settle(true);
+    }
+
+    void on_count(const Step& step) {
+        bench_.ledger.stretch_counts[step.id] += warp_.weight;
+        bench_.ledger.simulated_instructions += step.ptx_instructions;
+    }
+
+    bool on_jump(const Step& step, LaneMask taken) {
+        on_count(step);
+        pacer_.end_basic_block(step);
+        if (step.overlap > 1 &&
+            (++warp_.unrolled_turn >= step.overlap || (taken.none() && !step.is_unrolled_whole))) {
+            const unsigned turns = std::exchange(warp_.unrolled_turn, 0);
+            if (step.script != nowhere && !play_from_start(step.script, turns)) return true;
+            settle(false);
+        }
+        return (warp_.unrolled_turn == 0 || taken.none()) && pacer_.has_run_ahead();
+    }
+
+    void on_other(const Step& step) {
+        if (step.kind == Kind::barrier || step.kind == Kind::commit_copies) play_out();
+        if (step.kind == Kind::barrier || step.kind == Kind::barrier_arrive)
+            bench_.ledger.barriers += warp_.weight;
+        pacer_.advance(step.delay);
+        if (step.kind == Kind::fence || step.kind == Kind::commit_copies ||
+            step.kind == Kind::await_copies)
+            pacer_.order_memory(step);
+    }
+
+    /// Goes on with a script in which the warp has paused. False if it has to pause again.
+    bool resume() { return !warp_.replay.is_playing() || play(true); }
+
+    /// For when the lanes have left a script's part of the kernel without reaching its end.
+    void play_out() {
+        if (warp_.replay.script() != nowhere) play_rest(*this);
+    }
+
+private:
+    static bool is_aggregated(const Step& step) {
+        return step.memory.can_aggregate && step.inputs[0].is_constant;
+    }
+
+    FarRequest::Route route_of(const Step& step, Space space) const {
+        using Route = FarRequest::Route;
+        if (step.operation == Operation::store) return Route::store;
+        if (step.operation != Operation::load) return Route::update;
+        if (!setup_.coalescer.is_cached_in_l1(space, step.memory.hint)) return Route::uncached_load;
+        return step.memory.hint == CacheHint::read_only || space == Space::texture
+                   ? Route::read_only_load
+                   : Route::cached_load;
+    }
+
+    Issuer current_issuer() const {
+        const Block& block = warp_.running->block();
+        return {block.number(), warp_.running->index_in_block(), block.steps, warp_.weight};
+    }
+
+    WarpAccess as_costed(const Step& step, const Request& request, const Issuer& issuer) const {
+        WarpAccess access = request.as_access(step);
+        if (setup_.rewrite) setup_.rewrite(step.id, issuer.block, issuer.warp, access);
+        return access;
+    }
+
+    void note_extent(const Request& request, const Pattern& pattern) {
+        if (request.spans_buffers) return;
+        LineIndex lowest = pattern.line(pattern.lines.front());
+        LineIndex highest = pattern.line(pattern.lines.back());
+        if (lowest > highest) std::swap(lowest, highest);
+        if (!request.is_stepped) {
+            for (const LineUse& use : pattern.lines) {
+                lowest = std::min(lowest, pattern.line(use));
+                highest = std::max(highest, pattern.line(use));
+            }
+        }
+        bench_.ledger.touch(request.target, lowest, highest);
+    }
+
+    void use_shared_memory(const Step& step, SiteId site, const RequestCost& cost) {
+        Ledger& ledger = bench_.ledger;
+        const Count passes = is_aggregated(step) ? 1 : cost.transactions;
+        if (step.kind == Kind::atomic)
+            (step.memory.adds_floats ? ledger.shared_float_passes : ledger.shared_integer_passes) +=
+                warp_.weight * passes;
+        if (step.memory.adds_floats && cost.requested_bytes == cost.useful_bytes)
+            ledger.shared_float_rereads += warp_.weight * passes * (passes - 1) / 2;
+        if (!bench_.bundles.is_recording()) return pacer_.occupy_pipe(passes, 1);
+        // A bundle moves the clock in one go, so that it does the same whether it was known or not.
+        if (const BundleMemo::Entry* whole = bench_.bundles.record(site, cost))
+            pacer_.occupy_pipe(whole->passes, whole->requests.size());
+    }
+
+    /// False if the warp has to pause before the end of its script.
+    bool play(bool may_pause) {
+        return warp_.replay.play(
+            setup_.grid.program,
+            [&](const FarRequest& request, unsigned scoreboard) {
+                pacer_.issue(request, scoreboard);
+            },
+            [&](float cycles, std::uint64_t awaited) {
+                pacer_.advance(cycles);
+                if (awaited == 0) return true;
+                warp_.awaited = awaited;
+                return !settle(may_pause);
+            });
+    }
+
+    bool play_from_start(std::uint32_t script, unsigned turns) {
+        if (warp_.replay.script() != script) play_out();
+        warp_.replay.start(script, turns, setup_.grid.program);
+        return play(true);
+    }
+
+    [[gnu::noinline]] static void play_rest(Watcher& watcher) {
+        Replay& replay = watcher.warp_.replay;
+        if (!replay.is_playing()) replay.start(replay.script(), 1, watcher.setup_.grid.program);
+        watcher.play(false);
+    }
+
+    bool settle(bool may_pause) {
+        return warp_.awaited != 0 && pacer_.await(std::exchange(warp_.awaited, 0), may_pause);
+    }
+
+    WatchedWarp& warp_;
+    const SmSetup& setup_;
+    Workbench& bench_;
+    Pacer& pacer_;
+};
+
+}  // namespace warpcost

@@ -1,0 +1,253 @@
+#include "sim/engine/tapes/recording.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "sim/engine/sm/watcher.hpp"
+#include "sim/engine/tapes/slopes.hpp"
+
+namespace warpcost {
+namespace {
+
+/// A longer tape would not stay in the processor's caches.
+constexpr std::size_t most_acts = 1 << 15;
+constexpr Count most_recorded_steps = 1 << 18;
+
+/// The pacer that writes down what it is told, for one warp.
+class TapeWriter {
+public:
+    explicit TapeWriter(Tape& tape, std::map<std::uint64_t, std::size_t>& lines_by_serial)
+        : tape_(tape), lines_by_serial_(lines_by_serial) {}
+
+    std::vector<Act> acts;
+
+    void advance(float cycles) {
+        if (cycles == 0) return;
+        if (delay_ != 0) add({Act::Kind::advance});
+        delay_ = cycles;
+    }
+
+    void occupy_pipe(Count wavefronts, Count requests) {
+        add({.kind = Act::Kind::occupy_pipe,
+             .amount = wavefronts,
+             .detail = static_cast<std::uint32_t>(requests)});
+    }
+
+    void issue(FarRequest request, unsigned scoreboard) {
+        const auto [known, is_new] =
+            lines_by_serial_.try_emplace(request.pattern.serial, tape_.lines.size());
+        if (is_new)
+            tape_.lines.emplace_back(request.pattern.lines.begin(), request.pattern.lines.end());
+        request.pattern.lines = tape_.lines[known->second];
+        add({.kind = Act::Kind::issue, .amount = tape_.requests.size(), .detail = scoreboard});
+        tape_.requests.push_back({request});
+    }
+
+    bool await(std::uint64_t scoreboards, bool may_pause) {
+        add({.kind = Act::Kind::await, .may_pause = may_pause, .amount = scoreboards});
+        return false;
+    }
+
+    void end_basic_block(const Step& jump) {
+        last_jump_ = acts.size();
+        add({.kind = Act::Kind::end_basic_block, .step = &jump});
+    }
+
+    bool has_run_ahead() {
+        add({.kind = Act::Kind::may_run_ahead, .may_pause = true});
+        return false;
+    }
+
+    void order_memory(const Step& step) { add({.kind = Act::Kind::order_memory, .step = &step}); }
+
+    /// An interpreted warp that stops at a jump does not pause there first.
+    void stop_at_jump() {
+        for (Act& act : std::span(acts).subspan(last_jump_)) act.may_pause = false;
+        if (acts.back().kind == Act::Kind::may_run_ahead && acts.back().delay == 0) acts.pop_back();
+    }
+
+    void stop(Stop why) { add({why == Stop::barrier ? Act::Kind::barrier : Act::Kind::finish}); }
+
+private:
+    void add(Act act) {
+        act.delay = std::exchange(delay_, 0.0F);
+        acts.push_back(act);
+    }
+
+    Tape& tape_;
+    std::map<std::uint64_t, std::size_t>& lines_by_serial_;
+    float delay_ = 0;
+    std::size_t last_jump_ = 0;
+};
+
+/// Where one instruction's requests lie, and how they move from block to block.
+struct Trail {
+    std::uint32_t buffer = nowhere;
+    Slope slope{};
+    std::uint64_t lowest = ~std::uint64_t{0};
+    std::uint64_t end = 0;
+};
+
+/// Watches one warp as an SM would, and also finds the blocks in which it would do the same.
+class WarpRecorder : public Watcher<TapeWriter> {
+public:
+    WarpRecorder(WatchedWarp& warp, const SmSetup& setup, Workbench& bench, TapeWriter& writer,
+                 Likeness& likeness, std::vector<Trail>& trails)
+        : Watcher(warp, setup, bench, writer),
+          running_(*warp.running),
+          slopes_(running_, setup.grid.program, likeness),
+          likeness_(likeness),
+          trails_(trails) {}
+
+    void before_computing(const Step& step, LaneMask active) { slopes_.follow(step, active); }
+
+    void before_access(const Step& step, LaneMask active) {
+        if (step.evaluated && active.any()) slopes_.pin(step, active);
+    }
+
+    void on_request(const Step& step, const Request& request) {
+        const Slope slope = step.evaluated ? Slope{} : slopes_.of(step.inputs[0]);
+        const bool is_free = request.space == Space::global && !request.spans_buffers &&
+                             step.inputs[0].kind == RegisterClass::wide;
+        if (!is_free) likeness_.pin(slope);
+        Trail& trail = trails_[step.id];
+        if (trail.end == 0) trail = {request.target, slope};
+        if (!is_free || trail.buffer != request.target || likeness_.within(trail.slope) != slope) {
+            likeness_.pin(trail.slope);
+            likeness_.pin(slope);
+        }
+        for (const unsigned lane : request.lanes) {
+            trail.lowest = std::min(trail.lowest, request.address(lane));
+            trail.end = std::max(trail.end, request.address(lane) + step.memory.width());
+        }
+        Watcher::on_request(step, request);
+    }
+
+    bool on_bundle(const Step& step, LaneMask active) {
+        slopes_.pin(step, active);
+        return Watcher::on_bundle(step, active);
+    }
+
+    bool on_jump(const Step& step, LaneMask taken) {
+        Watcher::on_jump(step, taken);
+        steps_at_jump_ = running_.block().steps;
+        return steps_at_jump_ > most_recorded_steps;
+    }
+
+    bool has_just_jumped() const { return steps_at_jump_ == running_.block().steps; }
+
+private:
+    RunningWarp& running_;
+    Slopes slopes_;
+    Likeness& likeness_;
+    std::vector<Trail>& trails_;
+    Count steps_at_jump_ = 0;
+};
+
+class BlockRecorder {
+public:
+    BlockRecorder(const SmSetup& setup, SiteIndex& sites, Count number)
+        : setup_(setup),
+          bench_(setup, sites),
+          block_(setup.grid, 0),
+          likeness_(setup.grid.launch.grid.position(number), setup.grid.launch.grid),
+          trails_(setup.grid.program.accesses.size()),
+          warps_(setup.grid.warps_per_block()),
+          writers_(warps_.size(), TapeWriter(tape_, lines_by_serial_)) {
+        block_.start(number);
+        for (unsigned index = 0; index < warps_.size(); ++index) {
+            warps_[index].running = &block_.warp(index);
+            recorders_.emplace_back(warps_[index], setup, bench_, writers_[index], likeness_,
+                                    trails_);
+        }
+    }
+
+    std::unique_ptr<Recording> record() {
+        while (!block_.is_finished()) {
+            for (const unsigned index : block_.runnable()) {
+                if (!run_warp(index)) return nullptr;
+            }
+        }
+        for (const TapeWriter& writer : writers_) {
+            tape_.first_acts.push_back(tape_.acts.size());
+            tape_.acts.insert(tape_.acts.end(), writer.acts.begin(), writer.acts.end());
+        }
+        const auto needs_addresses = [](const Tape::MovingRequest& moving) {
+            return moving.request.addresses != nullptr;
+        };
+        if (tape_.acts.size() > most_acts || std::ranges::any_of(tape_.requests, needs_addresses))
+            return nullptr;
+        follow_trails();
+        bench_.bundles.enter_all(bench_.ledger);
+        return std::make_unique<Recording>(
+            Recording{std::move(tape_), likeness_, std::move(bench_.ledger)});
+    }
+
+private:
+    bool run_warp(unsigned index) {
+        RunningWarp& warp = block_.warp(index);
+        const Stop stop = warp.run(recorders_[index]);
+        if (stop != Stop::barrier && stop != Stop::finished) return false;
+        if (recorders_[index].has_just_jumped()) writers_[index].stop_at_jump();
+        recorders_[index].play_out();
+        writers_[index].stop(stop);
+        return true;
+    }
+
+    void follow_trails() {
+        for (const Trail& trail : trails_) {
+            const Slope slope = likeness_.within(trail.slope);
+            if (slope == Slope{}) continue;
+            const Region region = setup_.grid.memory.region(trail.buffer);
+            likeness_.confine(slope, trail.lowest - region.begin,
+                              region.begin + region.size - trail.end);
+        }
+        for (const Trail& trail : trails_) {
+            const Slope slope = likeness_.within(trail.slope);
+            if (slope == Slope{}) continue;
+            likeness_.keep_alignment(slope);
+            const auto [least, most] = likeness_.range_of(slope);
+            bench_.ledger.touch(trail.buffer, line_of({trail.lowest + least}),
+                                line_of({trail.end - 1 + most}));
+        }
+        for (Tape::MovingRequest& moving : tape_.requests)
+            moving.bytes_per_block = likeness_.within(trails_[moving.request.step->id].slope);
+    }
+
+    const SmSetup& setup_;
+    Workbench bench_;
+    Block block_;
+    Likeness likeness_;
+    Tape tape_;
+    std::map<std::uint64_t, std::size_t> lines_by_serial_;
+    std::vector<Trail> trails_;  ///< By access.
+    std::vector<WatchedWarp> warps_;
+    std::vector<TapeWriter> writers_;
+    std::vector<WarpRecorder> recorders_;
+};
+
+}  // namespace
+
+bool can_be_recorded(const Program& program) {
+    const auto is_of_whole_block = [&](const Step& barrier) {
+        const Operand threads = barrier.inputs[1];
+        return barrier.inputs[0].is_constant && threads.is_constant &&
+               program.constants[threads.index].bits == 0;
+    };
+    return std::ranges::none_of(program.steps, [&](const Step& step) {
+        if (step.action == Action::access) return step.evaluated && step.kind != Kind::load;
+        if (step.action != Action::other) return step.may_spin;
+        return step.kind == Kind::effect || step.kind == Kind::barrier_arrive ||
+               (step.kind == Kind::barrier && !is_of_whole_block(step));
+    });
+}
+
+std::unique_ptr<Recording> record_block(const SmSetup& setup, SiteIndex& sites, Count block) {
+    try {
+        return BlockRecorder(setup, sites, block).record();
+    } catch (const KernelFault&) {
+        return nullptr;  // Its SM will meet the fault again.
+    }
+}
+
+}  // namespace warpcost

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/engine/tapes/likeness.hpp"
+
+namespace warpcost {
+
+/// Follows how one warp's registers would differ in other blocks. Wherever a result would not be a
+/// linear function of the block's position, or a predicate would change, it shrinks the likeness.
+class Slopes {
+public:
+    Slopes(Warp& warp, const Program& program, Likeness& likeness)
+        : warp_(warp), likeness_(likeness), slopes_(program.register_count) {}
+
+    Slope of(Operand operand) const {
+        return operand.is_constant || operand.kind == RegisterClass::predicate
+                   ? Slope{}
+                   : likeness_.within(slopes_[operand.index]);
+    }
+
+    /// Before the step is computed.
+    void follow(const Step& step, LaneMask active);
+
+    /// For a step whose inputs must be the same in all blocks, so that its outputs are too.
+    void pin(const Step& step, LaneMask active);
+
+private:
+    std::uint64_t value(Operand operand, unsigned lane) const;
+    std::optional<std::uint64_t> common_value(Operand operand) const;
+    void assign(const Step& step, Operand output, Slope slope);
+    std::optional<Slope> result_of(const Step& step);
+
+    void keep_sign(Operand operand);
+    void keep_order(Operand a, Operand b);
+    Slope widened(Operand operand, Operand result);
+    std::optional<Slope> product(Operand a, Operand b, Operand result);
+    std::optional<Slope> shifted(const Step& step);
+    std::optional<Slope> extreme(const Step& step);
+    std::optional<Slope> masked(Operand moving, Operand mask);
+    std::optional<Slope> merged(Operand moving, Operand low_bits);
+
+    Warp& warp_;
+    Likeness& likeness_;
+    std::vector<Slope> slopes_;
+    LaneMask active_;
+};
+
+}  // namespace warpcost

@@ -1,0 +1,56 @@
+#include "sim/engine/tapes/tape_deck.hpp"
+
+namespace warpcost {
+namespace {
+
+/// A recording costs about as much as interpreting this many blocks.
+constexpr Count blocks_per_recording = 16;
+
+/// Enough for the corners and edges that come first.
+constexpr Count recordings_on_credit = 12;
+
+constexpr std::size_t most_tapes = 96;
+
+}  // namespace
+
+TapeDeck::TapeDeck(const SmSetup& setup, SiteIndex& sites)
+    : setup_(setup),
+      sites_(sites),
+      is_open_(setup.grid.launch.grid.volume() >= 2 * blocks_per_recording && !setup.rewrite &&
+               setup.loop_excerpt == 0 && can_be_recorded(setup.grid.program)) {}
+
+bool TapeDeck::should_record() const {
+    return is_open_ && shelf_.size() < most_tapes &&
+           recordings_ < recordings_on_credit + played_ / blocks_per_recording;
+}
+
+Playback TapeDeck::play(Count block, Count weight) {
+    if (shelf_.empty() && !should_record()) return {};
+    const Dim3 position = setup_.grid.launch.grid.position(block);
+    const auto use = [&](Shelved& shelved, PerAxis offset) {
+        ++shelved.blocks;
+        ++played_;
+        shelved.weight += weight;
+        return Playback{&shelved.recording->tape, offset};
+    };
+    for (auto shelved = shelf_.rbegin(); shelved != shelf_.rend(); ++shelved) {
+        if (const auto offset = shelved->recording->likeness.offset_of(position))
+            return use(*shelved, *offset);
+    }
+    if (!should_record()) return {};
+    ++recordings_;
+    std::unique_ptr<Recording> recording = record_block(setup_, sites_, block);
+    is_open_ = recording != nullptr;
+    if (!recording || recording->likeness.size() == 1) return {};
+    return use(shelf_.emplace_back(Shelved{std::move(recording)}), {});
+}
+
+void TapeDeck::enter_all(Ledger& ledger) {
+    for (const Shelved& shelved : shelf_) {
+        shelved.recording->ledger.multiply(shelved.blocks, shelved.weight);
+        ledger.absorb(shelved.recording->ledger);
+    }
+    shelf_.clear();
+}
+
+}  // namespace warpcost

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sim/engine/tapes/recording.hpp"
+
+namespace warpcost {
+
+/// Finds a tape for each block that is dealt, and records new ones while that pays.
+class TapeDeck {
+public:
+    TapeDeck(const SmSetup& setup, SiteIndex& sites);
+
+    /// Blocks must come in rising order. Without a tape, the block has to be interpreted.
+    Playback play(Count block, Count weight);
+
+    /// Enters the counts of all the blocks that were played.
+    void enter_all(Ledger& ledger);
+
+private:
+    struct Shelved {
+        std::unique_ptr<Recording> recording;
+        Count blocks = 0;
+        Count weight = 0;
+    };
+
+    bool should_record() const;
+
+    const SmSetup& setup_;
+    SiteIndex& sites_;
+    bool is_open_;
+    std::vector<Shelved> shelf_;
+    Count recordings_ = 0;
+    Count played_ = 0;
+};
+
+}  // namespace warpcost
