@@ -20,8 +20,8 @@ double least_worthwhile_speedup(const Card& card) {
 /// Each proposal costs a simulation, and a reader acts on only the first few.
 constexpr std::size_t most_proposals = 4;
 
-/// A smaller sample may not fill L2, and would then miss the cost of writing back.
-constexpr double trial_effort = 0.25;
+/// Just enough for the first blocks to fill L2.
+constexpr double trial_effort = 0.1;
 
 /// Between these, the difference between two samples could pass for a gain, or hide one.
 constexpr bool is_in_doubt(double speedup) { return speedup > 1.05 && speedup < 1.5; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/system/vectorised.hpp"
+
 namespace warpcost {
 namespace {
 
@@ -31,15 +33,15 @@ private:
     unsigned count_ = 0;
 };
 
-/// Whether a full warp is certain to touch 32 different lines, going by 16 bits of each. Every
-/// lane is compared with the next 16 around the warp, which covers all pairs in a few vector steps.
-bool is_fully_scattered(const WarpAccess& access) {
-    if (access.lanes != LaneMask::all()) return false;
-    if (line_of(access.addresses[0]) == line_of(access.addresses[1])) return false;
+/// Whether the 32 lanes are certain to lie in different pieces of that size, going by 16 bits of
+/// each. Every lane is compared with the next 16 around the warp, which covers all pairs in a few
+/// vector steps.
+bool all_differ(const WarpAccess& access, std::uint64_t piece_bytes) {
+    if ((access.addresses[0].value ^ access.addresses[1].value) < piece_bytes) return false;
     std::array<std::uint16_t, warp_size + half_warp> marks;
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-        const auto line = static_cast<std::uint32_t>(line_of(access.addresses[lane]).value);
-        marks[lane] = static_cast<std::uint16_t>(line ^ line >> 16);
+        const auto piece = static_cast<std::uint32_t>(access.addresses[lane].value / piece_bytes);
+        marks[lane] = static_cast<std::uint16_t>(piece ^ piece >> 16);
     }
     std::copy_n(marks.begin(), half_warp, marks.begin() + warp_size);
     std::uint16_t matches = 0;
@@ -68,10 +70,8 @@ void collect_scattered_lines(const WarpAccess& access, Coalesced& out) {
     out.cost = {.useful_bytes = bytes, .requested_bytes = bytes, .sectors = warp_size};
 }
 
-}  // namespace
-
-void collect_lines(const WarpAccess& access, Coalesced& out) {
-    if (is_fully_scattered(access)) return collect_scattered_lines(access, out);
+void collect_any_lines(const WarpAccess& access, Coalesced& out) {
+    if (access.lanes == LaneMask::all() && all_differ(access, line_bytes)) return collect_scattered_lines(access, out);
 
     // Short separate loops: in a single one, each lane would wait for the stores of the last.
     ArrivalOrder order;
@@ -105,6 +105,20 @@ void collect_lines(const WarpAccess& access, Coalesced& out) {
                 .sectors = sectors};
 }
 
+Count count_distinct_bytes(const WarpAccess& access, LaneMask lanes) {
+    if (lanes == LaneMask::all() && all_differ(access, 1)) return Count{warp_size} * access.width;
+    ArrivalOrder words;
+    for (const unsigned lane : lanes) words.number_of(access.addresses[lane].value);
+    return Count{words.count()} * access.width;
+}
+
+}  // namespace
+
+void collect_lines(const WarpAccess& access, Coalesced& out) {
+    static const auto collect = vectorised<collect_any_lines>();
+    collect(access, out);
+}
+
 LineUse line_use_of(const WarpAccess& access, LaneMask lanes) {
     LineUse use{line_of(access.addresses[lanes.first()]), {}, 0};
     for (const unsigned lane : lanes) {
@@ -117,9 +131,8 @@ LineUse line_use_of(const WarpAccess& access, LaneMask lanes) {
 }
 
 Count distinct_bytes(const WarpAccess& access, LaneMask lanes) {
-    ArrivalOrder words;
-    for (const unsigned lane : lanes) words.number_of(access.addresses[lane].value);
-    return Count{words.count()} * access.width;
+    static const auto count = vectorised<count_distinct_bytes>();
+    return count(access, lanes);
 }
 
 Count sectors_of_atomic_turns(const WarpAccess& access) {

@@ -64,7 +64,7 @@ private:
         Grid grid = fresh_grid();
         grid.most_resident_blocks(std::min(wave_, launch_.grid.volume()));
         if (options_.exact || program_.blocks_interact) return {launch_.grid.volume()};
-        return plan_sample(grid, wave_, effort);
+        return plan_sample(grid, wave_, effort, options_.rewrite);
     }
 
     Totals with_effort(double effort) {
@@ -83,7 +83,7 @@ private:
                 double share) {
         Grid grid = fresh_grid();
         const SmSetup setup{
-            grid, card_, coalescer_, occupancy_, plan.loop_excerpt, options_.rewrite};
+            grid, card_, coalescer_, occupancy_, plan.loop_excerpt, options_.rewrite, options_.remembers};
         Machine machine(setup, l2, options_.threads);
         BlockDealer dealer(plan, launch_.grid, wave_);
         machine.run(dealer, [&](double done) {

@@ -18,7 +18,8 @@ struct LastingCaches {
 };
 
 /// Changes the addresses of an access before it is costed; values are not affected. It is called
-/// from several threads, with TracedAccess's instruction, block and warp.
+/// from several threads, with TracedAccess's instruction, block and warp. It must leave the width
+/// alone, and treat shared memory alike in all blocks.
 using AccessRewrite =
     std::function<void(std::uint32_t instruction, Count block, unsigned warp, WarpAccess&)>;
 
@@ -30,6 +31,7 @@ struct SimulationOptions {
     ExecutionLimits limits;
     LastingCaches* caches = nullptr;  ///< If set, the launch starts from these and updates them.
     AccessRewrite rewrite;
+    bool remembers = true;  ///< If not, every request is worked out anew, which is only slower.
     std::function<void(double done)> progress;  ///< From 0 to 1, on the calling thread.
 };
 

@@ -112,6 +112,20 @@ TEST_CASE("remembered bundles and footprints cost what every request costs, on a
     }
 }
 
+TEST_CASE("requests that are rewritten cost the same whether they are remembered or not") {
+    const AccessRewrite rewrite = [](std::uint32_t instruction, Count, unsigned warp, WarpAccess& access) {
+        if (instruction % 3 == 0) access.lanes = LaneMask::lowest(access.lanes.count());
+        for (const unsigned lane : access.lanes)
+            access.addresses[lane].value += 4 * (instruction % 3 == 1 ? lane * warp : lane / 5);
+    };
+    for (unsigned seed = 0; seed < random_kernels / 10; ++seed) {
+        const Launch launch = ptx_launch(random_tile_walk(seed), {100}, {64});
+        CAPTURE(seed);
+        REQUIRE(fingerprint(simulate(launch, h100(), {.exact = true, .rewrite = rewrite})) ==
+                fingerprint(simulate(launch, h100(), {.exact = true, .rewrite = rewrite, .remembers = false})));
+    }
+}
+
 TEST_CASE("threads never change a result") {
     for (unsigned seed = 0; seed < (WARPCOST_IS_SANITIZED ? 2 : 6); ++seed) {
         const Launch launch = ptx_launch(RandomKernel(seed).ptx(),

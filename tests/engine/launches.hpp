@@ -20,10 +20,7 @@ Launch ptx_launch(const std::string& body, Dim3 grid, Dim3 block);
 
 Launch formula_launch(const std::string& formula, Count blocks, const Card& card = h100());
 
-/// A rewrite, even one that changes nothing, takes each request of each block the plain way.
-inline SimulationOptions plain_way() {
-    return {.exact = true, .rewrite = [](std::uint32_t, Count, unsigned, WarpAccess&) {}};
-}
+inline SimulationOptions plain_way() { return {.exact = true, .remembers = false}; }
 
 /// The sum over the sites of one operation in global memory.
 SiteTotals total_of(const Totals& totals, Operation operation);

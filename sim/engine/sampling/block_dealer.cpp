@@ -16,11 +16,11 @@ bool BlockDealer::head_is_done(double filled) const {
     constexpr double full = 1.25;
     constexpr double next_to_nothing = 0.125;
     if (dealt_ < wave_) return false;
-    if (filled >= full || dealt_ >= 2 * plan_.most_blocks) return true;
+    if (filled >= full || dealt_ >= plan_.longest_head) return true;
     // What L2 has seen lags behind, by about the blocks that are resident or waiting.
     const double in_the_end =
         filled * static_cast<double>(blocks_) / static_cast<double>(dealt_ - wave_ + 1);
-    return dealt_ >= plan_.most_blocks / 3 && in_the_end < next_to_nothing;
+    return dealt_ >= plan_.longest_head / 6 && in_the_end < next_to_nothing;
 }
 
 std::optional<Ticket> BlockDealer::next(double filled) {

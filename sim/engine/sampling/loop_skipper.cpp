@@ -80,7 +80,6 @@ void LoopSkipper::skip(const LoopTurn& turn, Count turns) {
 }
 
 void LoopSkipper::look(const LoopTurn& turn, Chain& chain) {
-    constexpr unsigned turns_to_observe = 3;
     LoopState& loop = turn.loop;
     if (loop.excerpts_left > 0) return end_excerpt(turn, chain);
     const bool steady = observe(turn);

@@ -26,7 +26,7 @@ public:
         if (taken.none()) {
             loop.turns = loop.observed = 0;
             loop.next_look = 0;
-        } else if (++loop.turns >= std::max(loop.next_look, excerpt)) {
+        } else if (++loop.turns >= std::max(loop.next_look, excerpt + 1 - turns_to_observe)) {
             look({loop, jump, program.counted_loops[jump.counted_loop].counters, taken, excerpt,
                   warp},
                  chain);
@@ -34,6 +34,10 @@ public:
     }
 
 private:
+    /// They end where an excerpt would, so that excerpts start on the same boundaries as the loop.
+    /// One that began within a sector or a line would fetch the skipped part too.
+    static constexpr unsigned turns_to_observe = 3;
+
     using Values = PerLane<std::uint64_t>;
 
     struct LoopState {

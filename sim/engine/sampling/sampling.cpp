@@ -27,7 +27,7 @@ struct BlockWork {
 /// Runs single blocks with no model of a GPU, and estimates what simulating them would take.
 class Prober : public Unobserved {
 public:
-    explicit Prober(Grid& grid) : block_(grid, 0), skippers_(grid.warps_per_block()) {}
+    Prober(Grid& grid, const AccessRewrite& rewrite) : rewrite_(rewrite), block_(grid, 0), skippers_(grid.warps_per_block()) {}
 
     BlockWork probe(Count number, Count loop_excerpt) {
         excerpt_ = loop_excerpt;
@@ -42,12 +42,14 @@ public:
         return work_;
     }
 
-    void on_request(const Step& /*step*/, const Request& request) {
+    void on_request(const Step& step, const Request& request) {
+        WarpAccess access = request.as_access(step);
+        if (rewrite_) rewrite_(step.id, block_.number(), warp_, access);
         double lines = 0;
-        if (request.space != Space::shared && request.space != Space::constant) {
+        if (access.space != Space::shared && access.space != Space::constant) {
             LineIndex previous{~0ULL};
-            for (const unsigned lane : request.lanes) {
-                const LineIndex line = line_of({request.address(lane)});
+            for (const unsigned lane : access.lanes) {
+                const LineIndex line = line_of(access.addresses[lane]);
                 lines += std::exchange(previous, line) != line ? 1 : 0;
             }
         }
@@ -77,6 +79,7 @@ private:
         work_.whole += work * static_cast<double>(skippers_[warp_].weight());
     }
 
+    const AccessRewrite& rewrite_;
     Block block_;
     std::vector<LoopSkipper> skippers_;
     unsigned warp_ = 0;
@@ -127,12 +130,12 @@ double golden_fraction(Count k) {
 }
 
 void run_alone(Grid& grid, Count block, Count loop_excerpt) {
-    Prober(grid).probe(block, loop_excerpt);
+    Prober(grid, {}).probe(block, loop_excerpt);
 }
 
-SamplePlan plan_sample(Grid& grid, Count wave, double effort) {
+SamplePlan plan_sample(Grid& grid, Count wave, double effort, const AccessRewrite& rewrite) {
     const Count blocks = grid.launch.grid.volume();
-    Prober prober(grid);
+    Prober prober(grid, rewrite);
     double budget = usual_work * effort;
     const Survey survey = survey_blocks(prober, blocks, budget);
     // A few rows of a sparse matrix can hold most of the work, and no survey would find them.
@@ -164,6 +167,8 @@ SamplePlan plan_sample(Grid& grid, Count wave, double effort) {
     const double affordable = std::max(fewest_blocks, budget / work);
     if (1.25 * affordable < static_cast<double>(blocks))
         plan.most_blocks = static_cast<Count>(affordable);
+    // Even a small sample has to fill L2, or it would miss the cost of writing back.
+    plan.longest_head = static_cast<Count>(2 * std::max(affordable, budget / std::sqrt(effort) / work));
     return plan;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/engine/simulate.hpp"
 #include "sim/exec/grid.hpp"
 
 namespace warpcost {
@@ -9,13 +10,14 @@ struct SamplePlan {
     Count most_blocks = 0;   ///< All of them, if blocks are not sampled.
     Count loop_excerpt = 0;  ///< As in SmSetup.
     bool uneven = false;     ///< The work of a block depends on where in the grid it is.
+    Count longest_head = 0;  ///< The blocks that may be spent on filling L2.
 
     bool samples_blocks(Count blocks) const { return most_blocks < blocks; }
 };
 
 /// Runs a few blocks from all over the grid, and plans a sample that takes one core about
 /// `effort` times 0.6 s. `wave` is the number of blocks that the card holds at once.
-SamplePlan plan_sample(Grid& grid, Count wave, double effort);
+SamplePlan plan_sample(Grid& grid, Count wave, double effort, const AccessRewrite& rewrite);
 
 /// Runs one block alone, so that a loop which never ends meets its limit.
 void run_alone(Grid& grid, Count block, Count loop_excerpt);

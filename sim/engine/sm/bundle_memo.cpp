@@ -25,10 +25,11 @@ void append_register(std::vector<std::uint64_t>& key, Register& value, RegisterC
 }  // namespace
 
 const BundleMemo::Entry* BundleMemo::repeat(const Step& bundle, Warp& warp, LaneMask lanes,
-                                            const Issuer& issuer, Ledger& ledger) {
+                                            const Issuer& issuer, Ledger& ledger, bool differs_by_warp) {
     constexpr unsigned entry_bits = 11;
     entries_.resize(std::size_t{1} << entry_bits);
     key_.assign(1, std::uint64_t{bundle.id} << 32 | lanes.bits);
+    if (differs_by_warp) key_.push_back(issuer.warp);
     for (const Operand address : bundle.inputs) append_register(key_, warp[address], address.kind);
     std::uint64_t hash = 0;
     std::uint64_t factor = 0x9E3779B97F4A7C15ULL;

@@ -55,6 +55,23 @@ public:
         return {&entry.cost, entry.lines, line_of({origin}), entry.serial, entry.footprint};
     }
 
+    /// For a request of that step whose lanes, addresses or space have been changed.
+    Pattern find(const Step& step, const WarpAccess& access) {
+        Request request{.space = access.space, .lanes = access.lanes};
+        const std::uint64_t first = access.addresses[access.lanes.first()].value;
+        request.step = access.addresses[1].value - first;
+        request.base = first;
+        std::uint64_t bends = 0;
+        std::uint64_t on_line = first;
+        for (unsigned lane = 0; lane < warp_size; ++lane, on_line += request.step) {
+            request.addresses[lane] = access.addresses[lane].value;
+            bends |= request.addresses[lane] ^ on_line;
+        }
+        request.is_stepped = bends == 0;
+        for (const unsigned lane : ~access.lanes) request.addresses[lane] = first;
+        return find(step, request);
+    }
+
     /// The plain way, with nothing remembered.
     Pattern compute(const WarpAccess& access);
 

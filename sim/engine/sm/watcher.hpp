@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sim/engine/sm/replay.hpp"
 #include "sim/engine/sm/workbench.hpp"
 #include "sim/exec/interpreter.hpp"
 
@@ -27,7 +26,7 @@ public:
         pacer_.advance(step.delay);
         const Issuer issuer = current_issuer();
         const auto access = [&] { return as_costed(step, request, issuer); };
-        const Pattern pattern = setup_.rewrite ? bench_.patterns.compute(access())
+        const Pattern pattern = setup_.rewrite || !setup_.remembers ? pattern_of(step, access())
                                                : bench_.patterns.find(step, request);
         const SiteId site = bench_.ledger.enter(step, request, pattern, issuer, access);
         if (request.space == Space::constant)
@@ -49,14 +48,14 @@ public:
         if (turn >= step.beats.size()) return pacer_.issue(far, step.scoreboard);
         const std::uint32_t beat = step.beats[turn];
         if (!warp_.replay.can_hold(step.script, beat)) play_out();
-        warp_.replay.hold(far, beat, setup_.grid.program);
+        warp_.replay.hold(far, beat, setup_.grid.program, bench_.spare_holders);
     }
 
     bool on_bundle(const Step& step, LaneMask active) {
         pacer_.advance(step.delay);
-        if (setup_.rewrite) return false;
+        if (!setup_.remembers) return false;
         const BundleMemo::Entry* known =
-            bench_.bundles.repeat(step, *warp_.running, active, current_issuer(), bench_.ledger);
+            bench_.bundles.repeat(step, *warp_.running, active, current_issuer(), bench_.ledger, bool(setup_.rewrite));
         if (known != nullptr) pacer_.occupy_pipe(known->passes, step.immediate);
         return known != nullptr;
     }
@@ -135,6 +134,10 @@ private:
         return access;
     }
 
+    Pattern pattern_of(const Step& step, const WarpAccess& access) {
+        return setup_.remembers ? bench_.patterns.find(step, access) : bench_.patterns.compute(access);
+    }
+
     void note_extent(const Request& request, const Pattern& pattern) {
         if (request.spans_buffers) return;
         LineIndex lowest = pattern.line(pattern.lines.front());
@@ -166,7 +169,7 @@ private:
     /// False if the warp has to pause before the end of its script.
     bool play(bool may_pause) {
         return warp_.replay.play(
-            setup_.grid.program,
+            setup_.grid.program, bench_.spare_holders,
             [&](const FarRequest& request, unsigned scoreboard) {
                 pacer_.issue(request, scoreboard);
             },

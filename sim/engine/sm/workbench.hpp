@@ -4,6 +4,7 @@
 #include "sim/engine/sm/bundle_memo.hpp"
 #include "sim/engine/sm/ledger.hpp"
 #include "sim/engine/sm/patterns.hpp"
+#include "sim/engine/sm/replay.hpp"
 
 namespace warpcost {
 
@@ -15,6 +16,7 @@ struct SmSetup {
     Occupancy occupancy;
     Count loop_excerpt = 0;  ///< Turns in each sampled excerpt of a long loop; 0 to run them all.
     const AccessRewrite& rewrite;
+    bool remembers = true;  ///< As in SimulationOptions.
 };
 
 /// What one thread needs to run any SM.
@@ -26,6 +28,7 @@ struct Workbench {
     PatternCache patterns;
     Ledger ledger;
     BundleMemo bundles;
+    SpareHolders spare_holders;
 };
 
 }  // namespace warpcost

@@ -16,7 +16,7 @@ constexpr std::size_t most_tapes = 96;
 TapeDeck::TapeDeck(const SmSetup& setup, SiteIndex& sites)
     : setup_(setup),
       sites_(sites),
-      is_open_(setup.grid.launch.grid.volume() >= 2 * blocks_per_recording && !setup.rewrite &&
+      is_open_(setup.grid.launch.grid.volume() >= 2 * blocks_per_recording && setup.remembers && !setup.rewrite &&
                setup.loop_excerpt == 0 && can_be_recorded(setup.grid.program)) {}
 
 bool TapeDeck::should_record() const {
