@@ -117,20 +117,12 @@ void Machine::watch_for_stall(const Round& round) {
     constexpr Count steps_per_line = 4;  // So that a loop of accesses is stopped about as soon.
     stalled_steps_ += round.steps + steps_per_line * round.line_requests;
     if (round.finished_blocks > 0) stalled_steps_ = 0;
-    const Count limit = setup_.grid.options.limits.block_steps;
-    if (stalled_steps_ < limit / 4) checked_stall_ = false;
-    if (stalled_steps_ < limit / 4 || checked_stall_) return;
-    if (!setup_.grid.program.blocks_interact) {
+    if (setup_.grid.program.blocks_interact) return setup_.grid.check_stall(stalled_steps_);
+    const bool was_stalled =
+        std::exchange(is_stalled_, stalled_steps_ >= setup_.grid.options.limits.block_steps / 4);
+    if (is_stalled_ && !was_stalled)
         run_alone(setup_.grid, sms_[busy_.front()]->oldest_block().value_or(0),
                   setup_.loop_excerpt);
-        checked_stall_ = true;
-    } else if (stalled_steps_ > limit) {
-        throw KernelFault(FaultKind::limit,
-                          fmt::format("`{}` seems never to end: no block has finished in {} "
-                                      "steps, so they may be waiting for each other; "
-                                      "if it does end, raise the limit with --max-steps",
-                                      setup_.grid.launch.kernel_name, limit));
-    }
 }
 
 void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progress) {

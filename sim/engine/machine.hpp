@@ -58,7 +58,7 @@ private:
     Count draining_epochs_ = 0;
     Count finished_blocks_ = 0;
     Count stalled_steps_ = 0;
-    bool checked_stall_ = false;
+    bool is_stalled_ = false;
     bool has_weighted_blocks_ = false;
 };
 

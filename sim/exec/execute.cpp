@@ -55,6 +55,7 @@ public:
     void run(Count first, Count end) {
         static const auto run_block = vectorised<run_while_it_progresses>();
         std::size_t newcomers = 1;
+        Count stalled_steps = 0;
         for (Count next = first; next < end || !resident_.empty();) {
             for (; newcomers > 0 && next < end && resident_.size() < most_resident_; --newcomers) {
                 if (idle_.empty())
@@ -66,10 +67,14 @@ public:
             const std::size_t before = resident_.size();
             for (auto block = resident_.begin(); block != resident_.end();) {
                 counter_.rounds_in_step = block->steps == 0 ? rounds_in_step_ : 0;
+                stalled_steps -= block->steps;
                 run_block(*block, counter_);
+                stalled_steps += block->steps;
                 const auto done = block++;
                 if (done->is_finished()) idle_.splice(idle_.begin(), resident_, done);
             }
+            if (resident_.size() < before) stalled_steps = 0;
+            grid_.check_stall(stalled_steps);
             newcomers = resident_.size() == before ? before : std::size_t{resident_.empty()};
         }
     }

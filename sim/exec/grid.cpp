@@ -69,6 +69,15 @@ Count Grid::most_resident_blocks(Count needed) const {
     return most;
 }
 
+void Grid::check_stall(Count steps) const {
+    if (steps <= options.limits.block_steps) return;
+    throw KernelFault(FaultKind::limit,
+                      fmt::format("`{}` seems never to end: no block has finished in {} "
+                                  "steps, so they may be waiting for each other; "
+                                  "if it does end, raise the limit with --max-steps",
+                                  launch.kernel_name, options.limits.block_steps));
+}
+
 std::uint32_t Grid::search_variables(Space space, std::uint64_t address) const {
     const auto first = static_cast<std::uint32_t>(launch.buffers.size());
     const auto found = std::ranges::find_if(program.variables, [&](const PlacedVariable& variable) {

@@ -35,6 +35,10 @@ public:
     /// How many blocks the limit on memory allows at once. Throws if that is fewer than `needed`.
     Count most_resident_blocks(Count needed) const;
 
+    /// Throws if that is too many steps for all blocks together to take while none of them
+    /// finishes.
+    void check_stall(Count steps) const;
+
     /// The variable at a shared or local address, numbered as a target, or `nowhere`.
     std::uint32_t variable_at(Space space, std::uint64_t address, std::uint32_t likely) const {
         return likely != nowhere && likely >= launch.buffers.size()

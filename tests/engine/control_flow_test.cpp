@@ -129,6 +129,16 @@ TEST_CASE("an endless loop meets the limit, however many blocks are in it") {
     CHECK(says(fault_of(launch, false), "seems endless"));
 }
 
+TEST_CASE("so do blocks that all wait for a flag which none of them sets") {
+    const Launch launch =
+        ptx_launch(R"(TOP: ld.volatile.global.u32 %r3, [%in]; setp.ne.u32 %p1, %r3, 5000;
+        @%p1 bra TOP; st.global.u32 [%in], 0;)",
+                   {5000}, {32});
+    CHECK(says(fault_of(launch), "no block has finished in 200000 steps"));
+    CHECK_THROWS_WITH(execute(launch, {.limits = {.block_steps = 200000}}),
+                      doctest::Contains("no block has finished in 200000 steps"));
+}
+
 TEST_CASE("what cannot be interpreted is an error only where it is reached") {
     const auto guarded_by = [](const char* bound) {
         return ptx_launch(
