@@ -20,8 +20,8 @@ void explain_local(const WarpAccess& access, const Coalescer& coalescer, RuleExp
     }
     out.remarks.emplace_back(
         "Local memory is interleaved: the same 4-byte slot of neighbouring lanes is adjacent. "
-        "Lanes "
-        "that use the same index therefore coalesce, and lanes that use different indices do not.");
+        "Lanes that use the same index therefore coalesce, and lanes that use different indices do "
+        "not.");
 }
 
 void remark_on_path(const WarpAccess& access, const Coalescer& coalescer, RuleExplanation& out) {

@@ -86,10 +86,6 @@ std::string busiest_bank(const WarpAccess& access, LaneMask lanes, unsigned bank
                        busiest - words.begin());
 }
 
-std::string counted_passes(Count passes) {
-    return fmt::format("{} {}", passes, passes == 1 ? "pass" : "passes");
-}
-
 void remark_on_repeats(RuleExplanation& explanation, std::string_view reason) {
     std::set<ByteAddress> seen;
     Count repeats = 0;

@@ -27,8 +27,6 @@ Transaction pass_transaction(const WarpAccess& access, LaneMask lanes, Count siz
 /// "need 4 different words in bank 0": the worst conflict among `lanes`.
 std::string busiest_bank(const WarpAccess& access, LaneMask lanes, unsigned banks);
 
-std::string counted_passes(Count passes);  ///< "1 pass", "2 passes"
-
 /// Says so if some sector travels in more than one of the transactions, and why.
 void remark_on_repeats(RuleExplanation& explanation, std::string_view reason);
 

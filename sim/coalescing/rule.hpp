@@ -17,7 +17,7 @@ struct RuleRequest {
 };
 
 /// How one kind of hardware turns a warp's addresses into transactions. To add one, derive from
-/// this in rules/, and list it in rule.cpp under the name that cards will give.
+/// this in rules/, and list it in rules/registry.hpp.
 class CoalescingRule {
 public:
     virtual ~CoalescingRule() = default;

@@ -1,11 +1,21 @@
-#include "sim/coalescing/rules/banks_16.hpp"
+// Shared memory on cc 1.x.
+//
+// There are 16 banks of 4-byte words, and each half-warp goes alone. In a pass, one word is
+// broadcast to all the lanes that want it, and every other bank serves a single lane. A wider word
+// is split into 4-byte accesses.
+//
+// Source: CUDA C Programming Guide 4.2, appendix F.3.3.
+// Example: for each half-warp, floats s[i] take 1 pass, chars s[i] take 4, and doubles s[i] 2 x 2.
+// Blind spots: which word is broadcast is not specified; here it is that of the lowest lane.
 
 #include <fmt/core.h>
 
+#include "base/text/wording.hpp"
 #include "sim/coalescing/footprint.hpp"
 #include "sim/coalescing/narration.hpp"
+#include "sim/coalescing/rules/registry.hpp"
 
-namespace warpcost {
+namespace warpcost::rules {
 namespace {
 
 constexpr unsigned narrow_banks = 16;
@@ -30,47 +40,56 @@ void for_each_narrow_pass(const WarpAccess& access, LaneMask waiting, Visit visi
     }
 }
 
+class Banks16 final : public CoalescingRule {
+public:
+    void apply(const RuleRequest& request, Coalesced& out) const override {
+        RequestCost& cost = out.cost;
+        const unsigned pieces = four_byte_pieces(request.access.width);
+        for_each_lane_group(request.access.lanes, half_warp, [&](LaneMask half) {
+            for_each_narrow_pass(request.access, half,
+                                 [&](LaneMask) { cost.transactions += pieces; });
+            cost.ideal_transactions += pieces;
+        });
+        cost.bytes = cost.transactions * narrow_pass_bytes;
+        cost.ideal_bytes = cost.ideal_transactions * narrow_pass_bytes;
+    }
+
+    void explain(const RuleRequest& request, RuleExplanation& out) const override {
+        const WarpAccess& access = request.access;
+        const unsigned pieces = four_byte_pieces(access.width);
+        out.unit = "a half-warp's pass through 16 banks";
+        out.banks = BankLayout{narrow_banks, Bytes(4)};
+        out.statement =
+            "Shared memory has 16 banks of 4-byte words, and each half-warp goes alone. In a "
+            "pass, one word is broadcast, and every other bank serves one lane.";
+        if (pieces > 1)
+            out.statement += fmt::format(" These words go as {} accesses of 4 bytes.", pieces);
+        for_each_lane_group(access.lanes, half_warp, [&](LaneMask half) {
+            Count passes = 0;
+            for_each_narrow_pass(access, half, [&](LaneMask lanes) {
+                Transaction pass = pass_transaction(access, lanes, narrow_pass_bytes);
+                pass.used = pass.used / Count{pieces};
+                for (unsigned piece = 0; piece < pieces; ++piece, ++passes) {
+                    out.transactions.push_back(pass);
+                    pass.address = pass.address + Bytes(4);
+                }
+            });
+            out.steps.push_back(
+                {half, busiest_bank(access, half, narrow_banks), wording::counted(passes, "pass")});
+        });
+        if (access.width < 4 && out.cost.transactions > out.cost.ideal_transactions) {
+            out.remarks.emplace_back(
+                "Only one word is broadcast in a pass, so lanes that share any "
+                "other word wait, even for different bytes of it.");
+        }
+    }
+};
+
 }  // namespace
 
-void Banks16::apply(const RuleRequest& request, Coalesced& out) const {
-    RequestCost& cost = out.cost;
-    const unsigned pieces = four_byte_pieces(request.access.width);
-    for_each_lane_group(request.access.lanes, half_warp, [&](LaneMask half) {
-        for_each_narrow_pass(request.access, half, [&](LaneMask) { cost.transactions += pieces; });
-        cost.ideal_transactions += pieces;
-    });
-    cost.bytes = cost.transactions * narrow_pass_bytes;
-    cost.ideal_bytes = cost.ideal_transactions * narrow_pass_bytes;
+const CoalescingRule& banks_16() {
+    static const Banks16 rule;
+    return rule;
 }
 
-void Banks16::explain(const RuleRequest& request, RuleExplanation& out) const {
-    const WarpAccess& access = request.access;
-    const unsigned pieces = four_byte_pieces(access.width);
-    out.unit = "a half-warp's pass through 16 banks";
-    out.banks = BankLayout{narrow_banks, Bytes(4)};
-    out.statement =
-        "Shared memory has 16 banks of 4-byte words, and each half-warp goes alone. In a "
-        "pass, one word is broadcast, and every other bank serves one lane.";
-    if (pieces > 1)
-        out.statement += fmt::format(" These words go as {} accesses of 4 bytes.", pieces);
-    for_each_lane_group(access.lanes, half_warp, [&](LaneMask half) {
-        Count passes = 0;
-        for_each_narrow_pass(access, half, [&](LaneMask lanes) {
-            Transaction pass = pass_transaction(access, lanes, narrow_pass_bytes);
-            pass.used = pass.used / Count{pieces};
-            for (unsigned piece = 0; piece < pieces; ++piece, ++passes) {
-                out.transactions.push_back(pass);
-                pass.address = pass.address + Bytes(4);
-            }
-        });
-        out.steps.push_back(
-            {half, busiest_bank(access, half, narrow_banks), counted_passes(passes)});
-    });
-    if (access.width < 4 && out.cost.transactions > out.cost.ideal_transactions) {
-        out.remarks.emplace_back(
-            "Only one word is broadcast in a pass, so lanes that share any "
-            "other word wait, even for different bytes of it.");
-    }
-}
-
-}  // namespace warpcost
+}  // namespace warpcost::rules

@@ -1,12 +1,21 @@
-#include "sim/coalescing/rules/shrinking_segments.hpp"
+// Global memory on cc 1.2 and 1.3, loads and stores alike.
+//
+// Each half-warp takes one transaction for every aligned segment that it touches, in any order.
+// A segment is 32 B for 1-byte words, 64 B for 2-byte words, and otherwise 128 B. It is halved,
+// down to 32 B, while all the bytes that are needed lie in one half.
+//
+// Source: CUDA C Programming Guide 4.2, appendix F.3.2.2.
+// Example: floats a[i + 1] take 128 B for lanes 0-15, 64 B for 16-30, and 32 B for lane 31.
+// Blind spots: atomics are counted as stores.
 
 #include <fmt/core.h>
 
 #include <bit>
 
+#include "sim/coalescing/rules/registry.hpp"
 #include "sim/coalescing/rules/segment.hpp"
 
-namespace warpcost {
+namespace warpcost::rules {
 namespace {
 
 constexpr unsigned full_segment_size(unsigned width) {
@@ -44,37 +53,46 @@ RuleStep shrinking_step(const RuleExplanation& out, const WarpAccess& access, By
             sizes + " B"};
 }
 
+class ShrinkingSegments final : public CoalescingRule {
+public:
+    void apply(const RuleRequest& request, Coalesced& out) const override {
+        const WarpAccess& access = request.access;
+        out.line_count = 0;
+        for_each_lane_group(access.lanes, half_warp, [&](LaneMask half) {
+            for_each_block(access, half, full_segment_size(access.width),
+                           [&](ByteAddress, LaneMask lanes) {
+                               shrunk_segment(access, lanes).charge(access, out);
+                           });
+            add_ideal_segments(distinct_bytes(access, half), out.cost);
+        });
+    }
+
+    void explain(const RuleRequest& request, RuleExplanation& out) const override {
+        const WarpAccess& access = request.access;
+        const unsigned full = full_segment_size(access.width);
+        out.unit = "a half-warp's 32, 64 or 128 B segment";
+        out.statement = fmt::format(
+            "Each half-warp moves every aligned {} B segment that it touches, in any order", full);
+        out.statement += full == sector_bytes
+                             ? "."
+                             : ", and halves a segment (down to 32 B) while all the "
+                               "bytes that it needs lie in one half.";
+        for_each_lane_group(access.lanes, half_warp, [&](LaneMask half) {
+            for_each_block(access, half, full, [&](ByteAddress start, LaneMask lanes) {
+                const MemorySegment segment = shrunk_segment(access, lanes);
+                out.transactions.push_back(segment.transaction(access));
+                out.steps.push_back(shrinking_step(out, access, start, segment));
+            });
+        });
+        remark_on_repeats(out, "Half-warps never share a transaction, and there is no cache");
+    }
+};
+
 }  // namespace
 
-void ShrinkingSegments::apply(const RuleRequest& request, Coalesced& out) const {
-    const WarpAccess& access = request.access;
-    out.line_count = 0;
-    for_each_lane_group(access.lanes, half_warp, [&](LaneMask half) {
-        for_each_block(access, half, full_segment_size(access.width),
-                       [&](ByteAddress, LaneMask lanes) {
-                           shrunk_segment(access, lanes).charge(access, out);
-                       });
-        add_ideal_segments(distinct_bytes(access, half), out.cost);
-    });
+const CoalescingRule& shrinking_segments() {
+    static const ShrinkingSegments rule;
+    return rule;
 }
 
-void ShrinkingSegments::explain(const RuleRequest& request, RuleExplanation& out) const {
-    const WarpAccess& access = request.access;
-    const unsigned full = full_segment_size(access.width);
-    out.unit = "a half-warp's 32, 64 or 128 B segment";
-    out.statement = fmt::format(
-        "Each half-warp moves every aligned {} B segment that it touches, in any order", full);
-    out.statement += full == sector_bytes ? "."
-                                          : ", and halves a segment (down to 32 B) while all the "
-                                            "bytes that it needs lie in one half.";
-    for_each_lane_group(access.lanes, half_warp, [&](LaneMask half) {
-        for_each_block(access, half, full, [&](ByteAddress start, LaneMask lanes) {
-            const MemorySegment segment = shrunk_segment(access, lanes);
-            out.transactions.push_back(segment.transaction(access));
-            out.steps.push_back(shrinking_step(out, access, start, segment));
-        });
-    });
-    remark_on_repeats(out, "Half-warps never share a transaction, and there is no cache");
-}
-
-}  // namespace warpcost
+}  // namespace warpcost::rules
