@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "sim/program/data_flow.hpp"
 #include "sim/program/passes.hpp"
 
 namespace warpcost {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/program/passes.hpp"
+#include "sim/program/step_traits.hpp"
 
 namespace warpcost {
 namespace {

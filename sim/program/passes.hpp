@@ -60,23 +60,4 @@ void classify_loops(FlowGraph& graph, Program& program);
 /// Renumbers registers, those of the counted loops too, so that a warp needs few.
 void allocate_registers(FlowGraph& graph, std::vector<CountedLoop>& loops);
 
-/// For each basic block, the registers whose values it may need from before it.
-std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph);
-
-/// For each register, whether it depends on anything in memory but the parameters.
-std::vector<bool> find_loaded_values(const FlowGraph& graph);
-
-/// With the instruction of a memory access itself.
-float machine_instructions(const Step& step);
-
-/// Whether a computation branches out for unusual inputs, as a division does. Nothing moves past
-/// it.
-bool has_slow_path(const Step& step);
-
-/// Whether a step reads a parameter or constant at a fixed place, which needs no load instruction.
-bool is_operand_fetch(const Step& step);
-
-/// Whether a step reads a kernel parameter at a fixed place, which costs no request.
-bool reads_fixed_parameter(const Step& step);
-
 }  // namespace warpcost

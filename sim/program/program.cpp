@@ -4,6 +4,7 @@
 
 #include "sim/decode/decode.hpp"
 #include "sim/program/passes.hpp"
+#include "sim/program/step_traits.hpp"
 
 namespace warpcost {
 namespace {

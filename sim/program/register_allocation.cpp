@@ -6,60 +6,11 @@
 #include <numeric>
 #include <queue>
 
+#include "sim/program/data_flow.hpp"
 #include "sim/program/passes.hpp"
 
 namespace warpcost {
 namespace {
-
-/// How a register is used, by basic block.
-struct Usage {
-    Operand operand;
-    std::vector<std::uint32_t> read_first_in;
-    std::vector<std::uint32_t> written_whole_in;
-
-    // The latest write, while the blocks are being read.
-    std::uint32_t written_in = nowhere;
-    std::optional<Operand> guard;
-    bool guard_negated = false;
-    std::uint32_t guard_version = 0;
-    std::uint32_t version = 0;
-};
-
-std::vector<Usage> find_usage(const FlowGraph& graph) {
-    std::vector<Usage> usage(graph.register_count);
-    const auto version_of = [&](const Step& step) {
-        return step.guard && !step.guard->is_constant ? usage[step.guard->index].version : 0;
-    };
-    for (std::uint32_t index = 0; index < graph.blocks.size(); ++index) {
-        const auto is_whole_here = [&](const Usage& use) {
-            return !use.written_whole_in.empty() && use.written_whole_in.back() == index;
-        };
-        const auto visit = [&](const Step& step) {
-            for_each_read(step, [&](Operand input) {
-                Usage& use = usage[input.index];
-                use.operand = input;
-                const bool same_lanes = use.written_in == index && use.guard == step.guard &&
-                                        use.guard_negated == step.guard_negated &&
-                                        use.guard_version == version_of(step);
-                if (!is_whole_here(use) && !same_lanes) use.read_first_in.push_back(index);
-            });
-            const std::uint32_t guard_version = version_of(step);
-            for (const Operand output : step.outputs) {
-                Usage& use = usage[output.index];
-                if (!step.guard && !is_whole_here(use)) use.written_whole_in.push_back(index);
-                use.operand = output;
-                use.written_in = index;
-                use.guard = step.guard;
-                use.guard_negated = step.guard_negated;
-                use.guard_version = guard_version;
-                ++use.version;
-            }
-        };
-        std::ranges::for_each(graph.blocks[index].body, visit);
-        visit(graph.blocks[index].jump);
-    }
-    return usage;
-}
 
 struct Lifetime {
     std::uint32_t first = nowhere;
@@ -128,25 +79,6 @@ std::uint32_t assign_numbers(const std::vector<Lifetime>& lives,
 }
 
 }  // namespace
-
-std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph) {
-    const auto predecessors = graph.predecessors();
-    std::vector<std::vector<Operand>> live(graph.blocks.size());
-    for (Usage& use : find_usage(graph)) {
-        std::vector<std::uint32_t>& pending = use.read_first_in;
-        while (!pending.empty()) {
-            const std::uint32_t block = pending.back();
-            pending.pop_back();
-            if (!live[block].empty() && live[block].back() == use.operand) continue;
-            live[block].push_back(use.operand);
-            for (const std::uint32_t before : predecessors[block]) {
-                if (!std::ranges::binary_search(use.written_whole_in, before))
-                    pending.push_back(before);
-            }
-        }
-    }
-    return live;
-}
 
 void allocate_registers(FlowGraph& graph, std::vector<CountedLoop>& loops) {
     const std::vector<Lifetime> lives = find_lifetimes(graph);

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "sim/program/data_flow.hpp"
 #include "sim/program/passes.hpp"
+#include "sim/program/step_traits.hpp"
 
 namespace warpcost {
 namespace {
@@ -84,21 +86,6 @@ void sweep_steps(FlowGraph& graph, Test can_go) {
 }
 
 }  // namespace
-
-std::vector<bool> find_loaded_values(const FlowGraph& graph) {
-    std::vector<bool> loaded(graph.register_count);
-    until_stable(graph, [&](const Step& step) {
-        bool is_loaded = step.action == Action::access && !reads_fixed_parameter(step);
-        for_each_read(step, [&](Operand input) { is_loaded |= loaded[input.index]; });
-        bool changed = false;
-        for (const Operand output : step.outputs) {
-            changed |= is_loaded && !loaded[output.index];
-            if (is_loaded) loaded[output.index] = true;
-        }
-        return changed;
-    });
-    return loaded;
-}
 
 void remove_unused(FlowGraph& graph) {
     Slice slice(graph);

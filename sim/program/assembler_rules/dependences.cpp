@@ -1,8 +1,8 @@
-#include "sim/program/dependences.hpp"
+#include "sim/program/assembler_rules/dependences.hpp"
 
 #include <unordered_map>
 
-#include "sim/program/passes.hpp"
+#include "sim/program/step_traits.hpp"
 
 namespace warpcost {
 namespace {

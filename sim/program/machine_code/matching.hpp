@@ -42,7 +42,12 @@ struct Segment {
 bool is_far_access(const Step& step);
 bool is_order_point(const Step& step);
 
-const Step& step_at(const FlowGraph& graph, StepPlace place);
+template <class Graph>
+auto& step_at(Graph& graph, StepPlace place) {
+    auto& block = graph.blocks[place.block];
+    return place.index < block.body.size() ? block.body[place.index] : block.jump;
+}
+
 std::uint32_t innermost_loop(const FlowGraph& graph, std::uint32_t block);
 
 /// The code that usually runs, in its order: without slow paths, and with one copy of each loop.

@@ -1,10 +1,10 @@
-#include "sim/program/assembly/matching.hpp"
+#include "sim/program/machine_code/matching.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "sim/program/passes.hpp"
+#include "sim/program/step_traits.hpp"
 
 namespace warpcost {
 namespace {
@@ -284,11 +284,6 @@ bool is_order_point(const Step& step) {
     return step.action == Action::other && step.kind != Kind::effect && step.kind != Kind::fault &&
            (step.kind != Kind::fence ||
             step.immediate != static_cast<std::uint64_t>(FenceScope::warp));
-}
-
-const Step& step_at(const FlowGraph& graph, StepPlace place) {
-    const BasicBlock& block = graph.blocks[place.block];
-    return place.index < block.body.size() ? block.body[place.index] : block.jump;
 }
 
 std::uint32_t innermost_loop(const FlowGraph& graph, std::uint32_t block) {

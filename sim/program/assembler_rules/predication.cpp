@@ -2,6 +2,7 @@
 #include <iterator>
 
 #include "sim/program/passes.hpp"
+#include "sim/program/step_traits.hpp"
 
 namespace warpcost {
 namespace {

@@ -1,7 +1,7 @@
 #include <set>
 #include <tuple>
 
-#include "sim/program/dependences.hpp"
+#include "sim/program/assembler_rules/dependences.hpp"
 #include "sim/program/passes.hpp"
 
 namespace warpcost {

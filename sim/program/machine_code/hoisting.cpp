@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/program/assembly/matching.hpp"
+#include "sim/program/machine_code/matching.hpp"
 
 namespace warpcost {
 namespace {

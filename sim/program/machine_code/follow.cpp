@@ -1,7 +1,8 @@
 #include <algorithm>
 
-#include "sim/program/assembly/matching.hpp"
+#include "sim/program/machine_code/matching.hpp"
 #include "sim/program/passes.hpp"
+#include "sim/program/step_traits.hpp"
 
 namespace warpcost {
 namespace {

@@ -6,8 +6,9 @@
 #include <numeric>
 #include <utility>
 
-#include "sim/program/dependences.hpp"
+#include "sim/program/assembler_rules/dependences.hpp"
 #include "sim/program/passes.hpp"
+#include "sim/program/step_traits.hpp"
 
 namespace warpcost {
 namespace {

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "sim/program/assembly/matching.hpp"
+#include "sim/program/machine_code/matching.hpp"
 
 namespace warpcost {
 namespace {
@@ -45,7 +45,7 @@ public:
         const bool waits =
             std::ranges::any_of(script.beats, [](const Beat& beat) { return beat.awaited != 0; });
         if (seen_.empty() && !waits) {
-            Step& timed = ending.is_order_point ? step(ending.place)
+            Step& timed = ending.is_order_point ? step_at(graph_, ending.place)
                                                 : graph_.blocks[ending.portion->owner].jump;
             timed.delay += script.beats[0].cycles / static_cast<float>(script.turns);
             return;
@@ -80,11 +80,6 @@ private:
         const Portion* portion = nullptr;
         bool is_order_point = false;
     };
-
-    Step& step(StepPlace place) {
-        BasicBlock& block = graph_.blocks[place.block];
-        return place.index < block.body.size() ? block.body[place.index] : block.jump;
-    }
 
     /// The steps of an instruction's line that pass a test, if they have not moved to another loop.
     template <class Test>
@@ -148,7 +143,7 @@ private:
         const std::vector<StepPlace> places = steps_for(one, portion, is_far_access);
         if (places.empty()) return nullptr;
         const StepPlace place = places[seen_[one.ptx_line]++ % places.size()];
-        Step& access = step(place);
+        Step& access = step_at(graph_, place);
         const bool is_free = access.script == nowhere || access.script == scripts_.size();
         if (is_free && place < ending && place >= unordered_from(ending)) return &access;
         // It has been moved past a barrier. It goes where the PTX has it, and is still waited for.
