@@ -71,6 +71,23 @@ TEST_CASE("conditions and loops decide which lanes access") {
     CHECK_THROWS_WITH_AS(of_formula("a[32/i]"), doctest::Contains("divides by zero"), KernelFault);
 }
 
+TEST_CASE("variables have C's scopes and types, and an `if` sets them only in its own lanes") {
+    const std::map<std::string, Count> sectors{
+        {"for (int i = 0; i < 2; i++) b[i] = 0; a[i]", 4},
+        {"int k = 1; if (lane < 16) { int k = 2; b[k] = 0 } a[k*i]", 4},
+        {"if (lane < 16) i = 0; a[i]", 3},
+        {"if (lane < 16) for (k = 0; k < 3; k++) a[i]", 3 * 2},
+        {"float x = 1; x = 3; a[(int)(x/2*i)]", 6},
+        {"int j = i; j *= 0.5f; a[j]", 2},
+        {"a[(bool)i * 8]", 2}};
+    for (const auto& expected : sectors) {
+        CAPTURE(expected.first);
+        CHECK(of_formula(expected.first).counter("load_sectors") == expected.second);
+    }
+    CHECK_MENTIONS(refusal_of(one_warp("for (int k = 0; k < 4; k++) { if (lane < 16) k++; a[k] }")),
+                   "same, known number of times");
+}
+
 TEST_CASE("the type sets the width as nvcc would") {
     CHECK(of_formula("a[i]", {}, "char").counter("load_sectors") == 1);
     CHECK(of_formula("a[i] = b[i]", {}, "float4").counter("store_requests") == 1);

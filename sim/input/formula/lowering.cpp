@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
+#include "sim/input/formula/scopes.hpp"
 
 namespace warpcost::formula {
 namespace {
@@ -17,6 +18,13 @@ struct PlacedError : InputError {
     using InputError::InputError;
 };
 
+struct LoopCounter {
+    std::string name;
+    std::string lanes;  ///< The predicate of those that entered the loop.
+
+    bool operator==(const LoopCounter&) const = default;
+};
+
 class Lowering {
 public:
     Lowering(const ParsedFormula& formula, Setting setting)
@@ -24,7 +32,8 @@ public:
           setting_(std::move(setting)),
           arithmetic_(emitter_),
           access_(emitter_, setting_.arrays) {
-        for (const auto& [name, constant] : setting_.constants) variables_[name] = {constant};
+        for (const auto& [name, constant] : setting_.constants)
+            scopes_.declare(name).value = {constant};
     }
 
     LoweredFormula run() {
@@ -73,17 +82,21 @@ private:
             case Kind::conditional:
             case Kind::branch: return choose(node);
             case Kind::assignment: return assign(node);
-            case Kind::declaration:
-                return variables_[parts[0].text] = cast(node.text, evaluate(parts[1]));
+            case Kind::declaration: return declare(node);
             case Kind::shared: declare_shared(node); break;
             case Kind::loop: unroll(node); break;
-            case Kind::block:
-                for (const Syntax& statement : parts) {
-                    emitter_.set_line(statement.line);
-                    evaluate(statement);
-                }
+            case Kind::block: run_block(node); break;
         }
         return {Term()};
+    }
+
+    void run_block(const Syntax& block) {
+        scopes_.open();
+        for (const Syntax& statement : block.parts) {
+            emitter_.set_line(statement.line);
+            evaluate(statement);
+        }
+        scopes_.close();
     }
 
     Term number(const Syntax& node) {
@@ -172,8 +185,7 @@ private:
     }
 
     Value named(const std::string& name) {
-        if (const auto variable = variables_.find(name); variable != variables_.end())
-            return variable->second;
+        if (const Variable* variable = scopes_.find(name)) return variable->value;
         if (name == "i") return thread_number();
         if (name == "warpSize") return {Term::constant(warp_size)};
         if (name == "lane")
@@ -245,16 +257,29 @@ private:
         return access_.load(from, active_);
     }
 
+    Value declare(const Syntax& node) {
+        Value value = cast(node.text, evaluate(node.parts[1]));
+        scopes_.declare(node.parts[0].text) = {value, node.text};
+        return value;
+    }
+
+    /// Lanes that are not active keep their old value. A loop's counter stays one constant for as
+    /// long as all the lanes in that loop set it together.
+    Value set_variable(const std::string& name, Value value) {
+        Variable* known = scopes_.find(name);
+        if (known != nullptr) value = cast(known->type, value);
+        const bool has_old = known != nullptr || name == "i" || name == "lane";
+        if (has_old && std::ranges::count(loop_counters_, LoopCounter{name, active_.reg}) == 0)
+            value = select(active_, value, named(name));
+        return (known != nullptr ? *known : scopes_.declare_outermost(name)).value = value;
+    }
+
     Value assign(const Syntax& node) {
         const Syntax& target = node.parts[0];
         Value value = evaluate(node.parts[1]);
         if (target.kind == Kind::name) {
             if (!node.text.empty()) value = combine(node.text, named(target.text), value);
-            const auto old = variables_.find(target.text);
-            const bool keeps_old =
-                old != variables_.end() && std::ranges::count(loop_counters_, target.text) == 0;
-            return variables_[target.text] =
-                       keeps_old ? select(active_, value, old->second) : value;
+            return set_variable(target.text, value);
         }
         const Element to = element(target);
         if (!node.text.empty()) value = combine(node.text, load(target, to), value);
@@ -264,6 +289,7 @@ private:
     }
 
     Value cast(const std::string& type_name, Value value) {
+        if (type_name == "bool") value = combine("!=", value, {Term()});
         if (const auto type = find_vector_type(type_name)) {
             for (Term& term : value) term = arithmetic_.convert(term, type->element);
         }
@@ -345,7 +371,8 @@ private:
 
     void unroll(const Syntax& loop) {
         const Syntax& start = loop.parts[0];
-        loop_counters_.push_back(start.parts.empty() ? "" : start.parts[0].text);
+        loop_counters_.push_back({start.parts.empty() ? "" : start.parts[0].text, active_.reg});
+        scopes_.open();
         for (evaluate(start);; evaluate(loop.parts[2])) {
             const Term goes_on = arithmetic_.truth(number(loop.parts[1]));
             if (!goes_on.is_constant())
@@ -355,6 +382,7 @@ private:
             if (goes_on.is_zero()) break;
             evaluate(loop.parts[3]);
         }
+        scopes_.close();
         loop_counters_.pop_back();
     }
 
@@ -363,8 +391,8 @@ private:
     Emitter emitter_;
     Arithmetic arithmetic_;
     ArrayAccess access_;
-    std::map<std::string, Value> variables_;
-    std::vector<std::string> loop_counters_;
+    Scopes scopes_;
+    std::vector<LoopCounter> loop_counters_;
     Term active_ = Term::constant(1);
     std::string shared_;
     std::size_t steps_ = 0;
