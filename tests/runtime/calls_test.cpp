@@ -56,6 +56,12 @@ TEST_CASE("events measure the time that the report predicts") {
 
 TEST_CASE("the warps of a block start together") { passing("redundant_warps"); }
 
+TEST_CASE("cuRAND's host API fills device memory, and a warning says that it is not costed" *
+          doctest::skip(!std::filesystem::exists(built_programs + "random"))) {
+    CHECK(passing("random_numbers", {}, "random").results.size() == 4);
+    CHECK(contains(run_scenario("random_numbers", {}, "random").errors, "made on the host"));
+}
+
 TEST_CASE("Thrust sorts, scans and reduces") { passing("thrust_algorithms", {}, "library"); }
 TEST_CASE("blocks that wait for later blocks make progress") {
     passing("single_pass_scan", {}, "library");

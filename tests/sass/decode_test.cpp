@@ -1,4 +1,4 @@
-// The expected values are what nvdisasm prints for these words.
+// The expected values are what nvdisasm prints for these words, unless a test says otherwise.
 
 #include <doctest/doctest.h>
 
@@ -34,6 +34,18 @@ TEST_CASE("branches give their targets, in both encodings and both directions") 
     CHECK(bytes_jumped(0x0000006400188947, 9) == 0x6460);
     CHECK(bytes_jumped(0xffffff9800f49947, 9) == -0x6430);
     CHECK(decode(0x0000000607e87947, 0, 0, 9).unit == Unit::detour);  // BRA.DIV
+}
+
+TEST_CASE("a guarded call over the jump back of a long loop is a branch") {
+    // From ptxas 13.0 for sm_80: the end of a loop of 1,500 multiply-adds. The last two
+    // are that call with no guard, and with another target.
+    const Instruction out = decode(0x0000001000000944, 0x000fe20003c00000, 1512, 8);
+    CHECK(out.unit == Unit::branch);
+    CHECK(out.is_guarded);
+    CHECK(out.target == 1514);
+    CHECK(decode(0xffffa20000007947, 0x000fea000383ffff, 1513, 8).target == 10);
+    CHECK(decode(0x0000001000007944, 0x000fe20003c00000, 1512, 8).unit == Unit::call);
+    CHECK(decode(0x0000002000000944, 0x000fe20003c00000, 1512, 8).unit == Unit::call);
 }
 
 TEST_CASE("what is not a cubin gives no code") {

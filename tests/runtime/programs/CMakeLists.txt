@@ -24,3 +24,11 @@ warpcost_test_program(plain_per_thread SOURCES main.cu loops.cu
 warpcost_test_program(machine_code SOURCES main.cu loops.cu
   FLAGS -gencode arch=compute_75,code=sm_75)
 add_dependencies(runtime_tests warpcost)
+
+# The compiler that scripts/common.sh downloads comes without cuRAND.
+find_library(WARPCOST_CURAND curand PATHS ${WARPCOST_CUDA_HEADERS}/.. PATH_SUFFIXES lib64 lib NO_DEFAULT_PATH)
+if(WARPCOST_CURAND)
+  cmake_path(GET WARPCOST_CURAND PARENT_PATH curand_folder)
+  warpcost_test_program(random SOURCES main.cu random.cu
+    FLAGS -arch=compute_75 -lcurand -Xlinker -rpath=${curand_folder})
+endif()
