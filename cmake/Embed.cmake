@@ -32,6 +32,10 @@ std::span<const ::warpcost::EmbeddedFile> @function@();
     DEPENDS ${arg_FILES} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     COMMENT "Embedding ${function}"
     VERBATIM)
+  # As a part of the library alone, this step would wait for all that the library links, and its
+  # other sources would wait for this step.
+  add_custom_target(warpcost_embed_${function} DEPENDS ${stem}.cpp)
+  add_dependencies(${target} warpcost_embed_${function})
   target_sources(${target} PRIVATE ${stem}.cpp)
   set_source_files_properties(${stem}.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

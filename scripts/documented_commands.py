@@ -62,9 +62,10 @@ def folder_for(command: Command, checkout: Path) -> Path | None:
         return None
     read = [match[1] for before, word in zip(["", *words], words)
             if before not in ("-o", "--save", "-e") and (match := FILE.search(word))]
-    folders = [checkout, checkout / "examples"]
-    if command.page.parent.name == "examples":
-        folders.reverse()
+    # In the source tree, what is compiled for one page or test serves the others.
+    writes = not {"-o", "--output", "--save"}.isdisjoint(words) or any(">" in word for word in words)
+    places = ("examples", ".") if command.page.parent.name == "examples" else (".", "examples")
+    folders = [top / place for top in ((checkout,) if writes else (ROOT, checkout)) for place in places]
     return next((at for at in folders if all((at / file).exists() for file in read)), None)
 
 
@@ -87,7 +88,7 @@ def run(command: Command, binary: Path, checkout: Path) -> tuple[int, str]:
 
 
 def run_page(page: Path, binary: Path, update: bool) -> set[int]:
-    """Runs a page's commands in order, in a scratch checkout. Returns their statuses."""
+    """Runs a page's commands in order; those that write do so in a copy. Returns their statuses."""
     commands = commands_of(page)
     with tempfile.TemporaryDirectory() as scratch:
         checkout = Path(scratch)

@@ -43,7 +43,7 @@ Result predict_row(const ExpectedRow& row) {
     if (!row.argument.empty()) input.arguments = {row.argument};
     if (row.l1 == "on") input.l1 = true;
     const Card card = find_card(row.gpu);
-    return predict(plan_launches(input).at(0).prepare(card), card, {.effort = 0.2},
+    return predict(plan_launches(input, card.cc).at(0).prepare(card), card, {.effort = 0.2},
                    {.advice = false});
 }
 
