@@ -1,16 +1,14 @@
-warpcost_component(cli FOLDERS commands render USES warpcost_validate warpcost_run Boost::program_options)
+# Each folder uses only those before it.
+warpcost_component(cli FOLDERS output render options commands
+  USES warpcost_validate warpcost_run Boost::program_options)
 warpcost_cold_code(warpcost_cli)
-target_compile_definitions(warpcost_cli PRIVATE WARPCOST_VERSION="${PROJECT_VERSION}")
-warpcost_embed(warpcost_cli warpcost::cli::style_sheets BASE render/assets
-  FILES render/assets/page.css render/assets/picture.css)
+target_compile_definitions(warpcost_cli PUBLIC WARPCOST_VERSION="${PROJECT_VERSION}")
+warpcost_embed(warpcost_cli warpcost::cli::style_sheets BASE output/assets
+  FILES output/assets/page.css output/assets/picture.css)
 
-file(GLOB framework CONFIGURE_DEPENDS *.cpp)
-list(FILTER framework EXCLUDE REGEX "main\\.cpp$")
-set_source_files_properties(${framework} PROPERTIES UNITY_GROUP framework)
-target_sources(warpcost_cli PRIVATE ${framework})
-
-add_executable(warpcost main.cpp)
+add_executable(warpcost main.cpp application.cpp help.cpp)
 warpcost_configure(warpcost)
+warpcost_cold_code(warpcost)
 target_link_libraries(warpcost PRIVATE warpcost_cli)
 if(TARGET warpcost_stand_ins)
   add_dependencies(warpcost warpcost_stand_ins)

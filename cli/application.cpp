@@ -5,9 +5,9 @@
 
 #include "base/error.hpp"
 #include "base/text/suggest.hpp"
-#include "cli/command.hpp"
+#include "cli/commands/common/command.hpp"
 #include "cli/help.hpp"
-#include "cli/output.hpp"
+#include "cli/output/output.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/render/terminal.hpp"
+#include "cli/output/terminal.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -11,6 +11,7 @@
 #include "cli/render/validation.hpp"
 #include "sim/report/json.hpp"
 #include "sim/timing/estimate.hpp"
+#include "validate/fit/measured_sets.hpp"
 #include "validate/fit/stored_demands.hpp"
 #include "validate/recording.hpp"
 
@@ -48,13 +49,6 @@ struct ComparedSet {
     std::vector<Comparison> cold;
     std::vector<Comparison> warm;
 };
-
-std::vector<fs::path> files_in(const fs::path& folder) {
-    if (!fs::is_directory(folder)) return {};
-    std::vector<fs::path> files(fs::directory_iterator(folder), {});
-    std::ranges::sort(files);
-    return files;
-}
 
 void add_comparison(ComparedSet& set, const Result& predicted, const Recording& recording) {
     const Record* record = find_record(recording, {.case_name = predicted.case_name});
@@ -183,9 +177,7 @@ void write_accuracy_page(const fs::path& project) {
     std::string published;
     for (const Card& card : all_cards()) {
         const std::vector<ComparedSet> sets = present_sets(project / "validate", card);
-        const auto is_published = [](const ComparedSet& set) {
-            return set.name.starts_with("published");
-        };
+        const auto is_published = [](const ComparedSet& set) { return is_published_set(set.name); };
         if (std::ranges::all_of(sets, is_published)) {
             published += published_rows(card, sets);
         } else {

@@ -88,10 +88,8 @@ std::string with_fit(std::string text, Card& card) {
 
 std::vector<TimedDemand> demands_of(const Card& card, const FitOptions& options,
                                     const fs::path& root) {
-    std::vector<fs::path> sets(fs::directory_iterator(root / "measurements" / options.card), {});
-    std::ranges::sort(sets);
     std::vector<TimedDemand> samples;
-    for (const fs::path& set : sets) {
+    for (const fs::path& set : files_in(root / "measurements" / options.card)) {
         const fs::path stored = root / "demands" / options.card / set.filename();
         const bool is_asked_for =
             options.only.empty() || std::ranges::count(options.only, set.stem().string()) > 0;
@@ -107,7 +105,7 @@ std::vector<TimedDemand> demands_of(const Card& card, const FitOptions& options,
     return samples;
 }
 
-bool is_published(const TimedDemand& sample) { return sample.set.starts_with("published"); }
+bool is_published(const TimedDemand& sample) { return is_published_set(sample.set); }
 
 struct MeanError {
     double sum = 0;
@@ -157,7 +155,7 @@ std::string validation_section(const std::vector<TimedDemand>& samples,
                                const std::vector<double>& errors, bool fitted) {
     MeanError error;
     for (std::size_t k = 0; k < samples.size(); ++k) {
-        if (!fitted || (samples[k].set.starts_with("apps") && samples[k].demand.warm == 0))
+        if (!fitted || (is_application_set(samples[k].set) && samples[k].demand.warm == 0))
             error.add(errors[k]);
     }
     if (error.count == 0) return {};

@@ -1,11 +1,11 @@
 #include "validate/answers.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
 #include "base/text/csv.hpp"
+#include "base/text/hexadecimal.hpp"
 #include "base/text/text.hpp"
 #include "sim/launch/element.hpp"
 #include "validate/sheet_numbers.hpp"
@@ -18,24 +18,13 @@ constexpr std::size_t answer_bytes_per_group = 4;
 constexpr std::size_t mismatches_shown = 4;
 
 /// "x0000803f 00000040". The x keeps a spreadsheet from taking it for a number.
-std::string hex_of(std::span<const std::byte> bytes) {
-    std::string text = "x";
-    for (std::size_t i = 0; i < bytes.size(); ++i) {
-        if (i > 0 && i % answer_bytes_per_group == 0) text += ' ';
-        text += fmt::format("{:02x}", static_cast<unsigned>(bytes[i]));
+std::string bytes_cell(std::span<const std::byte> bytes) {
+    std::vector<std::string> groups;
+    for (std::size_t at = 0; at < bytes.size(); at += answer_bytes_per_group) {
+        groups.push_back(
+            to_hexadecimal(bytes.subspan(at, std::min(answer_bytes_per_group, bytes.size() - at))));
     }
-    return text;
-}
-
-bool append_hex(std::string_view text, std::vector<std::byte>& bytes) {
-    const std::string digits = replace_all(text, " ", "");
-    if (!digits.starts_with('x') || digits.size() % 2 == 0) return false;
-    for (const char* pair = &digits[1]; pair != digits.data() + digits.size(); pair += 2) {
-        unsigned char value = 0;
-        if (std::from_chars(pair, pair + 2, value, 16).ptr != pair + 2) return false;
-        bytes.push_back(std::byte{value});
-    }
-    return true;
+    return 'x' + join(groups, " ");
 }
 
 std::string shown_element(ElementType type, const std::byte* element) {
@@ -111,12 +100,13 @@ std::string to_csv(const RecordedAnswers& answers) {
     using Cells = std::vector<std::string>;
     std::string text = csv::line_of(Cells{"format", "card", "case", "buffer", "offset", "bytes"});
     for (const auto& [name, buffers] : answers.cases) {
-        if (buffers.empty()) text += csv::line_of(Cells{"1", answers.card, name, "", "", ""});
+        if (buffers.empty())
+            text += csv::line_of(Cells{sheet_format, answers.card, name, "", "", ""});
         for (const auto& [buffer, bytes] : buffers) {
             for (std::size_t at = 0; at < bytes.size(); at += answer_bytes_per_row) {
                 const std::size_t size = std::min(answer_bytes_per_row, bytes.size() - at);
-                text += csv::line_of(Cells{"1", answers.card, name, buffer, std::to_string(at),
-                                           hex_of({&bytes[at], size})});
+                text += csv::line_of(Cells{sheet_format, answers.card, name, buffer,
+                                           std::to_string(at), bytes_cell({&bytes[at], size})});
             }
         }
     }
@@ -147,8 +137,11 @@ RecordedAnswers parse_answers(std::string_view text, const std::string& file) {
             sheet.fail(row, fmt::format("the offset should be {}; keep all rows, in their order",
                                         bytes.size()));
         }
-        if (!append_hex(cell("bytes"), bytes))
-            sheet.fail(row, "`bytes` takes an x and pairs of hex digits");
+        const std::string digits = cell("bytes");
+        const auto more =
+            digits.starts_with('x') ? from_hexadecimal(digits.substr(1)) : std::nullopt;
+        if (!more) sheet.fail(row, "`bytes` takes an x and pairs of hex digits");
+        bytes.insert(bytes.end(), more->begin(), more->end());
     }
     return answers;
 }

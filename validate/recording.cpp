@@ -55,7 +55,7 @@ TitledCells cells_of(const Record& record, const gpu::Device& device) {
                                {"bus_bits", std::to_string(device.bus_bits)},
                                {"l2_bytes", std::to_string(device.l2.value)},
                                {"memory_bytes", std::to_string(device.memory.value)},
-                               {"format", "1"}});
+                               {"format", sheet_format}});
     return cells;
 }
 

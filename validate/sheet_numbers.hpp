@@ -22,7 +22,10 @@ private:
     std::optional<char> decimal_mark_;
 };
 
-/// Throws an InputError unless the sheet's `format` column, if it has one, starts with 1.
+/// What the `format` column holds in every sheet that is written here.
+inline constexpr const char* sheet_format = "1";
+
+/// Throws an InputError unless the sheet's `format` column, if it has one, starts with that.
 void require_known_format(const csv::Sheet& sheet);
 
 }  // namespace warpcost::validate

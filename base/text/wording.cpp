@@ -28,7 +28,8 @@ std::string grouped(Count number) {
 
 std::string counted(Count number, std::string_view noun) {
     if (number == 1) return fmt::format("1 {}", noun);
-    return fmt::format("{} {}{}", grouped(number), noun, noun.ends_with('s') ? "es" : "s");
+    const bool hisses = noun.ends_with('s') || noun.ends_with("ch");
+    return fmt::format("{} {}{}", grouped(number), noun, hisses ? "es" : "s");
 }
 
 std::string rounded(double number, int digits) {

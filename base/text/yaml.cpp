@@ -225,6 +225,11 @@ Node parse(std::string_view text, const std::string& file) {
 
 Node load(const std::filesystem::path& path) { return parse(read_text(path), path.string()); }
 
+bool is_file_name(std::string_view name) {
+    const std::string lower = lower_case(name);
+    return lower.ends_with(".yaml") || lower.ends_with(".yml");
+}
+
 Node parse_value(std::string_view text, const std::string& what) {
     return TreeBuilder(what, false).build(text);
 }

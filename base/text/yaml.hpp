@@ -47,6 +47,9 @@ struct Node {
 Node parse(std::string_view text, const std::string& file);
 Node load(const std::filesystem::path& path);
 
+/// Whether the name ends in .yaml or .yml, in any case.
+bool is_file_name(std::string_view name);
+
 /// A value typed on the command line. Messages call it `what`, and give no line.
 Node parse_value(std::string_view text, const std::string& what);
 

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "cli/options.hpp"
+#include "cli/options/arguments.hpp"
 #include "sim/launch/access.hpp"
 
 namespace warpcost::cli {

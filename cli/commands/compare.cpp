@@ -5,9 +5,10 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
-#include "cli/command.hpp"
-#include "cli/conclusion.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/commands/common/command.hpp"
+#include "cli/commands/common/conclusion.hpp"
+#include "cli/options/launch_options.hpp"
+#include "cli/options/output_options.hpp"
 #include "sim/report/comparison.hpp"
 #include "sim/report/json.hpp"
 
@@ -36,7 +37,7 @@ bool have_distinct_places(const std::vector<ResultSource>& sources) {
 
 /// Where two sources have one variant on one card, every variant is named after its source.
 std::vector<Result> merged_results(std::vector<ResultSource> sources) {
-    const bool distinct = have_distinct_places(sources);
+    const bool distinct = sources.size() == 1 || have_distinct_places(sources);
     std::vector<Result> merged;
     for (ResultSource& source : sources) {
         const bool several = ResultGrid(source.results).variants.size() > 1;

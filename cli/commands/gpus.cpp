@@ -1,123 +1,22 @@
-#include <nlohmann/json.hpp>
-
 #include "arch/catalogue.hpp"
-#include "arch/field.hpp"
 #include "base/error.hpp"
-
-#include "cli/command.hpp"
-#include "cli/output.hpp"
-#include "cli/render/page.hpp"
-#include "cli/render/table.hpp"
-#include "sim/report/json.hpp"
+#include "cli/commands/common/command.hpp"
+#include "cli/options/output_options.hpp"
+#include "cli/render/cards.hpp"
 
 namespace warpcost::cli {
 namespace {
-
-std::string validation_phrase(const Card& card) {
-    if (!card.validation) return "not validated";
-    return fmt::format("{:.0f}% on {}", 100 * card.validation->mean_time_error,
-                       card.validation->cases);
-}
-
-Table catalogue_table(std::span<const Card> cards) {
-    constexpr Table::Align left = Table::Align::left;
-    Table table{.columns = {{"gpu", left},
-                            {"name", left},
-                            {"cc"},
-                            {"SMs"},
-                            {"GB/s"},
-                            {"global rule", left},
-                            {"time error, cases", left}}};
-    for (const Card& card : cards) {
-        table.rows.push_back({{card.id, card.name, to_string(card.cc), std::to_string(card.sms),
-                               fmt::format("{:.0f}", in_gigabytes_per_second(card.dram.peak)),
-                               card.rules.global, validation_phrase(card)}});
-    }
-    return table;
-}
-
-Table card_values_table(Card card) {
-    constexpr Table::Align left = Table::Align::left;
-    Table table{.columns = {{"key", left}, {"value", left}, {"basis", left}}};
-    for (const Field& field : fields_of(card)) {
-        const auto known = card.provenance.find(std::string(field.key));
-        table.rows.push_back(
-            {{std::string(field.key), field.text(),
-              known == card.provenance.end() ? "" : std::string(name_of(known->second.basis))}});
-    }
-    return table;
-}
-
-/// What the card is, and its rules in words.
-std::vector<std::pair<std::string, std::string>> card_facts(const Card& card) {
-    const auto rule_for = [&](Space space, Operation operation) {
-        return explain_access(dense_access(space, operation), card, {}).statement;
-    };
-    std::vector<std::pair<std::string, std::string>> facts{
-        {"card", fmt::format("{} (--gpu {}): {}, cc {}", card.name, card.id, card.generation,
-                             to_string(card.cc))},
-        {"loads", rule_for(Space::global, Operation::load)},
-        {"stores", rule_for(Space::global, Operation::store)},
-        {"shared", rule_for(Space::shared, Operation::load)},
-        {"time", card.validation ? fmt::format("mean error {} cases: {}", validation_phrase(card),
-                                               card.validation->method)
-                                 : "not validated on this card"}};
-    if (facts[2].second == facts[1].second) facts[2].second = "the same rule";
-    if (!card.stand_in_note.empty()) facts.emplace_back("note", card.stand_in_note);
-    return facts;
-}
-
-std::string cards_json(std::span<const Card> cards) {
-    using Json = nlohmann::ordered_json;
-    Json list = Json::array();
-    for (const Card& card : cards) {
-        Json& entry = list.emplace_back(Json{{"id", card.id},
-                                             {"name", card.name},
-                                             {"generation", card.generation},
-                                             {"cc", to_string(card.cc)},
-                                             {"sms", card.sms},
-                                             {"peak_gbps", in_gigabytes_per_second(card.dram.peak)},
-                                             {"l2_bytes", card.l2.size.value},
-                                             {"global_rule", card.rules.global},
-                                             {"shared_rule", card.rules.shared},
-                                             {"validation", nullptr}});
-        if (!card.validation) continue;
-        entry["validation"] = {{"cases", card.validation->cases},
-                               {"mean_time_error", card.validation->mean_time_error},
-                               {"method", card.validation->method}};
-    }
-    return Json{{"schema", report_schema}, {"gpus", list}}.dump(2, ' ', false,
-                                                                Json::error_handler_t::replace) +
-           '\n';
-}
-
-std::string cards_report(std::span<const Card> cards, bool in_detail, const Output& output) {
-    if (output.format == Format::json) return cards_json(cards);
-    const Table table = in_detail ? card_values_table(cards.front()) : catalogue_table(cards);
-    if (output.format == Format::csv) return to_csv(table);
-    const bool as_page = output.format == Format::html;
-    std::string facts;
-    if (in_detail) {
-        for (const auto& [label, fact] : card_facts(cards.front())) {
-            facts += as_page ? element("p", fmt::format("{}: {}", label, fact))
-                             : wrapped(fmt::format("{:<8}", label), fact);
-        }
-    }
-    if (as_page) return html_page(in_detail ? cards.front().name : "Cards", facts + to_html(table));
-    return paragraphs({facts, to_text(table, output.ink(), 0)});
-}
 
 int run_gpus(const Arguments& arguments) {
     const Output output =
         output_of(arguments, {Format::text, Format::json, Format::csv, Format::html});
     std::vector<Card> cards;
     for (const std::string& name : arguments.operands()) cards.push_back(find_card(name));
-    const bool in_detail = cards.size() == 1;
     if (arguments.has("yaml")) {
-        if (!in_detail) fail("--yaml describes one card: warpcost gpus t4 --yaml");
+        if (cards.size() != 1) fail("--yaml describes one card: warpcost gpus t4 --yaml");
         output.write(to_yaml(cards.front()));
     } else {
-        output.write(cards_report(cards.empty() ? all_cards() : cards, in_detail, output));
+        output.write(render_cards(cards.empty() ? all_cards() : cards, output));
     }
     return status::done;
 }

@@ -4,9 +4,11 @@
 #include <array>
 
 #include "base/text/text.hpp"
-#include "cli/command.hpp"
-#include "cli/conclusion.hpp"
-#include "cli/shared_options.hpp"
+#include "base/text/yaml.hpp"
+#include "cli/commands/common/command.hpp"
+#include "cli/commands/common/conclusion.hpp"
+#include "cli/options/launch_options.hpp"
+#include "cli/options/output_options.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -38,7 +40,7 @@ std::vector<std::string> explain_command_for(const Arguments& arguments, const I
                         : shell_word(fmt::format("{}:{}", input.value, site.location.line)));
     if (!site.is_same_access(*result.costliest_site()))
         words.push_back("--buffer " + shell_word(site.buffer));
-    if (input.value.ends_with(".yaml") || input.value.ends_with(".yml")) {
+    if (yaml::is_file_name(input.value)) {
         if (among_others || arguments.has("case"))
             words.push_back("--case " + shell_word(result.case_name));
     } else if (input.kind != Input::Kind::formula && (among_others || input.kernel)) {

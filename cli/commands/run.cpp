@@ -4,10 +4,12 @@
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/wording.hpp"
-#include "cli/command.hpp"
-#include "cli/conclusion.hpp"
+#include "base/text/yaml.hpp"
+#include "cli/commands/common/command.hpp"
+#include "cli/commands/common/conclusion.hpp"
+#include "cli/options/launch_options.hpp"
+#include "cli/options/output_options.hpp"
 #include "cli/render/program.hpp"
-#include "cli/shared_options.hpp"
 #include "sim/runtime/program/profile.hpp"
 #include "sim/runtime/program/run_program.hpp"
 
@@ -30,7 +32,7 @@ void choose_launch_to_save(runtime::RunSettings& settings, const Arguments& argu
         return;
     }
     settings.case_file = std::filesystem::absolute(*file);
-    if (settings.case_file.extension() != ".yaml" && settings.case_file.extension() != ".yml") {
+    if (!yaml::is_file_name(*file)) {
         fail("--save {}: a case file's name ends in .yaml", *file);
     }
     if (!is_directory(settings.case_file.parent_path())) {
@@ -48,9 +50,7 @@ runtime::RunSettings run_settings_of(const Arguments& arguments, const Output& o
         .cold = arguments.has("cold"),
         .l1 = l1_of(arguments),
         .padding = parse_bytes(arguments.value("padding").value_or("0"), "--padding")};
-    for (const std::string& list : arguments.values("kernel")) {
-        std::ranges::move(split_list(list), std::back_inserter(settings.kernels));
-    }
+    settings.kernels = arguments.listed("kernel");
     choose_launch_to_save(settings, arguments);
     return settings;
 }

@@ -5,10 +5,11 @@
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "cli/command.hpp"
+#include "cli/commands/common/command.hpp"
+#include "cli/commands/common/conclusion.hpp"
 #include "cli/commands/variation.hpp"
-#include "cli/conclusion.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options/launch_options.hpp"
+#include "cli/options/output_options.hpp"
 #include "sim/report/comparison.hpp"
 
 namespace warpcost::cli {

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
-#include "cli/options.hpp"
+#include "cli/options/arguments.hpp"
 
 namespace warpcost::cli {
 namespace {

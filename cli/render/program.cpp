@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text/wording.hpp"
-#include "cli/render/page.hpp"
+#include "cli/output/page.hpp"
 #include "cli/render/report.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"
@@ -26,14 +26,11 @@ Seconds total_time_of(const KernelProfiles& kernels) {
     return sum;
 }
 
-std::string launches_phrase(Count launches) {
-    return wording::grouped(launches) + (launches == 1 ? " launch" : " launches");
-}
-
 std::string program_headline(const KernelProfiles& kernels, const Report& by_launch) {
     if (kernels.empty()) return "no launch to report";
     const Result& first = by_launch.results.front();
-    return fmt::format("{} of {} on {}: {} in all", launches_phrase(by_launch.results.size()),
+    return fmt::format("{} of {} on {}: {} in all",
+                       wording::counted(by_launch.results.size(), "launch"),
                        wording::counted(kernels.size(), "kernel"), card_title(first.card),
                        wording::duration(total_time_of(kernels)));
 }
@@ -112,7 +109,7 @@ std::vector<std::string> program_notes(const KernelProfiles& kernels) {
     if (sampled > 0) {
         notes.push_back(
             fmt::format("the cost of {} comes from a sample of blocks; --exact takes all",
-                        launches_phrase(sampled)));
+                        wording::counted(sampled, "launch")));
     }
     return notes;
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/output.hpp"
+#include "cli/output/output.hpp"
 #include "sim/runtime/program/journal.hpp"
 
 namespace warpcost::cli {

@@ -1,31 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <string>
-#include <vector>
 
-#include "cli/output.hpp"
-#include "sim/report/result.hpp"
+#include "cli/output/output.hpp"
+#include "cli/render/views/shown.hpp"
 
 namespace warpcost::cli {
 
-/// What text, pages and pictures show. The other formats hold the same whatever it is.
-struct Shown {
-    enum class Layout { results, warps, comparison, sweep };
-
-    Layout layout = Layout::results;
-    bool profiler = false;  ///< The profilers' own figures, with their arithmetic.
-    std::string swept;      ///< What a sweep varies.
-    /// The command that explains a site of a result, if there is one.
-    std::function<std::vector<std::string>(const Result&, const Site&)> explain_command;
-};
-
-/// What the results need to hold for this output.
-Extras extras_for(const Arguments& arguments, const Output& output);
-
 std::string render_report(const Report& report, const Output& output, const Shown& shown = {});
-
-/// The text of one result.
-std::string result_text(const Result& result, const Ink& ink, const Shown& shown = {});
 
 }  // namespace warpcost::cli

@@ -7,9 +7,10 @@
 
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "cli/render/page.hpp"
-#include "cli/render/plot.hpp"
-#include "cli/render/table.hpp"
+#include "cli/output/page.hpp"
+#include "cli/output/plot.hpp"
+#include "cli/output/table.hpp"
+#include "cli/render/json.hpp"
 #include "cli/render/views/phrases.hpp"
 
 namespace warpcost::cli {
@@ -195,31 +196,6 @@ Table validation_sheet(const ValidationReport& report) {
     return table;
 }
 
-Table answers_table(const AnswersReport& report) {
-    Table table{{{"case", flush_left}, {"buffer", flush_left}, {"elements"}, {"differing"}}};
-    for (const auto& [name, checks] : report.cases) {
-        for (const validate::BufferCheck& check : checks) {
-            table.rows.push_back({{name, check.buffer, std::to_string(check.elements),
-                                   std::to_string(check.differing)},
-                                  check.differing > 0 ? Tone::bad : Tone::plain});
-        }
-    }
-    return table;
-}
-
-Table mismatch_table(const AnswersReport& report) {
-    Table table{{{"case", flush_left}, {"element", flush_left}, {"interpreted"}, {"on the GPU"}}};
-    for (const auto& [name, checks] : report.cases) {
-        for (const validate::BufferCheck& check : checks) {
-            for (const validate::Mismatch& mismatch : check.first_mismatches) {
-                table.rows.push_back({{name, fmt::format("{}[{}]", check.buffer, mismatch.index),
-                                       mismatch.interpreted, mismatch.measured}});
-            }
-        }
-    }
-    return table;
-}
-
 }  // namespace
 
 std::string_view figure_title(Figure figure) {
@@ -241,29 +217,6 @@ std::string render_validation(const ValidationReport& report, const Output& outp
         case Format::svg: return svg_file(to_svg(time_plot(report)));
         default: return validation_text(report, output.ink());
     }
-}
-
-std::string render_answers(const AnswersReport& report, const Output& output) {
-    if (output.format == Format::json) return answers_json(report);
-    const Table buffers = answers_table(report);
-    if (output.format == Format::csv) return to_csv(buffers);
-
-    const std::string title = "The interpreter's results against those of " + report.card;
-    const Table mismatches = mismatch_table(report);
-    const bool agree = mismatches.rows.empty();
-    const std::string verdict =
-        agree
-            ? fmt::format("No differences in {}.",
-                          wording::counted(buffers.rows.size(), "written buffer"))
-            : "The first differences of each buffer follow. Floats may differ in their last bits, "
-              "which --tolerance allows; the order of atomics may differ too.";
-    if (output.format == Format::html) {
-        return html_page(
-            title, to_html(buffers) + element("p", verdict) + (agree ? "" : to_html(mismatches)));
-    }
-    const Ink ink = output.ink();
-    return fmt::format("{}\n\n{}\n{}{}", ink(Tone::strong, printable(title)), to_text(buffers, ink),
-                       wrapped("", verdict), agree ? "" : '\n' + to_text(mismatches, ink));
 }
 
 }  // namespace warpcost::cli

@@ -6,16 +6,10 @@
 #include <vector>
 
 #include "arch/card.hpp"
+#include "sim/input/compiler/options.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost {
-
-struct CompilerOptions {
-    std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
-    std::vector<std::string> include_folders;
-    std::vector<std::string> flags;
-    std::optional<std::string> build_folder;  ///< Holds a compile_commands.json.
-};
 
 /// One input and its options, as the user typed them. What is set here overrides a case file.
 struct Input {

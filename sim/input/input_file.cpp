@@ -7,6 +7,7 @@
 #include "base/system/files.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
+#include "base/text/yaml.hpp"
 
 namespace warpcost {
 namespace {
@@ -52,7 +53,7 @@ InputFile identify_input(const fs::path& path, std::string text) {
             "data to --arg NAME=@file.npy",
             path.string());
     }
-    if (extension == ".yaml" || extension == ".yml" || extension == ".json")
+    if (yaml::is_file_name(extension) || extension == ".json")
         return {path, std::move(text), Format::cases};
     Format format = Format::cuda;
     if (extension == ".ptx" ||
@@ -62,8 +63,7 @@ InputFile identify_input(const fs::path& path, std::string text) {
                has_line_starting(text, {"@triton.jit", "@cuda.jit", "import "})) {
         fail(
             "{} is Python; give the PTX that it compiles to, or Triton's cache folder "
-            "(~/.triton/cache). "
-            "docs/recipes.md shows how for Triton, Numba and CuPy",
+            "(~/.triton/cache). docs/recipes.md shows how for Triton, Numba and CuPy",
             path.string());
     } else if (!extension.starts_with(".cu") && !contains(text, "global__") &&
                has_line_starting(text, {"source:", "cases:", "formula:"})) {

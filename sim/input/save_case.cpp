@@ -8,11 +8,12 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
+#include "base/text/hexadecimal.hpp"
 #include "base/text/text.hpp"
 #include "base/text/yaml.hpp"
+#include "sim/input/arguments/npy.hpp"
 #include "sim/input/case_file.hpp"
 #include "sim/input/kernel/usage.hpp"
-#include "sim/input/npy.hpp"
 #include "sim/launch/allocation.hpp"
 
 namespace warpcost {
@@ -108,10 +109,7 @@ private:
                 std::isfinite(value.real) && (value.real != 0 || !std::signbit(value.real));
             if (is_plain && (declared.size < Bytes(8) || value.real < 0x1p32)) return value.text();
         }
-        std::string digits;
-        for (const std::byte byte : bytes)
-            digits += fmt::format("{:02x}", std::to_integer<unsigned>(byte));
-        return fmt::format("{{bytes: \"{}\"{}}}", digits, pointers_key(pointers));
+        return fmt::format("{{bytes: \"{}\"{}}}", to_hexadecimal(bytes), pointers_key(pointers));
     }
 
     static std::string generated(const Buffer& buffer, const Fill& fill) {
@@ -166,8 +164,7 @@ void save_case(const Launch& launch, const std::filesystem::path& case_file) {
     if (!launch.textures.empty() && may_use_textures(launch)) {
         fail(
             "`{}` uses texture or surface objects, which a case file cannot hold; leave out "
-            "--save, "
-            "or choose another launch with --kernel",
+            "--save, or choose another launch with --kernel",
             launch.kernel_name);
     }
     CaseWriter(launch, case_file).write();

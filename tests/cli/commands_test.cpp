@@ -1,4 +1,5 @@
 // explain, compare, sweep and gpus.
+#include "base/text/wording.hpp"
 #include "program.hpp"
 
 namespace warpcost {
@@ -143,6 +144,19 @@ TEST_CASE("a case file applies to another source") {
         "$examples/gather.yaml --case sorted --source mine.cu";
     const Result result = report_of(line).results.at(0);
     CHECK(result.counter("store_sectors") == result.counter("store_requests"));
+}
+
+TEST_CASE("an edited copy of a card is compared with that card, not in its place") {
+    const std::string both =
+        "warpcost gpus t4 --yaml | sed 's/peak: 320/peak: 100/' >slow.yaml; "
+        "warpcost compare -e 'a[i]' --grid 4096 --gpu slow.yaml,t4";
+    const Report report = report_of(both);
+    REQUIRE(report.results.size() == 2);
+    CHECK(report.results[0].card.id == "slow.yaml");
+    CHECK(report.results[1].card.id == "t4");
+    const std::string text = text_of(both);
+    for (const Result& result : report.results)
+        CHECK(says(text, wording::duration(result.timing.value().time)));
 }
 
 TEST_CASE("gpus lists the cards, and gives one's rules") {

@@ -1,7 +1,7 @@
 // What scripts rely on: exit statuses, streams, files and formats.
 #include <algorithm>
 
-#include "cli/render/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "program.hpp"
 
 namespace warpcost {

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/text/text.hpp"
-#include "cli/options.hpp"
-#include "cli/progress.hpp"
-#include "cli/render/page.hpp"
-#include "cli/render/plot.hpp"
-#include "cli/render/table.hpp"
+#include "cli/options/arguments.hpp"
+#include "cli/output/page.hpp"
+#include "cli/output/plot.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/output/table.hpp"
 
 namespace warpcost::cli {
 namespace {

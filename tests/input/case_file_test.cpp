@@ -3,7 +3,7 @@
 #include "arch/catalogue.hpp"
 #include "base/text/text.hpp"
 #include "base/text/yaml.hpp"
-#include "sim/input/npy.hpp"
+#include "sim/input/arguments/npy.hpp"
 #include "sim/input/save_case.hpp"
 #include "tests/input/launches.hpp"
 

@@ -1,4 +1,4 @@
-#include "validate/calibration.hpp"
+#include "validate/fit/calibration.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,5 +1,6 @@
 #include "validate/fit/measured_sets.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "base/system/files.hpp"
@@ -10,6 +11,13 @@
 #include "validate/recording.hpp"
 
 namespace warpcost::validate {
+
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
+    if (!std::filesystem::is_directory(folder)) return {};
+    std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
+    std::ranges::sort(files);
+    return files;
+}
 
 std::vector<TimedDemand> simulate_measured_set(const std::filesystem::path& measurements,
                                                const std::filesystem::path& cases, const Card& card,

@@ -3,9 +3,12 @@
 #include <filesystem>
 #include <vector>
 
-#include "validate/fit.hpp"
+#include "validate/fit/fit.hpp"
 
 namespace warpcost::validate {
+
+/// In the order of their names; none if there is no such folder.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
 /// Simulates every case that the file of measurements has a time for: once for its cold time and
 /// once for its warm one. The set is named after the file, and its case files are in the folder of

@@ -5,15 +5,16 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/csv.hpp"
+#include "validate/sheet_numbers.hpp"
 
 namespace warpcost::validate {
 
 std::string demands_to_csv(std::span<const TimedDemand> samples) {
-    std::vector<std::string> cells{"set", "case", "kernel", "measured_us"};
+    std::vector<std::string> cells{"format", "set", "case", "kernel", "measured_us"};
     for (const DemandField& field : demand_fields()) cells.emplace_back(field.name);
     std::string text = csv::line_of(cells);
     for (const TimedDemand& sample : samples) {
-        cells = {sample.set, sample.case_name, sample.kernel,
+        cells = {sheet_format, sample.set, sample.case_name, sample.kernel,
                  fmt::format("{:.6g}", in_microseconds(sample.measured))};
         for (const DemandField& field : demand_fields())
             cells.push_back(fmt::format("{:.7g}", sample.demand.*field.member));
@@ -24,6 +25,7 @@ std::string demands_to_csv(std::span<const TimedDemand> samples) {
 
 std::vector<TimedDemand> load_demands(const std::filesystem::path& file) {
     const csv::Sheet sheet = csv::read_sheet(read_text(file), file.string(), "case");
+    require_known_format(sheet);
     std::vector<TimedDemand> samples;
     for (const csv::Row& row : sheet.rows) {
         const auto text = [&](std::string_view title) {

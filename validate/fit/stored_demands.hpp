@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "validate/fit.hpp"
+#include "validate/fit/fit.hpp"
 
 /// The simulated totals of the measured cases, kept so that a fit takes seconds.
 namespace warpcost::validate {

@@ -6,13 +6,15 @@
 #include "base/system/files.hpp"
 #include "base/system/parallel.hpp"
 #include "base/text/wording.hpp"
-#include "cli/command.hpp"
+#include "base/text/yaml.hpp"
+#include "cli/commands/common/command.hpp"
 #include "cli/commands/validation/request.hpp"
-#include "cli/progress.hpp"
-#include "cli/render/table.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options/launch_options.hpp"
+#include "cli/options/output_options.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/output/table.hpp"
 #include "gpu/probes.hpp"
-#include "validate/calibration.hpp"
+#include "validate/fit/calibration.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -99,8 +101,7 @@ int run_calibrate(const Arguments& arguments) {
     if (!arguments.operands().empty())
         fail("calibrate takes no input; name the file to write with -o FILE.yaml");
     const std::string file = arguments.value("output").value_or("");
-    if (!file.ends_with(".yaml") && !file.ends_with(".yml"))
-        fail("name the file to write with -o FILE.yaml");
+    if (!yaml::is_file_name(file)) fail("name the file to write with -o FILE.yaml");
     check_destination(file, "-o", arguments);
     const gpu::MeasureOptions measuring = measure_options_of(arguments);
     const SimulationOptions simulation = simulation_options_of(arguments);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands/validation/subjects.hpp"
-#include "cli/output.hpp"
+#include "cli/output/output.hpp"
 
 namespace warpcost::cli {
 

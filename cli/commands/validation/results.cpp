@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "cli/commands/validation/request.hpp"
-#include "cli/render/validation.hpp"
+#include "cli/render/answers.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -5,9 +5,10 @@
 
 #include "base/error.hpp"
 #include "base/system/parallel.hpp"
-#include "cli/command.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
+#include "cli/commands/common/command.hpp"
+#include "cli/options/output_options.hpp"
+#include "cli/output/output.hpp"
+#include "cli/output/progress.hpp"
 #include "validate/sized_job.hpp"
 
 namespace warpcost::cli {

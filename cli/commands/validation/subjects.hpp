@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "cli/launches.hpp"
-#include "cli/options.hpp"
+#include "cli/commands/common/launches.hpp"
+#include "cli/options/arguments.hpp"
 #include "gpu/measure.hpp"
 #include "validate/recording.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "cli/render/page.hpp"
+#include "cli/output/page.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"
 

@@ -7,8 +7,8 @@
 
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "cli/render/page.hpp"
-#include "cli/render/plot.hpp"
+#include "cli/output/page.hpp"
+#include "cli/output/plot.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"
 

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/text/wording.hpp"
-#include "cli/render/canvas.hpp"
+#include "cli/output/canvas.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "cli/render/table.hpp"
+#include "cli/output/table.hpp"
 #include "sim/report/result.hpp"
 
 namespace warpcost::cli {

@@ -4,7 +4,8 @@
 
 #include <string>
 
-#include "cli/render/report.hpp"
+#include "cli/output/terminal.hpp"
+#include "cli/render/views/shown.hpp"
 
 namespace warpcost::cli {
 
@@ -25,11 +26,14 @@ std::string sweep_svg(const Report& report, const Shown& shown);
 
 // Parts that several layouts use.
 
+std::string result_text(const Result& result, const Ink& ink, const Shown& shown = {});
 std::string assumptions_text(const Result& result, const Ink& ink);
 std::string profiler_text(const Result& result, const Ink& ink);
 std::string advice_text(const Result& result, const Ink& ink, const Shown& shown);
 std::string advice_html(const Result& result);
 
+/// A row for each site, which repeats its result's figures; one row for a result with none.
+std::string results_csv(const Report& report);
 /// `file:line: warning: ...` for each finding, as editors read it.
 std::string diagnostics_text(const Report& report);
 

@@ -319,11 +319,10 @@ void ArgumentBinder::leave_out_pointer(const ArgumentPlace& place) {
     for (Count k = 0; k < invented_rows; ++k)
         point({array.slot.holder, target->size * k}, rows,
               static_cast<std::int64_t>(k) * row_spacing);
-    launch_.warnings.push_back(
-        fmt::format("`{0}` is an array of pointers and was given none, so each points to an "
-                    "aligned array of its own; "
-                    "to set them, use --arg '{0}={{count: 8, each: {{count: 1024}}}}'",
-                    place.name));
+    launch_.warnings.push_back(fmt::format(
+        "`{0}` is an array of pointers and was given none, so each points to an aligned array of "
+        "its own; to set them, use --arg '{0}={{count: 8, each: {{count: 1024}}}}'",
+        place.name));
 }
 
 std::size_t ArgumentBinder::make_buffer(const ArgumentPlace& pointer, const yaml::Node& value) {

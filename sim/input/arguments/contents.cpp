@@ -1,13 +1,13 @@
 #include "sim/input/arguments/contents.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
+#include "base/text/hexadecimal.hpp"
 #include "base/text/text.hpp"
 #include "sim/input/arguments/argument.hpp"
-#include "sim/input/npy.hpp"
+#include "sim/input/arguments/npy.hpp"
 #include "sim/launch/allocation.hpp"
 
 namespace warpcost {
@@ -174,16 +174,8 @@ Number read_scalar(const yaml::Node& value, const DataType& type) {
 }
 
 std::vector<std::byte> read_hexadecimal(const yaml::Node& value) {
-    const std::string digits = replace_all(value.text(), " ", "");
-    std::vector<std::byte> bytes;
-    for (const char* pair = digits.data(); pair != digits.data() + digits.size(); pair += 2) {
-        unsigned char byte = 0;
-        if (digits.size() % 2 != 0 || std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) {
-            value.fail("expected pairs of hexadecimal digits, such as \"0000803f\"");
-        }
-        bytes.push_back(std::byte{byte});
-    }
-    return bytes;
+    if (auto bytes = from_hexadecimal(value.text())) return std::move(*bytes);
+    value.fail("expected pairs of hexadecimal digits, such as \"0000803f\"");
 }
 
 }  // namespace warpcost

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/text/text.hpp"
-#include "sim/input/source/outline.hpp"
+#include "sim/input/source/cpp_text.hpp"
 
 namespace warpcost::formula {
 namespace {

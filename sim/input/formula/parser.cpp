@@ -4,7 +4,7 @@
 #include "base/error.hpp"
 #include "base/text/text.hpp"
 #include "sim/input/formula/syntax.hpp"
-#include "sim/input/source/outline.hpp"
+#include "sim/input/source/cpp_text.hpp"
 
 namespace warpcost::formula {
 namespace {

@@ -23,7 +23,6 @@ enum class Tag : std::uint64_t {
     structure = 0x13,
     union_type = 0x17,
     inheritance = 0x1C,
-    subrange = 0x21,
     base_type = 0x24,
     function = 0x2E,
     variable = 0x34,

@@ -5,12 +5,13 @@
 #include "base/error.hpp"
 #include "base/text/text.hpp"
 #include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/source/cpp_text.hpp"
 #include "sim/input/source/deleted_loads.hpp"
 #include "sim/input/source/host_code.hpp"
 #include "sim/input/source/kernel_source.hpp"
 #include "sim/input/source/paste.hpp"
 #include "sim/input/source/rescue.hpp"
-#include "sim/input/source_files.hpp"
+#include "sim/input/source/source_files.hpp"
 
 namespace warpcost {
 namespace {
@@ -202,8 +203,7 @@ private:
     [[noreturn]] void fail_without_kernel() const {
         fail(
             "{} has no __global__ function; put a fragment inside `__global__ void kernel(float* "
-            "a) {{ ... }}`, "
-            "or give just its accesses as a formula: -e 'out[i] = in[2*i]'",
+            "a) {{ ... }}`, or give just its accesses as a formula: -e 'out[i] = in[2*i]'",
             name_);
     }
 

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
+#include "sim/input/source/cpp_text.hpp"
 
 namespace warpcost {
 namespace {

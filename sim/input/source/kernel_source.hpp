@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/input/input.hpp"
+#include "arch/card.hpp"
+#include "sim/input/compiler/options.hpp"
 #include "sim/input/kernel/kernel.hpp"
 
 namespace warpcost {

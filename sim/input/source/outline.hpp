@@ -8,16 +8,6 @@
 
 namespace warpcost {
 
-/// The text with comments and the insides of literals turned into blanks. Offsets stay the same.
-std::string code_only(std::string_view text);
-
-/// The identifiers in `code`, as views into it.
-std::vector<std::string_view> words_of(std::string_view code);
-bool has_word(std::string_view code, std::string_view word);
-
-/// Splits at the commas that no bracket encloses.
-std::vector<std::string_view> split_arguments(std::string_view list);
-
 /// One thing at file or namespace scope, or a stretch of text that is not C++ at all.
 struct Declaration {
     std::size_t begin = 0;

@@ -1,7 +1,7 @@
 #include "sim/input/compiler/toolkit.hpp"
 #include "sim/input/source/kernel_source.hpp"
+#include "sim/input/source/source_files.hpp"
 #include "sim/input/source/triton.hpp"
-#include "sim/input/source_files.hpp"
 
 namespace warpcost {
 namespace {

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
+#include "sim/input/source/cpp_text.hpp"
 #include "sim/input/source/outline.hpp"
 
 namespace warpcost {

@@ -8,7 +8,7 @@
 #include "base/text/text.hpp"
 #include "sim/decode/decode.hpp"
 #include "sim/input/compiler/toolkit.hpp"
-#include "sim/input/source_files.hpp"
+#include "sim/input/source/source_files.hpp"
 #include "sim/launch/allocation.hpp"
 #include "sim/launch/names.hpp"
 #include "sim/runtime/device/fatbin.hpp"

@@ -8,25 +8,10 @@
 #include <functional>
 
 #include "base/text/text.hpp"
+#include "sim/input/source/cpp_text.hpp"
 
 namespace warpcost::runtime {
 namespace {
-
-/// The same text with spaces for its comments, so that positions stay.
-std::string without_comments(std::string_view source) {
-    std::string text(source);
-    for (std::size_t at = 0; (at = text.find('/', at)) != std::string::npos; ++at) {
-        const std::string_view opening = source.substr(at, 2);
-        if (opening != "//" && opening != "/*") continue;
-        const std::size_t close = opening == "//" ? text.find('\n', at) : text.find("*/", at + 2);
-        const std::size_t end = close == std::string::npos ? text.size()
-                                : opening == "//"          ? close
-                                                           : close + 2;
-        for (; at < end; ++at) text[at] = text[at] == '\n' ? '\n' : ' ';
-        --at;
-    }
-    return text;
-}
 
 /// `list` starts just after the opening bracket.
 std::vector<std::string> split_declarations(std::string_view list) {
@@ -92,7 +77,7 @@ std::string_view bare_name(std::string_view function) {
 
 std::vector<std::string> parameter_declarations(std::string_view source, std::string_view function,
                                                 int line) {
-    const std::string text = without_comments(source);
+    const std::string text = code_only(source);
     std::size_t nearest = std::string::npos;
     std::ptrdiff_t least_distance = std::ssize(text);
     for (std::size_t at = 0; (at = text.find(function, at)) != std::string::npos; ++at) {

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <deque>
-#include <future>
 #include <set>
 
 #include "base/error.hpp"
+#include "base/system/parallel.hpp"
 #include "base/text/text.hpp"
 #include "embedded/program_headers.hpp"
 #include "sim/input/compiler/toolkit.hpp"
@@ -113,16 +112,8 @@ private:
     }
 
     void compile_all() {
-        std::atomic<std::size_t> next = 0;
         std::vector<ProcessResult> results(staged_.size());
-        std::vector<std::future<void>> workers(std::min<std::size_t>(job_.threads, staged_.size()));
-        for (auto& worker : workers) {
-            worker = std::async(std::launch::async, [&] {
-                for (std::size_t k = next++; k < results.size(); k = next++)
-                    results[k] = compile(k);
-            });
-        }
-        for (auto& worker : workers) worker.get();
+        parallel_for(results.size(), job_.threads, [&](std::size_t k) { results[k] = compile(k); });
 
         for (std::size_t k = 0; k < results.size(); ++k) {
             note_failure("the program does not compile:", results[k]);

@@ -10,6 +10,9 @@
 namespace warpcost::runtime {
 namespace {
 
+/// Of the settings and of the journal, which an installation's two halves must agree on.
+constexpr std::string_view run_format = "1";
+
 /// Shows each number or switch to `visit` with its name, for writing and for reading alike.
 template <class Settings, class Visit>
 void visit_numbers(Settings& settings, Visit visit) {
@@ -27,7 +30,8 @@ void visit_numbers(Settings& settings, Visit visit) {
 }  // namespace
 
 void write_settings(const RunSettings& settings, const std::filesystem::path& folder) {
-    std::string text = encode_record("case_file", settings.case_file.string());
+    std::string text = encode_record("format", run_format);
+    text += encode_record("case_file", settings.case_file.string());
     const auto add_number = [&](std::string_view tag, Count number) {
         text += encode_record(tag, std::to_string(number));
     };
@@ -44,8 +48,13 @@ void write_settings(const RunSettings& settings, const std::filesystem::path& fo
 }
 
 RunSettings read_settings(const std::filesystem::path& folder) {
+    const std::string text = read_file(folder / "settings");
+    if (!text.starts_with(encode_record("format", run_format))) {
+        fail<MachineError>(
+            "warpcost and its lib/warpcost are of different versions; install it again");
+    }
     RunSettings settings{.card = find_card((folder / "card.yaml").string())};
-    for (const Record& record : decode_records(read_file(folder / "settings"))) {
+    for (const Record& record : decode_records(text)) {
         const auto number = [&] { return parse_count(record.text, record.tag); };
         visit_numbers(settings, [&]<class Number>(std::string_view tag, Number& value) {
             if (record.tag == tag) value = static_cast<Number>(number());

@@ -1,0 +1,157 @@
+#include "cli/commands/common/conclusion.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/system/files.hpp"
+#include "base/text/wording.hpp"
+#include "cli/commands/common/command.hpp"
+#include "cli/options/launch_options.hpp"
+#include "cli/options/output_options.hpp"
+#include "cli/render/views/phrases.hpp"
+#include "sim/report/json.hpp"
+
+namespace warpcost::cli {
+namespace {
+
+constexpr double default_max_slowdown = 1.05;
+
+/// By its name in the report, or else by case and kernel, on the same card.
+const Result* counterpart_in(const Report& baseline, const Result& result) {
+    const Result* by_kernel = nullptr;
+    for (const Result& saved : baseline.results) {
+        if (saved.card.id != result.card.id) continue;
+        if (saved.variant == result.variant) return &saved;
+        if (saved.case_name == result.case_name && saved.kernel == result.kernel)
+            by_kernel = &saved;
+    }
+    const bool is_only_one =
+        baseline.results.size() == 1 && baseline.results.front().card.id == result.card.id;
+    return is_only_one ? &baseline.results.front() : by_kernel;
+}
+
+/// A launch that was never simulated has passed no limit.
+int require_a_card_for_each(const Report& report) {
+    std::set<std::string> unchecked;
+    for (const Result& result : report.results) unchecked.insert(result.variant);
+    for (const Result& result : report.results) {
+        if (!result.error) unchecked.erase(result.variant);
+    }
+    for (const std::string& variant : unchecked)
+        print_error(fmt::format("no card could run {}, so its limits were not checked", variant));
+    return unchecked.empty() ? status::done : status::bad_input;
+}
+
+}  // namespace
+
+void print_failures(const Report& report) {
+    const bool alone =
+        report.results.empty() && std::ranges::all_of(report.failures, [&](const Failure& failure) {
+            return failure.error == report.failures.front().error;
+        });
+    std::set<std::string> printed;
+    for (const Failure& failure : report.failures) {
+        const bool is_named = alone || failure.error.starts_with(failure.case_name);
+        const std::string message = (is_named ? "" : failure.case_name + ": ") + failure.error;
+        if (printed.insert(message).second) print_error(message);
+    }
+}
+
+OptionGroup limit_options() {
+    return {"Limits, for exit status 1",
+            {{"max-excess", "RATIO",
+              "the most times its ideal transactions or bytes that an access may need; a kernel "
+              "with no access fails too"},
+             {"baseline", "FILE.json", "a saved report that no launch may be slower than"},
+             {"max-slowdown", "RATIO", "how many times slower is allowed (default 1.05)"}}};
+}
+
+UserLimits::UserLimits(const Arguments& arguments)
+    : max_excess_(arguments.number("max-excess", 1)),
+      max_slowdown_(arguments.number("max-slowdown").value_or(default_max_slowdown)) {
+    if (const auto file = arguments.value("baseline")) {
+        baseline_file_ = *file;
+        baseline_ = report_from_json(read_text(*file), *file);
+    } else if (arguments.has("max-slowdown")) {
+        fail("--max-slowdown needs --baseline FILE.json, a report saved with -o FILE.json");
+    }
+}
+
+int UserLimits::enforce(const Report& report) const {
+    if (!max_excess_ && !baseline_) return status::done;
+    int worst = require_a_card_for_each(report);
+    for (const Result& result : report.results) {
+        if (!result.error)
+            worst = std::max({worst, enforce_excess(result), enforce_slowdown(result)});
+    }
+    return worst;
+}
+
+int UserLimits::enforce_excess(const Result& result) const {
+    if (!max_excess_) return status::done;
+    if (result.sites.empty()) {
+        print_error(fmt::format("{} makes no memory access, which --max-excess does not allow",
+                                result_title(result)));
+        return status::limit_exceeded;
+    }
+    int worst = status::done;
+    for (const Site& site : result.sites) {
+        if (site.excess() <= *max_excess_) continue;
+        print_error(fmt::format("{}: {} on {}, over --max-excess {}", place_of(site.location),
+                                excess_sentence(result, site), result.card.id, *max_excess_));
+        worst = status::limit_exceeded;
+    }
+    return worst;
+}
+
+int UserLimits::enforce_slowdown(const Result& result) const {
+    if (!baseline_) return status::done;
+    const Result* saved = counterpart_in(*baseline_, result);
+    if (saved == nullptr) {
+        print_error(fmt::format("{} has no result for {}; save it again with the same options",
+                                baseline_file_, result_title(result)));
+        return status::bad_input;
+    }
+    if (!saved->timing || !result.timing) {
+        print_error(fmt::format("{} has no time to compare with {}; give its launch and sizes",
+                                result_title(result), baseline_file_));
+        return status::bad_input;
+    }
+    // A saved time is rounded, and the same launch must not seem slower than itself.
+    constexpr double rounding = 1e-9;
+    const double slowdown = result.timing->time / saved->timing->time;
+    if (slowdown <= max_slowdown_ + rounding) return status::done;
+    print_error(fmt::format("{} takes {}, {} the {} of {}, over --max-slowdown {}",
+                            result_title(result), wording::duration(result.timing->time),
+                            wording::times(slowdown), wording::duration(saved->timing->time),
+                            baseline_file_, max_slowdown_));
+    return status::limit_exceeded;
+}
+
+std::vector<OptionGroup> prediction_options(std::vector<OptionGroup> own) {
+    own.insert(own.end(), {input_options(), compiler_options(), card_options(),
+                           simulation_options(), limit_options(), output_options()});
+    own.back().options.push_back(
+        {"profiler", "", "also show what NVIDIA's profilers would count, with the arithmetic"});
+    return own;
+}
+
+int conclude(const Outcome& outcome, const UserLimits& limits, const Output& output,
+             const Shown& shown) {
+    int worst = outcome.status;
+    // A script always gets JSON to parse, but failures alone never replace a saved report.
+    const bool is_parsed = output.format == Format::json && !output.file;
+    try {
+        if (!outcome.report.results.empty() || is_parsed) {
+            output.write(render_report(outcome.report, output, shown));
+        }
+    } catch (const Error& failure) {
+        print_error(failure.what());
+        worst = std::max(worst, status_of(failure));
+    }
+    print_failures(outcome.report);
+    return std::max(worst, limits.enforce(outcome.report));
+}
+
+}  // namespace warpcost::cli

@@ -1,0 +1,59 @@
+#pragma once
+
+// Options are declared in tables, from which both the parser and --help are made.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/units.hpp"
+
+namespace warpcost::cli {
+
+struct Option {
+    std::string_view name;   ///< Without its dashes.
+    std::string_view value;  ///< What --help calls its value; empty for a switch.
+    std::string_view help;
+    char letter = 0;  ///< Its short form, if it has one.
+};
+
+struct OptionGroup {
+    std::string_view title;
+    std::vector<Option> options;
+};
+
+/// What the user typed after the command. Any option may be repeated.
+struct Arguments {
+    struct Given {
+        std::string name;  ///< Empty for an operand.
+        std::string value;
+    };
+
+    std::vector<Given> given;           ///< In the order typed.
+    std::vector<std::string> trailing;  ///< After `--`, for a command that passes them on.
+
+    bool has(std::string_view name) const { return value(name).has_value(); }
+    std::vector<std::string> values(std::string_view name) const;
+    std::vector<std::string> operands() const { return values(""); }
+
+    /// The items of all its values, each of which may be a list.
+    std::vector<std::string> listed(std::string_view name) const;
+
+    /// The last value that was given.
+    std::optional<std::string> value(std::string_view name) const;
+
+    /// The last value as a number. Throws an InputError if it is none, or is below `least`.
+    std::optional<double> number(std::string_view name, double least = 0) const;
+    std::optional<Count> count(std::string_view name, Count least = 0,
+                               Count most = ~Count{0}) const;
+};
+
+/// Throws an InputError, which suggests the nearest option, for one that `groups` lack.
+Arguments parse_arguments(std::span<const std::string> words, std::span<const OptionGroup> groups);
+
+/// The items of `a,b,tile<float, 32>`: commas inside brackets separate nothing.
+std::vector<std::string> split_list(std::string_view list);
+
+}  // namespace warpcost::cli

@@ -1,0 +1,77 @@
+#include "cli/options/output_options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <system_error>
+
+#include "base/error.hpp"
+#include "base/text/text.hpp"
+
+namespace warpcost::cli {
+namespace {
+
+constexpr std::array<std::string_view, 6> format_names{"text", "json", "csv",
+                                                       "html", "svg",  "diagnostics"};
+
+Format format_called(std::string_view name, std::initializer_list<Format> offered) {
+    std::vector<std::string> names;
+    for (const Format format : offered) {
+        names.emplace_back(format_names.at(static_cast<std::size_t>(format)));
+        if (names.back() == name) return format;
+    }
+    fail("there is no format `{}` here; --format takes {}", name, join(names, ", "));
+}
+
+std::string format_name_for(const std::filesystem::path& file) {
+    const std::string extension = file.extension().string();
+    const std::string name = extension == ".htm" ? "html" : extension.substr(!extension.empty());
+    return std::ranges::find(format_names, name) == format_names.end() ? "text" : name;
+}
+
+}  // namespace
+
+OptionGroup output_options() {
+    return {"Output",
+            {{"format", "NAME",
+              "text, json, csv, html, svg, or diagnostics (`file:line: warning:`); by default, "
+              "what the extension of -o says, or text"},
+             {"output", "FILE", "write the report to FILE", 'o'}}};
+}
+
+Output output_of(const Arguments& arguments, std::initializer_list<Format> offered) {
+    Output output;
+    if (const auto file = arguments.value("output"); file && file != "-") {
+        output.file = *file;
+        check_destination(*file, "-o", arguments);
+    }
+    output.format = format_called(
+        arguments.value("format").value_or(format_name_for(output.file.value_or(""))), offered);
+    return output;
+}
+
+void check_destination(const std::filesystem::path& file, std::string_view flag,
+                       const Arguments& arguments) {
+    std::error_code ignored;
+    if (file.empty() || std::filesystem::is_directory(file, ignored)) {
+        fail("{} takes the name of a file, not `{}`", flag, file.string());
+    }
+    if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
+        fail("cannot write {}: there is no folder {}", file.string(), file.parent_path().string());
+    }
+    constexpr std::array<std::string_view, 5> read_options{"", "baseline", "source", "measured",
+                                                           "predicted"};
+    for (const Arguments::Given& given : arguments.given) {
+        const bool is_read = std::ranges::count(read_options, given.name) > 0;
+        if (is_read && std::filesystem::equivalent(file, given.value, ignored)) {
+            fail("{} {} would overwrite an input; choose another name", flag, file.string());
+        }
+    }
+}
+
+Extras extras_for(const Arguments& arguments, const Output& output) {
+    return {.advice = !arguments.has("no-advice") && output.format != Format::csv &&
+                      output.format != Format::svg,
+            .warps = output.format == Format::html || output.format == Format::svg};
+}
+
+}  // namespace warpcost::cli

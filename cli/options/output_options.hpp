@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <string_view>
+
+#include "cli/options/arguments.hpp"
+#include "cli/output/output.hpp"
+#include "sim/report/result.hpp"
+
+namespace warpcost::cli {
+
+/// --format and -o.
+OptionGroup output_options();
+
+/// Without --format, the file's extension decides. Call it before long work: it refuses a format
+/// that is not `offered`, and a file that could not be written or that is one of the inputs.
+Output output_of(const Arguments& arguments, std::initializer_list<Format> offered = {
+                                                 Format::text, Format::json, Format::csv,
+                                                 Format::html, Format::svg, Format::diagnostics});
+
+/// Refuses a file, named by `flag`, that could not be written or that is one of the inputs.
+void check_destination(const std::filesystem::path& file, std::string_view flag,
+                       const Arguments& arguments);
+
+/// What the results need to hold for this output.
+Extras extras_for(const Arguments& arguments, const Output& output);
+
+}  // namespace warpcost::cli

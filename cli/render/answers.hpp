@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/output/output.hpp"
+#include "sim/report/result.hpp"
+#include "validate/answers.hpp"
+
+namespace warpcost::cli {
+
+/// The interpreter's buffers beside a GPU's.
+struct AnswersReport {
+    std::string card;
+    std::vector<std::pair<std::string, std::vector<validate::BufferCheck>>> cases;
+    std::vector<Failure> failures;
+};
+
+std::string render_answers(const AnswersReport& report, const Output& output);
+
+}  // namespace warpcost::cli

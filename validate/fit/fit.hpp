@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "arch/card.hpp"
+#include "sim/timing/demand.hpp"
+
+namespace warpcost::validate {
+
+/// One simulated launch, and the time that it really took.
+struct TimedDemand {
+    std::string set;
+    std::string case_name;
+    std::string kernel;  ///< Cross-validation leaves out all the cases of a kernel together.
+    Demand demand;
+    Seconds measured;
+};
+
+/// A set's name says whether it holds application kernels, or times that others published.
+inline bool is_application_set(std::string_view set) { return set.starts_with("apps"); }
+inline bool is_published_set(std::string_view set) { return set.starts_with("published"); }
+
+/// The card with its timing constants fitted to the samples, and marked so with `source`.
+/// Constants that the card marks as measured or documented stay as they are. Each of the others
+/// keeps within a physical range, and near its starting value unless the samples say otherwise.
+Card fit_timing(Card card, std::span<const TimedDemand> samples, const std::string& source);
+
+/// (predicted - measured) / measured, for each sample.
+std::vector<double> time_errors(const Card& card, std::span<const TimedDemand> samples);
+
+/// The same, but each sample is predicted by a fit that has not seen its kernel.
+std::vector<double> cross_validated_errors(const Card& start, std::span<const TimedDemand> samples,
+                                           unsigned threads);
+
+}  // namespace warpcost::validate
