@@ -33,15 +33,15 @@ private:
     unsigned count_ = 0;
 };
 
-/// Whether the 32 lanes are certain to lie in different pieces of that size, going by 16 bits of
-/// each. Every lane is compared with the next 16 around the warp, which covers all pairs in a few
-/// vector steps.
-bool all_differ(const WarpAccess& access, std::uint64_t piece_bytes) {
-    if ((access.addresses[0].value ^ access.addresses[1].value) < piece_bytes) return false;
+/// Whether a full warp is certain to touch 32 different lines, going by 16 bits of each. Every
+/// lane is compared with the next 16 around the warp, which covers all pairs in a few vector steps.
+bool is_fully_scattered(const WarpAccess& access) {
+    if (access.lanes != LaneMask::all()) return false;
+    if (line_of(access.addresses[0]) == line_of(access.addresses[1])) return false;
     std::array<std::uint16_t, warp_size + half_warp> marks;
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-        const auto piece = static_cast<std::uint32_t>(access.addresses[lane].value / piece_bytes);
-        marks[lane] = static_cast<std::uint16_t>(piece ^ piece >> 16);
+        const auto line = static_cast<std::uint32_t>(line_of(access.addresses[lane]).value);
+        marks[lane] = static_cast<std::uint16_t>(line ^ line >> 16);
     }
     std::copy_n(marks.begin(), half_warp, marks.begin() + warp_size);
     std::uint16_t matches = 0;
@@ -71,7 +71,7 @@ void collect_scattered_lines(const WarpAccess& access, Coalesced& out) {
 }
 
 void collect_any_lines(const WarpAccess& access, Coalesced& out) {
-    if (access.lanes == LaneMask::all() && all_differ(access, line_bytes)) return collect_scattered_lines(access, out);
+    if (is_fully_scattered(access)) return collect_scattered_lines(access, out);
 
     // Short separate loops: in a single one, each lane would wait for the stores of the last.
     ArrivalOrder order;
@@ -105,11 +105,42 @@ void collect_any_lines(const WarpAccess& access, Coalesced& out) {
                 .sectors = sectors};
 }
 
+/// One lane for each different piece of 2^`bits` bytes. The lanes sign a table, and those whose
+/// mark stays are the answer, unless two pieces have met in one place. That takes no branch.
+LaneMask one_lane_per_piece(const WarpAccess& access, LaneMask lanes, unsigned bits) {
+    const auto piece_of = [&](unsigned lane) { return access.addresses[lane].value >> bits; };
+    const auto place_of = [&](unsigned lane) { return (piece_of(lane) ^ piece_of(lane) >> 13) % 8192; };
+    std::array<char8_t, 8192> signers;  // Only what has been written is read.
+    for (const unsigned lane : lanes) signers[place_of(lane)] = lane;
+    LaneMask kept;
+    std::uint64_t clashes = 0;
+    for (const unsigned lane : lanes) {
+        const unsigned signer = signers[place_of(lane)];
+        kept |= LaneMask::only(signer);
+        clashes |= piece_of(signer) ^ piece_of(lane);
+    }
+    if (clashes == 0) return kept;
+
+    ArrivalOrder pieces;
+    kept = {};
+    for (const unsigned lane : lanes) {
+        if (const unsigned known = pieces.count(); pieces.number_of(piece_of(lane)) == known)
+            kept |= LaneMask::only(lane);
+    }
+    return kept;
+}
+
 Count count_distinct_bytes(const WarpAccess& access, LaneMask lanes) {
-    if (lanes == LaneMask::all() && all_differ(access, 1)) return Count{warp_size} * access.width;
-    ArrivalOrder words;
-    for (const unsigned lane : lanes) words.number_of(access.addresses[lane].value);
-    return Count{words.count()} * access.width;
+    return Count{one_lane_per_piece(access, lanes, std::countr_zero(access.width)).count()} * access.width;
+}
+
+Count count_bank_passes(const WarpAccess& access, LaneMask lanes, bool take_turns) {
+    std::array<std::uint8_t, 32> depths{};
+    for (const unsigned lane : take_turns ? lanes : one_lane_per_piece(access, lanes, 2))
+        ++depths[access.addresses[lane].value / 4 % depths.size()];
+    std::uint8_t deepest = 0;
+    for (const std::uint8_t depth : depths) deepest = std::max(deepest, depth);
+    return deepest;
 }
 
 }  // namespace
@@ -159,14 +190,8 @@ WarpAccess interleaved_piece(const WarpAccess& access, unsigned piece) {
 
 Count bank_passes(const WarpAccess& access, LaneMask lanes, std::uint64_t row_bytes,
                   bool take_turns) {
-    if (take_turns) {
-        std::array<std::uint8_t, 32> depths{};
-        for (const unsigned lane : lanes)
-            ++depths[access.addresses[lane].value / 4 % depths.size()];
-        std::uint8_t deepest = 0;
-        for (const std::uint8_t depth : depths) deepest = std::max(deepest, depth);
-        return deepest;
-    }
+    static const auto count = vectorised<count_bank_passes>();
+    if (take_turns || row_bytes == line_bytes) return count(access, lanes, take_turns);
     unsigned last = 0;
     for_each_bank_pass(access, lanes, row_bytes, false,
                        [&](unsigned, unsigned pass) { last = std::max(last, pass); });

@@ -47,15 +47,16 @@ Cycles arithmetic_cycles(const Demand& d, const Timing& t) {
 Unit data_stage(const Demand& d, const Timing& t) {
     // Each warp reads its thread numbers through the same pipe.
     const Cycles l1 = (d.l1_data_wavefronts + d.blocks * d.warps_per_block) * t.l1_wavefront +
-                      d.l2_write_requests * t.l1_write_request +
-                      d.texture_requests * t.texture_request;
+                      d.l2_write_requests * t.l1_write_request;
     const Cycles shared = (d.shared_wavefronts + d.shared_atomic_wavefronts +
                            d.shuffle_instructions + d.barrier_instructions) *
                               t.shared_wavefront +
                           d.shared_float_wavefronts * t.shared_float_wavefront;
-    return {shared > l1 ? Limiter::shared_memory : Limiter::l1_data,
-            std::max(l1 + shared,
-                     (d.memory_instructions + d.shuffle_instructions) * t.memory_instruction)};
+    // Filtering is a stage of its own, behind the banks.
+    const Cycles filtering = d.texture_requests * t.texture_request;
+    return {shared > std::max(l1, filtering) ? Limiter::shared_memory : Limiter::l1_data,
+            std::max({l1 + shared, filtering,
+                     (d.memory_instructions + d.shuffle_instructions) * t.memory_instruction})};
 }
 
 Unit l2_unit(const Demand& d, const Card& card) {
