@@ -43,6 +43,8 @@ std::vector<Field> fields_of(Card& card) {
         {"rules.global", &card.rules.global},
         {"rules.shared", &card.rules.shared},
         {"rules.constant_lanes", &card.rules.constant_lanes, {1, 32}},
+        {"rules.joins_uniform_atomics", &card.rules.joins_uniform_atomics},
+        {"rules.counts_increments", &card.rules.counts_increments},
         {"l1.size", &card.l1.size, {0, on_chip}},
         {"l1.carve_outs", &card.l1.carve_outs, {0, on_chip}},
         {"l1.global_loads", &card.l1.global_loads},

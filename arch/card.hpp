@@ -40,6 +40,8 @@ struct RuleNames {
     std::string global;
     std::string shared;
     unsigned constant_lanes = 0;  ///< Lanes that can share one pass through the constant cache.
+    bool joins_uniform_atomics = false;  ///< The compiler joins lanes that it sees on one address.
+    bool counts_increments = false;  ///< Shared memory adds one for many lanes in a single pass.
 };
 
 enum class GlobalCaching { never, opt_in, by_default };

@@ -22,6 +22,7 @@ limits:
   shared_per_block: 16 KiB (documented, guide-4.2)
   shared_granule: 512 B (documented, guide-4.2)
 rules:
+  joins_uniform_atomics: false (assumed, as its compilers had no shuffles to do it with)
   global: strict_half_warps (documented, guide-4.2)
   shared: banks_16 (documented, guide-4.2)
   constant_lanes: 16 (documented, guide-4.2)

@@ -18,6 +18,7 @@ limits:
   shared_per_sm: 48 KiB (documented, guide-4.2)
   shared_granule: 128 B (documented, guide-4.2)
 rules:
+  joins_uniform_atomics: false (assumed, as its compilers had no shuffles to do it with)
   global: lines (documented, guide-4.2)
   shared: banks_32_slow_quads (documented, guide-4.2)
 l1:

@@ -12,6 +12,8 @@ limits:
   shared_per_block: 99 KiB (documented, guide)
   shared_reserved_per_block: 1 KiB (documented, guide)
   shared_granule: 128 B (documented, occupancy)
+rules:
+  counts_increments: true (measured, in the machine code of CUDA 13)
 l1:
   size: 128 KiB (documented, guide)
   carve_outs: 0, 8, 16, 32, 64, 100 KiB (documented, guide)

@@ -13,6 +13,8 @@ limits:
   shared_per_block: 227 KiB (documented, guide)
   shared_reserved_per_block: 1 KiB (documented, guide)
   shared_granule: 128 B (documented, occupancy)
+rules:
+  counts_increments: true (measured, in the machine code of CUDA 13)
 l1:
   size: 256 KiB (documented, guide)
   carve_outs: 0, 8, 16, 32, 64, 100, 132, 164, 196, 228 KiB (documented, guide)

@@ -28,6 +28,8 @@ rules:
   global: sectors (documented, best-practices)
   shared: banks_32 (documented, guide)
   constant_lanes: 32 (documented, best-practices)
+  joins_uniform_atomics: true (measured, in the machine code of CUDA 13)
+  counts_increments: false (measured, in the machine code of CUDA 13)
 l1:
   carve_outs: none (documented, guide)
   global_loads: by_default (documented, best-practices)

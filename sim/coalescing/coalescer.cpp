@@ -28,7 +28,9 @@ Coalescer::Coalescer(const Card& card, std::optional<bool> l1)
       l1_(card.l1),
       constant_lanes_(card.rules.constant_lanes),
       caches_plain_loads_(l1_.global_loads != GlobalCaching::never &&
-                          l1.value_or(l1_.global_loads == GlobalCaching::by_default)) {}
+                          l1.value_or(l1_.global_loads == GlobalCaching::by_default)),
+      joins_uniform_atomics_(card.rules.joins_uniform_atomics),
+      counts_increments_(card.rules.counts_increments) {}
 
 bool Coalescer::is_cached_in_l1(Space space, CacheHint hint) const {
     if (space == Space::texture) return l1_.size.value > 0;
@@ -65,6 +67,7 @@ RuleRequest Coalescer::request_for(const WarpAccess& access) const {
 }
 
 void Coalescer::coalesce(const WarpAccess& access, Coalesced& out) const {
+    if (joins(access.joining, access.space)) return coalesce(as_store(access), out);
     switch (access.space) {
         case Space::local: coalesce_local(access, out); break;
         case Space::shared:

@@ -59,6 +59,19 @@ public:
     /// Whether a load of this kind looks in, and fills, a first-level cache.
     bool is_cached_in_l1(Space space, CacheHint hint) const;
 
+    /// Whether an atomic's lanes that share an address are served as one.
+    bool joins(Joining joining, Space space) const {
+        return joining == Joining::by_assembler ? joins_uniform_atomics_
+                                                : joining == Joining::by_counting && space == Space::shared && counts_increments_;
+    }
+
+    /// Such an atomic costs what a store to the same addresses does.
+    static WarpAccess as_store(WarpAccess access) {
+        access.operation = Operation::store;
+        access.joining = Joining::none;
+        return access;
+    }
+
     /// The rule that decides this access, and what that rule needs to know of it.
     const CoalescingRule& rule_for(const WarpAccess& access) const;
     RuleRequest request_for(const WarpAccess& access) const;
@@ -75,6 +88,8 @@ private:
     L1Cache l1_;
     unsigned constant_lanes_;
     bool caches_plain_loads_;
+    bool joins_uniform_atomics_;
+    bool counts_increments_;
 };
 
 }  // namespace warpcost

@@ -175,7 +175,7 @@ Count sectors_of_atomic_turns(const WarpAccess& access) {
         const unsigned turn = turns[words.number_of(address)]++;
         sector_turns.number_of(address / sector_bytes * warp_size + turn);
     }
-    return words.count() == 1 ? 1 : sector_turns.count();
+    return sector_turns.count();
 }
 
 WarpAccess interleaved_piece(const WarpAccess& access, unsigned piece) {

@@ -19,7 +19,7 @@ Count distinct_bytes(const WarpAccess& access, LaneMask lanes);
 
 /// Lanes that update one address take turns, and each turn counts its own sectors. On an H100,
 /// random updates of 256 counters take 22.6 sectors a request; this gives 22.2, and distinct
-/// sectors 20.4. The compiler usually merges a whole warp on one address, so that counts once.
+/// sectors 20.4.
 Count sectors_of_atomic_turns(const WarpAccess& access);
 
 /// The piece number `piece` (of 4 bytes) of a local access, as a global access to the warp's

@@ -53,11 +53,10 @@ void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
         for (const unsigned index : dealing_order_) {
             std::unique_ptr<Sm>& sm = sms_[index];
             if (sm && sm->blocks_held() > held) continue;
-            std::optional<Ticket> ticket = dealer.next(filled);
+            const std::optional<Ticket> ticket = dealer.next(filled);
             if (!ticket) break;
             if (!sm) sm = std::make_unique<Sm>(setup_, index);
-            ticket->playback = tapes_.play(ticket->block, ticket->weight);
-            sm->give(*ticket);
+            sm->give({*ticket, tapes_.play(ticket->block, ticket->weight)});
             has_weighted_blocks_ |= ticket->weight != 1;
         }
     }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "arch/card.hpp"
+#include "sim/engine/requests/rewrite.hpp"
 #include "sim/engine/totals.hpp"
 #include "sim/exec/fault.hpp"
 #include "sim/launch/launch.hpp"
@@ -16,12 +17,6 @@ class L2;
 struct LastingCaches {
     std::shared_ptr<L2> l2;
 };
-
-/// Changes the addresses of an access before it is costed; values are not affected. It is called
-/// from several threads, with TracedAccess's instruction, block and warp. It must leave the width
-/// alone, and treat shared memory alike in all blocks.
-using AccessRewrite =
-    std::function<void(std::uint32_t instruction, Count block, unsigned warp, WarpAccess&)>;
 
 struct SimulationOptions {
     bool exact = false;

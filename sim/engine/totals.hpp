@@ -5,7 +5,7 @@
 
 #include "sim/caches/traffic.hpp"
 #include "sim/coalescing/coalescer.hpp"
-#include "sim/engine/occupancy.hpp"
+#include "sim/launch/occupancy.hpp"
 #include "sim/exec/execute.hpp"
 #include "sim/timing/demand.hpp"
 

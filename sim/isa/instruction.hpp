@@ -28,6 +28,8 @@ struct Operand {
 /// An output may be the same register as an input.
 using Handler = void (*)(const Instruction&, Warp&, LaneMask active);
 
+enum class AtomicKind : std::uint8_t { add, min, max, inc, dec, all, any, differ, exchange, compare_and_swap };
+
 /// The value that an atomic leaves in memory. `b` and `c` are the lane's operands.
 using AtomicUpdate = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
 
@@ -98,7 +100,7 @@ struct MemoryOperand {
     bool is_hidden = false;        ///< Moves data but makes no request, as a call's arguments do.
     bool is_asynchronous = false;  ///< Only await_copies waits for it.
     bool adds_floats = false;
-    bool can_aggregate = false;  ///< The assembler joins the lanes if it sees one address for all.
+    AtomicKind atomic = AtomicKind::add;
     AtomicUpdate update = nullptr;
 
     unsigned width() const { return unsigned{element_bytes} * elements; }

@@ -15,6 +15,13 @@ enum class Operation : std::uint8_t { load, store, atomic, reduction };
 /// What the instruction itself says about L1.
 enum class CacheHint : std::uint8_t { none, cache_in_l1, bypass_l1, read_only, streaming };
 
+/// How the lanes of an atomic that share an address could be served as one, on cards that do that.
+enum class Joining : std::uint8_t {
+    none,
+    by_assembler,  ///< It sees one address for all lanes, and has one of them update it for all.
+    by_counting,   ///< Each lane adds one to shared memory, and wants no result.
+};
+
 std::string_view name_of(Space space);
 std::string_view name_of(Operation operation);  ///< "load", "store", "atom", "red".
 
@@ -26,6 +33,7 @@ struct WarpAccess {
     CacheHint hint = CacheHint::none;
     std::uint8_t width = 0;                      ///< Bytes per lane: a power of two up to 32.
     LaneMask lanes;                              ///< Never empty.
+    Joining joining = Joining::none;
     alignas(32) PerLane<ByteAddress> addresses;  ///< Aligned to `width`; arbitrary in idle lanes.
 };
 

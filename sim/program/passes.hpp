@@ -31,6 +31,9 @@ void hide_repeated_shared_loads(FlowGraph& graph);
 /// Joins neighbouring shared-memory words into one wide access where that is provably aligned.
 void widen_shared_accesses(FlowGraph& graph);
 
+/// Tells each access its Operation, and each atomic whether its lanes can be served as one.
+void describe_operations(FlowGraph& graph);
+
 /// Orders the blocks so that lanes meet again where they would on the GPU, and finds the loops.
 void lay_out(FlowGraph& graph);
 

@@ -29,13 +29,9 @@ std::vector<Stretch> number_stretches(FlowGraph& graph) {
     return stretches;
 }
 
-void describe_accesses(FlowGraph& graph, const Origins& origins) {
+void guess_targets(FlowGraph& graph, const Origins& origins) {
     graph.for_each_step([&](Step& step) {
-        if (step.action != Action::access) return;
-        step.likely_target = origins.sole_target(step);
-        if (step.kind == Kind::store) step.operation = Operation::store;
-        if (step.kind == Kind::atomic)
-            step.operation = step.outputs.empty() ? Operation::reduction : Operation::atomic;
+        if (step.action == Action::access) step.likely_target = origins.sole_target(step);
     });
 }
 
@@ -83,7 +79,8 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
     lay_out(graph);
 
     const Origins origins(graph, launch);
-    describe_accesses(graph, origins);
+    guess_targets(graph, origins);
+    describe_operations(graph);
     program.stretches = number_stretches(graph);
     program.blocks_interact = writes_steer(graph, origins);
     if (!program.computes_everything) {

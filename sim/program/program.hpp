@@ -31,6 +31,8 @@ enum class Action : std::uint8_t {
 struct Step : Instruction {
     Action action = Action::compute;
     Operation operation = Operation::load;
+    Joining joining = Joining::none;
+    bool joins_only_whole_warps = false;
     bool evaluated = true;  ///< If not, an access is costed but moves no data.
     bool may_spin = false;  ///< A jump that repeats a loop which may be waiting for other threads.
     bool takes_lock = false;  ///< It polls with an atomic, so it may wait for its own warp.

@@ -212,8 +212,7 @@ TimeEstimate estimate_time(const Demand& d, const Card& card) {
 
     const Seconds fixed = d.warm > 0 ? t.warm_launch_cost : t.launch_cost;
     TimeEstimate estimate{fixed + whole.time / card.clock,
-                          {{Limiter::launch, fixed}, {Limiter::latency, whole.chain / card.clock}},
-                          1 - 1 / (d.busiest_sm_share * card.sms)};
+                          {{Limiter::launch, fixed}, {Limiter::latency, whole.chain / card.clock}}};
     for (const Unit& unit : whole.units) {
         if (unit.busy > Cycles{}) estimate.limits.push_back({unit.limiter, unit.busy / card.clock});
     }

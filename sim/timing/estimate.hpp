@@ -39,7 +39,6 @@ struct Limit {
 struct TimeEstimate {
     Seconds time;
     std::vector<Limit> limits;  ///< Longest first: the first is the limiter.
-    double idle_share = 0;      ///< Of the SMs' time, lost to a small grid or the last wave.
 };
 
 TimeEstimate estimate_time(const Demand& demand, const Card& card);

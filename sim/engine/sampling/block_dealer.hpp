@@ -4,9 +4,14 @@
 #include <vector>
 
 #include "sim/engine/sampling/sampling.hpp"
-#include "sim/engine/sm/sm.hpp"
 
 namespace warpcost {
+
+/// A block to simulate, and the number of the launch's blocks that it stands for.
+struct Ticket {
+    Count block = 0;
+    Count weight = 1;  ///< Zero if it only warms the caches.
+};
 
 /// Hands out blocks in the order of the grid. The first run until L2 has been filled, and count
 /// once, as does the last wave. Between them come windows of consecutive blocks, so that neighbours

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/engine/sm/chain.hpp"
+#include "sim/timing/chain.hpp"
 #include "sim/isa/warp.hpp"
 #include "sim/program/program.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/engine/simulate.hpp"
+#include "sim/engine/requests/rewrite.hpp"
 #include "sim/exec/grid.hpp"
 
 namespace warpcost {

@@ -2,7 +2,7 @@
 
 #include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/engine/sm/turn.hpp"
-#include "sim/engine/sm/watcher.hpp"
+#include "sim/engine/requests/watcher.hpp"
 
 namespace warpcost {
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "sim/caches/l1.hpp"
-#include "sim/engine/sm/chain.hpp"
-#include "sim/engine/sm/ledger.hpp"
+#include "sim/timing/chain.hpp"
+#include "sim/engine/requests/ledger.hpp"
 #include "sim/engine/sm/port.hpp"
 
 namespace warpcost {

@@ -37,7 +37,7 @@ void Sm::prefetch() const {
     pipe_.prefetch();
 }
 
-void Sm::start(const Ticket& ticket, double clock) {
+void Sm::start(const Assignment& ticket, double clock) {
     BlockSlot& slot = *std::ranges::find(blocks_, 0U, &BlockSlot::unfinished);
     slot.ticket = ticket;
     slot.unfinished = slot.warps;

@@ -4,18 +4,17 @@
 #include <memory>
 #include <vector>
 
+#include "sim/engine/sampling/block_dealer.hpp"
 #include "sim/engine/sm/agenda.hpp"
 #include "sim/engine/sm/memory_pipe.hpp"
-#include "sim/engine/sm/workbench.hpp"
+#include "sim/engine/requests/workbench.hpp"
 #include "sim/engine/tapes/tape.hpp"
 #include "sim/exec/block.hpp"
 
 namespace warpcost {
 
-/// A block to simulate, and the number of the launch's blocks that it stands for.
-struct Ticket {
-    Count block = 0;
-    Count weight = 1;  ///< Zero if it only warms the caches.
+/// A block that an SM is given.
+struct Assignment : Ticket {
     Playback playback;
 };
 
@@ -40,7 +39,7 @@ public:
 
     /// Those that are resident, and those that will start as others finish.
     std::size_t blocks_held() const { return resident_ + waiting_.size(); }
-    void give(const Ticket& ticket) { waiting_.push_back(ticket); }
+    void give(const Assignment& ticket) { waiting_.push_back(ticket); }
 
     /// Starts the blocks that there is room for, and runs the warps through the epoch of that
     /// number. Returns the steps that this took.
@@ -60,7 +59,7 @@ private:
     static constexpr double port_backlog = 128;
 
     struct BlockSlot {
-        Ticket ticket;
+        Assignment ticket;
         std::uint64_t warps = 0;
         std::uint64_t unfinished = 0;
         std::uint64_t at_barrier = 0;  ///< Of a block that is played from a tape.
@@ -86,7 +85,7 @@ private:
     static Count run_warps(Sm& sm, Workbench& bench);
     static Outcome interpret(Sm& sm, unsigned slot, double deadline, Workbench& bench);
     Outcome play(unsigned slot, double deadline, Ledger& ledger);
-    void start(const Ticket& ticket, double clock);
+    void start(const Assignment& ticket, double clock);
     void start_live(BlockSlot& slot);
     double overdue_before() const;
     unsigned oldest_of(std::uint64_t warps) const;
@@ -111,7 +110,7 @@ private:
     std::vector<std::vector<Moment>> copy_groups_;  ///< By warp, oldest first; the last is open.
     std::vector<BlockSlot> blocks_;
     std::vector<std::uint64_t> by_age_;  ///< The resident blocks' warps, the oldest first.
-    std::deque<Ticket> waiting_;
+    std::deque<Assignment> waiting_;
     MemoryPipe pipe_;
     BlockSums sums_;
 };

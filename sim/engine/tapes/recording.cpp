@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/engine/sm/watcher.hpp"
+#include "sim/engine/requests/watcher.hpp"
 #include "sim/engine/tapes/slopes.hpp"
 
 namespace warpcost {

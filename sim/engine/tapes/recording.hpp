@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "sim/engine/sm/workbench.hpp"
+#include "sim/engine/requests/workbench.hpp"
 #include "sim/engine/tapes/likeness.hpp"
 
 namespace warpcost {

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "sim/engine/sm/far_request.hpp"
+#include "sim/engine/requests/far_request.hpp"
 #include "sim/exec/running_warp.hpp"
 
 namespace warpcost {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "sim/engine/occupancy.hpp"
+#include "sim/launch/occupancy.hpp"
 #include "sim/runtime/api/call.hpp"
 #include "sim/runtime/api/properties.hpp"
 #include "sim/runtime/device/device.hpp"

@@ -23,9 +23,9 @@ void remember(std::deque<Item>& newest_first, Item item) {
     if (newest_first.size() > remembered_launches) newest_first.pop_back();
 }
 
-}  // namespace
-
 Held held_now(const Allocation& allocation) { return {allocation.address, allocation.contents()}; }
+
+}  // namespace
 
 void Snapshots::take(Allocation& allocation) {
     if (allocation.size > room_) return;

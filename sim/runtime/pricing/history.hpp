@@ -20,8 +20,6 @@ struct Held {
     SharedContents contents;
 };
 
-Held held_now(const Allocation& allocation);
-
 /// Copies of what launches wrote. When they take too much room, the oldest go.
 class Snapshots {
 public:

@@ -5,8 +5,6 @@
 namespace warpcost::isa {
 namespace {
 
-enum class AtomicKind { add, min, max, inc, dec, all, any, differ, exchange, compare_and_swap };
-
 template <class T, AtomicKind Which>
 u64 update_integer(u64 stored, u64 operand, u64 replacement) {
     const auto old = static_cast<T>(stored);
@@ -117,8 +115,7 @@ public:
         memory_.element_bytes = static_cast<u8>(std::min(bytes_of(type_) * length_, 8U));
         memory_.update = atomic_update(which_, type_, memory_.space, length_);
         memory_.adds_floats = is_float(element_of(type_));
-        memory_.can_aggregate = !memory_.adds_floats && which_ != AtomicKind::compare_and_swap &&
-                                which_ != AtomicKind::exchange;
+        memory_.atomic = which_;
     }
 
     void emit() {

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "sim/engine/simulate.hpp"
-#include "sim/engine/sm/bundle_memo.hpp"
-#include "sim/engine/sm/ledger.hpp"
-#include "sim/engine/sm/patterns.hpp"
-#include "sim/engine/sm/replay.hpp"
+#include "sim/engine/requests/rewrite.hpp"
+#include "sim/launch/occupancy.hpp"
+#include "sim/engine/requests/bundle_memo.hpp"
+#include "sim/engine/requests/ledger.hpp"
+#include "sim/engine/requests/patterns.hpp"
+#include "sim/engine/requests/replay.hpp"
 
 namespace warpcost {
 

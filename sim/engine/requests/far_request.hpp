@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/engine/sm/patterns.hpp"
+#include "sim/engine/requests/patterns.hpp"
 
 namespace warpcost {
 

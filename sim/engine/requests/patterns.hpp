@@ -35,7 +35,7 @@ public:
                                          : request.address(lead) & ~(period_of(request.space) - 1);
         Key key{request.lanes.bits | std::uint64_t{step.memory.width()} << 32 |
                 std::uint64_t(request.space) << 40 | std::uint64_t(step.operation) << 44 |
-                std::uint64_t(step.memory.hint) << 48};
+                std::uint64_t(step.memory.hint) << 48 | std::uint64_t(request.joining(step)) << 52};
         Offsets offsets;
         if (request.is_stepped) {
             key.shape |= stepped_flag;

@@ -1,4 +1,4 @@
-#include "sim/engine/sm/bundle_memo.hpp"
+#include "sim/engine/requests/bundle_memo.hpp"
 
 #include <cstring>
 #include <utility>

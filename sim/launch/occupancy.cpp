@@ -1,4 +1,4 @@
-#include "sim/engine/occupancy.hpp"
+#include "sim/launch/occupancy.hpp"
 
 #include <algorithm>
 #include <limits>

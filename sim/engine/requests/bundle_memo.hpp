@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/engine/sm/ledger.hpp"
+#include "sim/engine/requests/ledger.hpp"
 #include "sim/isa/warp.hpp"
 
 namespace warpcost {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "sim/engine/sm/far_request.hpp"
+#include "sim/engine/requests/far_request.hpp"
 
 namespace warpcost {
 

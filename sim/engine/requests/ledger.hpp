@@ -5,8 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/engine/sm/patterns.hpp"
-#include "sim/engine/totals.hpp"
+#include "sim/engine/requests/patterns.hpp"
 #include "sim/exec/grid.hpp"
 
 namespace warpcost {

@@ -1,4 +1,4 @@
-#include "sim/engine/sm/patterns.hpp"
+#include "sim/engine/requests/patterns.hpp"
 
 #include "sim/caches/cache_set.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/engine/sm/ledger.hpp"
+#include "sim/engine/requests/ledger.hpp"
 
 #include <limits>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/engine/sm/workbench.hpp"
+#include "sim/engine/requests/workbench.hpp"
 #include "sim/exec/interpreter.hpp"
 
 namespace warpcost {
@@ -34,8 +34,8 @@ public:
         if (pattern.lines.empty()) return use_shared_memory(step, site, *pattern.cost);
 
         if (request.space != Space::local) note_extent(request, pattern);
-        const bool lanes_meet = step.kind == Kind::atomic && !is_aggregated(step) &&
-                                pattern.cost->requested_bytes > pattern.cost->useful_bytes;
+        const bool lanes_meet = step.kind == Kind::atomic && pattern.cost->requested_bytes > pattern.cost->useful_bytes &&
+                                !setup_.coalescer.joins(request.joining(step), request.space);
         const FarRequest far{&step,
                              route_of(step, request.space),
                              request.space == Space::local,
@@ -109,10 +109,6 @@ public:
     }
 
 private:
-    static bool is_aggregated(const Step& step) {
-        return step.memory.can_aggregate && step.inputs[0].is_constant;
-    }
-
     FarRequest::Route route_of(const Step& step, Space space) const {
         using Route = FarRequest::Route;
         if (step.operation == Operation::store) return Route::store;
@@ -154,7 +150,7 @@ private:
 
     void use_shared_memory(const Step& step, SiteId site, const RequestCost& cost) {
         Ledger& ledger = bench_.ledger;
-        const Count passes = is_aggregated(step) ? 1 : cost.transactions;
+        const Count passes = cost.transactions;
         if (step.kind == Kind::atomic)
             (step.memory.adds_floats ? ledger.shared_float_passes : ledger.shared_integer_passes) +=
                 warp_.weight * passes;
