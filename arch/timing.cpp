@@ -43,6 +43,7 @@ std::vector<Field> fields_of(Timing& timing) {
         {"timing.l2_atomic_request", &timing.l2_atomic_request, zero_or_more},
         {"timing.l2_read_sector", &timing.l2_read_sector, zero_or_more},
         {"timing.l2_write_sector", &timing.l2_write_sector, zero_or_more},
+        {"timing.l2_partial_sector", &timing.l2_partial_sector, zero_or_more},
         {"timing.l2_atomic_sector", &timing.l2_atomic_sector, zero_or_more},
         {"timing.fabric_sector", &timing.fabric_sector, zero_or_more},
         {"timing.fabric_atomic_sector", &timing.fabric_atomic_sector, zero_or_more},

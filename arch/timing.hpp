@@ -48,6 +48,7 @@ struct Timing {
     Cycles l2_atomic_request;
     Cycles l2_read_sector;
     Cycles l2_write_sector;
+    Cycles l2_partial_sector;  ///< More for one that is written in part.
     Cycles l2_atomic_sector;
     Cycles fabric_sector;  ///< On the link between L2's halves.
     Cycles fabric_atomic_sector;

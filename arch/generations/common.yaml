@@ -86,6 +86,7 @@ timing:
   l2_atomic_request: 2.5 cycles (assumed, about as on an H100)
   l2_read_sector: 1 cycles (assumed, about as on an H100)
   l2_write_sector: 2 cycles (assumed, about as on an H100)
+  l2_partial_sector: 0.5 cycles (assumed, about as on an H100)
   l2_atomic_sector: 2.8 cycles (assumed, about as on an H100)
   fabric_sector: 4.4 cycles (assumed, about as on an H100)
   fabric_atomic_sector: 5.5 cycles (assumed, about as on an H100)

@@ -1,4 +1,5 @@
 #include <array>
+#include <stdexcept>
 
 #include "arch/catalogue.hpp"
 #include "base/text/text.hpp"
@@ -27,6 +28,17 @@ std::string module_around(std::string_view body) {
                        body);
 }
 
+/// The launch has enough blocks for tapes to be recorded.
+void compare_with_plain_way(const SourceKernel& kernel, const Card& card) {
+    const Launch launch = make_launch(kernel, {.grid = Dim3{17, 2}, .block = Dim3{32}});
+    const auto report = [&](bool remembers) {
+        const SimulationOptions options{
+            .exact = true, .limits = tight_limits, .remembers = remembers};
+        return report_to_json({{predict(launch, card, options, {.advice = false})}});
+    };
+    if (report(true) != report(false)) throw std::logic_error("a fast path changed the result");
+}
+
 }  // namespace
 
 void interpreter(std::string_view bytes) {
@@ -39,6 +51,7 @@ void interpreter(std::string_view bytes) {
     const SimulationOptions options{.exact = bytes.size() % 2 == 0, .limits = tight_limits};
     report_to_json({{predict(launch, card, options, {.warps = true})}});
     execute(launch, {.limits = tight_limits, .print = [](std::string_view) {}});
+    if (bytes.size() % 3 == 0) compare_with_plain_way(kernel, card);
 }
 
 }  // namespace warpcost::fuzz

@@ -62,11 +62,13 @@ public:
     /// Whether an atomic's lanes that share an address are served as one.
     bool joins(Joining joining, Space space) const {
         return joining == Joining::by_assembler ? joins_uniform_atomics_
-                                                : joining == Joining::by_counting && space == Space::shared && counts_increments_;
+                                                : joining == Joining::by_counting &&
+                                                      space == Space::shared && counts_increments_;
     }
 
     /// Such an atomic costs what a store to the same addresses does.
-    static WarpAccess as_store(WarpAccess access) {
+    static WarpAccess as_store(const WarpAccess& atomic) {
+        WarpAccess access = atomic;
         access.operation = Operation::store;
         access.joining = Joining::none;
         return access;

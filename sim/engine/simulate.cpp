@@ -82,8 +82,13 @@ private:
     Totals pass(const SamplePlan& plan, const std::shared_ptr<L2>& l2, double done_before,
                 double share) {
         Grid grid = fresh_grid();
-        const SmSetup setup{
-            grid, card_, coalescer_, occupancy_, plan.loop_excerpt, options_.rewrite, options_.remembers};
+        const SmSetup setup{grid,
+                            card_,
+                            coalescer_,
+                            occupancy_,
+                            plan.loop_excerpt,
+                            options_.rewrite,
+                            options_.remembers};
         Machine machine(setup, l2, options_.threads);
         BlockDealer dealer(plan, launch_.grid, wave_);
         machine.run(dealer, [&](double done) {
@@ -111,10 +116,11 @@ private:
             if (fill == nullptr || fill->kind != Fill::Kind::unspecified) continue;
             totals.warnings.push_back(fmt::format(
                 "`{0}` was given no contents, but its values steer an address or a branch: the "
-                "counts are for random {1}; "
-                "give it contents with --arg {0}=@file.npy or a `fill`",
+                "counts are for {1}; give it contents with --arg {0}=@file.npy or a `fill`",
                 buffer.name,
-                is_floating(buffer.type) ? "numbers from 0 to 1" : "integers below 100"));
+                is_floating(buffer.type) ? "random numbers from 0 to 1"
+                : fill->below == 1       ? "zeros"
+                                         : "random integers below 100"));
         }
     }
 

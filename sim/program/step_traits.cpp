@@ -28,4 +28,9 @@ bool has_slow_path(const Step& step) {
            counts[static_cast<std::size_t>(Pipe::control)] > 0;
 }
 
+bool is_routine(const Step& step) {
+    return has_slow_path(step) && step.outputs[0].kind == RegisterClass::wide &&
+           step.cost.instructions[static_cast<std::size_t>(Pipe::fp64)] == 0;
+}
+
 }  // namespace warpcost

@@ -57,6 +57,26 @@ void warn_of_missing_atomics(Result& result, const Totals& totals, const Card& c
     }
 }
 
+/// Tables that are a few times larger have been seen to cost an H100 30 cycles for each miss.
+void warn_of_large_constant_tables(Result& result, const Totals& totals, const Launch& launch) {
+    constexpr Bytes first_cache{2048};
+    for (std::size_t index = 0; index < std::min(launch.buffers.size(), totals.extents.size());
+         ++index) {
+        const std::string& name = launch.buffers[index].name;
+        const Bytes used(
+            std::max<std::int64_t>(totals.extents[index].end - totals.extents[index].first, 0));
+        const auto reads_it = [&](const SiteTotals& site) {
+            return site.space == Space::constant && site.buffer == name;
+        };
+        if (used <= 2 * first_cache || std::ranges::none_of(totals.sites, reads_it)) continue;
+        result.warnings.push_back(
+            fmt::format("{} of `{}` is read, but the first constant cache holds {}: its misses are "
+                        "not modelled, "
+                        "and can make the kernel ten times slower",
+                        wording::volume(used), name, wording::volume(first_cache)));
+    }
+}
+
 void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
     constexpr double launch_share_that_hides_the_rest = 0.5;
     const auto fixed = std::ranges::find(estimate.limits, Limiter::launch, &Limit::limiter);
@@ -79,6 +99,7 @@ void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estim
     result.warnings.insert(result.warnings.end(), totals.warnings.begin(), totals.warnings.end());
     warn_beyond_card(result, totals, launch, card);
     warn_of_missing_atomics(result, totals, card);
+    warn_of_large_constant_tables(result, totals, launch);
     if (card.stands_in_for_another_card) result.warnings.push_back(card.stand_in_note);
     constexpr Count sectors_worth_profiling = 2048;
     if (result.counter("l2_write_sectors") >= sectors_worth_profiling &&

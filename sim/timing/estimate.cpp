@@ -56,7 +56,7 @@ Unit data_stage(const Demand& d, const Timing& t) {
     const Cycles filtering = d.texture_requests * t.texture_request;
     return {shared > std::max(l1, filtering) ? Limiter::shared_memory : Limiter::l1_data,
             std::max({l1 + shared, filtering,
-                     (d.memory_instructions + d.shuffle_instructions) * t.memory_instruction})};
+                      (d.memory_instructions + d.shuffle_instructions) * t.memory_instruction})};
 }
 
 Unit l2_unit(const Demand& d, const Card& card) {
@@ -66,9 +66,9 @@ Unit l2_unit(const Demand& d, const Card& card) {
                             d.l2_write_requests * t.l2_write_request +
                             d.l2_partial_write_requests * t.l2_partial_write +
                             d.l2_atomic_requests * t.l2_atomic_request;
-    const Cycles sectors = d.l2_read_sectors * t.l2_read_sector +
-                           d.l2_write_sectors * t.l2_write_sector +
-                           d.l2_atomic_sectors * t.l2_atomic_sector;
+    const Cycles sectors =
+        d.l2_read_sectors * t.l2_read_sector + d.l2_write_sectors * t.l2_write_sector +
+        d.l2_partial_write_sectors * t.l2_partial_sector + d.l2_atomic_sectors * t.l2_atomic_sector;
     return {requests > sectors ? Limiter::l2_requests : Limiter::l2_bandwidth,
             Cycles(overlapped(requests.value, sectors.value, 3)) / card.sms};
 }

@@ -41,6 +41,20 @@ TEST_CASE("one block with a very long loop is sampled, and makes every turn") {
     CHECK(totals.extents[0].end == 1024 * turns);
 }
 
+TEST_CASE("excerpts of a loop that walks along lines fetch no more than the whole loop would") {
+    constexpr Count turns = 1 << 16;
+    const Launch launch =
+        ptx_launch(fmt::format(R"(mad.wide.u32 %rd1, %i, {}, %in; mov.u32 %r4, 0; mov.u32 %r5, 0;
+        TOP: ld.global.u32 %r6, [%rd1]; add.u32 %r5, %r5, %r6; add.u64 %rd1, %rd1, 4;
+        add.u32 %r4, %r4, 1; setp.lt.u32 %p1, %r4, {}; @%p1 bra TOP; st.global.u32 [%pout], %r5;)",
+                               4 * turns, turns),
+                   {1}, {64});
+    const Totals totals = simulate(launch, h100(), {.effort = 1e-4});
+    CHECK_FALSE(totals.exact);
+    CHECK(ratio(total_of(totals, Operation::load).traffic.dram_read_bytes, 64 * 4 * turns) ==
+          doctest::Approx(1).epsilon(0.01));
+}
+
 TEST_CASE("lanes that make different numbers of turns all make their own") {
     const Launch launch =
         ptx_launch(summing_loop("mad.lo.u32 %r3, %lane, 1000, 70000;"), {1}, {32});

@@ -1,32 +1,10 @@
 // What is read from the machine code, against an H100's counters and times.
 
-#include <doctest/doctest.h>
-
-#include "arch/catalogue.hpp"
 #include "sim/engine/simulate.hpp"
-#include "sim/input/input.hpp"
 #include "sim/timing/estimate.hpp"
-#include "validate/recording.hpp"
+#include "tests/validate/measured_case.hpp"
 
 namespace warpcost {
-namespace {
-
-struct MeasuredCase {
-    Launch launch;
-    gpu::Measurement measurement;
-};
-
-MeasuredCase measured_case(const std::string& set, const std::string& file,
-                           const std::string& name) {
-    const std::string root = WARPCOST_SOURCE_DIR "/validate/";
-    const auto recording = validate::load_recording(root + "measurements/h100/" + set + ".csv");
-    const validate::Record* record = find_record(recording, {file, name});
-    REQUIRE(record != nullptr);
-    const Input input{.value = root + "cases/" + set + "/" + file, .cases = {name}};
-    return {plan_launches(input).at(0).prepare(find_card("h100")), record->measurement};
-}
-
-}  // namespace
 
 TEST_CASE("instructions are counted within 5%, through unrolled loops, guards and slow paths") {
     const std::vector<std::array<std::string, 3>> cases{

@@ -144,7 +144,13 @@ void decode_match(Builder& b) {
     const Type type = b.take_type();
     const Handler handler =
         for_word(type, []<class T>(T) -> Handler { return vectorised<run_match<T>>(); });
-    b.compute(Computation{handler, cost::shuffle(2)}.with(b.require_one<Match>({"any", "all"})),
+    const auto match = b.require_one<Match>({"any", "all"});
+    if (match == Match::any) {
+        b.listing().warn(
+            "`match.any` is timed as if the lanes agreed: on an H100, each further value holds the "
+            "SM for about 2 cycles");
+    }
+    b.compute(Computation{handler, cost::shuffle(2)}.with(match),
               result_and_predicate(b, Type::b32), {b.source(1, type), member_mask(b, 2)});
 }
 
@@ -182,8 +188,9 @@ void decode_redux(Builder& b) {
     const Type type = b.take_type();
     const Reduction reduction{
         b.require_one<Reduction::Kind>({"add", "min", "max", "and", "or", "xor"}), is_signed(type)};
-    b.compute(Computation{run_redux, cost::shuffle() + cost::alu()}.with(reduction),
-              {b.target(0, type)}, {b.source(1, type), member_mask(b, 2)});
+    b.compute(
+        Computation{run_redux, cost::side_by_side(cost::shuffle(2)) + cost::alu()}.with(reduction),
+        {b.target(0, type)}, {b.source(1, type), member_mask(b, 2)});
 }
 
 void run_activemask(const Instruction& instruction, Warp& warp, LaneMask active) {

@@ -26,15 +26,20 @@ public:
         pacer_.advance(step.delay);
         const Issuer issuer = current_issuer();
         const auto access = [&] { return as_costed(step, request, issuer); };
-        const Pattern pattern = setup_.rewrite || !setup_.remembers ? pattern_of(step, access())
-                                               : bench_.patterns.find(step, request);
+        const Pattern pattern = setup_.rewrite || !setup_.remembers
+                                    ? pattern_of(step, access())
+                                    : bench_.patterns.find(step, request);
         const SiteId site = bench_.ledger.enter(step, request, pattern, issuer, access);
-        if (request.space == Space::constant)
+        if (request.space == Space::constant) {
+            const LineIndex line = line_of({request.address(request.lanes.first())});
+            bench_.ledger.touch(request.target, line, line);
             return pacer_.advance(static_cast<float>(pattern.cost->transactions - 1));
+        }
         if (pattern.lines.empty()) return use_shared_memory(step, site, *pattern.cost);
 
         if (request.space != Space::local) note_extent(request, pattern);
-        const bool lanes_meet = step.kind == Kind::atomic && pattern.cost->requested_bytes > pattern.cost->useful_bytes &&
+        const bool lanes_meet = step.kind == Kind::atomic &&
+                                pattern.cost->requested_bytes > pattern.cost->useful_bytes &&
                                 !setup_.coalescer.joins(request.joining(step), request.space);
         const FarRequest far{&step,
                              route_of(step, request.space),
@@ -54,8 +59,8 @@ public:
     bool on_bundle(const Step& step, LaneMask active) {
         pacer_.advance(step.delay);
         if (!setup_.remembers) return false;
-        const BundleMemo::Entry* known =
-            bench_.bundles.repeat(step, *warp_.running, active, current_issuer(), bench_.ledger, bool(setup_.rewrite));
+        const BundleMemo::Entry* known = bench_.bundles.repeat(
+            step, *warp_.running, active, current_issuer(), bench_.ledger, bool(setup_.rewrite));
         if (known != nullptr) pacer_.occupy_pipe(known->passes, step.immediate);
         return known != nullptr;
     }
@@ -109,6 +114,13 @@ public:
     }
 
 private:
+    /// Shared memory has no such atomic, so the assembler makes it of loads and compare-and-swaps.
+    static bool is_loop_in_shared_memory(const MemoryOperand& memory) {
+        const bool swaps =
+            memory.atomic == AtomicKind::exchange || memory.atomic == AtomicKind::compare_and_swap;
+        return memory.adds_floats || (memory.element_bytes == 8 && !swaps);
+    }
+
     FarRequest::Route route_of(const Step& step, Space space) const {
         using Route = FarRequest::Route;
         if (step.operation == Operation::store) return Route::store;
@@ -131,7 +143,8 @@ private:
     }
 
     Pattern pattern_of(const Step& step, const WarpAccess& access) {
-        return setup_.remembers ? bench_.patterns.find(step, access) : bench_.patterns.compute(access);
+        return setup_.remembers ? bench_.patterns.find(step, access)
+                                : bench_.patterns.compute(access);
     }
 
     void note_extent(const Request& request, const Pattern& pattern) {
@@ -151,10 +164,12 @@ private:
     void use_shared_memory(const Step& step, SiteId site, const RequestCost& cost) {
         Ledger& ledger = bench_.ledger;
         const Count passes = cost.transactions;
-        if (step.kind == Kind::atomic)
-            (step.memory.adds_floats ? ledger.shared_float_passes : ledger.shared_integer_passes) +=
+        const bool is_atomic = step.kind == Kind::atomic;
+        const bool retries = is_atomic && is_loop_in_shared_memory(step.memory);
+        if (is_atomic)
+            (retries ? ledger.shared_float_passes : ledger.shared_integer_passes) +=
                 warp_.weight * passes;
-        if (step.memory.adds_floats && cost.requested_bytes == cost.useful_bytes)
+        if (retries && cost.requested_bytes == cost.useful_bytes)
             ledger.shared_float_rereads += warp_.weight * passes * (passes - 1) / 2;
         if (!bench_.bundles.is_recording()) return pacer_.occupy_pipe(passes, 1);
         // A bundle moves the clock in one go, so that it does the same whether it was known or not.

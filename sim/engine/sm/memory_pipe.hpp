@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "sim/caches/l1.hpp"
-#include "sim/timing/chain.hpp"
 #include "sim/engine/requests/ledger.hpp"
 #include "sim/engine/sm/port.hpp"
+#include "sim/timing/chain.hpp"
 
 namespace warpcost {
 
@@ -17,6 +17,7 @@ struct PipeRequest {
     SiteId site = 0;
     Count weight = 1;
     double clock = 0;
+    bool follows_closely = true;  ///< Of a store: as StoreRun::add says.
 
     LineIndex line(const LineUse& use) const { return {origin.value + use.line.value}; }
     std::uint32_t cycle() const {
@@ -84,7 +85,7 @@ public:
             } else {
                 l1_.drop(line, cursor);
             }
-            dispatch.write(line, use.sectors, use.bytes);
+            dispatch.write(line, use.sectors, use.bytes, request.follows_closely);
         }
         dispatch.finish(false);
     }

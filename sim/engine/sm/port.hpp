@@ -71,9 +71,10 @@ public:
         return fresh;
     }
 
-    void write(LineIndex line, SectorMask sectors, const ByteMasks& bytes) {
+    void write(LineIndex line, SectorMask sectors, const ByteMasks& bytes, bool follows_closely) {
         const Queued* earlier = waiting(line);
-        if (earlier == nullptr || next_ - earlier->position > buffered_writes) {
+        if (earlier == nullptr ||
+            next_ - earlier->position > (follows_closely ? buffered_writes : 1)) {
             send({line, sectors, whole_sectors(bytes) != sectors}, line, cycles_with_data(sectors));
             written_[next_written_++] = bytes;
             return;
@@ -84,7 +85,9 @@ public:
     }
 
     void update(LineIndex line, SectorMask sectors, AtomicPasses passes) {
-        send({line, sectors}, line, cycles_with_data(sectors));
+        const int for_later_passes =
+            passes.count - 1 + cycles_per_written_sector * passes.repeated_sectors;
+        send({line, sectors}, line, cycles_with_data(sectors) + for_later_passes);
         outbox_.passes.push(passes);
     }
 

@@ -50,6 +50,7 @@ void Sm::start(const Assignment& ticket, double clock) {
     for (unsigned index = 0; index < warps; ++index) {
         WarpSlot& warp = warps_[first + index];
         warp.now = {clock + index};
+        warp.stores.restart();
         warp.next_act = tape == nullptr ? nullptr : &tape->acts[tape->first_acts[index]];
         copy_groups_[first + index].clear();
         due_[first + index] = warp.now.clock;

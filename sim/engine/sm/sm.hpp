@@ -4,10 +4,11 @@
 #include <memory>
 #include <vector>
 
+#include "sim/engine/requests/workbench.hpp"
 #include "sim/engine/sampling/block_dealer.hpp"
 #include "sim/engine/sm/agenda.hpp"
 #include "sim/engine/sm/memory_pipe.hpp"
-#include "sim/engine/requests/workbench.hpp"
+#include "sim/engine/sm/store_run.hpp"
 #include "sim/engine/tapes/tape.hpp"
 #include "sim/exec/block.hpp"
 
@@ -73,6 +74,7 @@ private:
         BlockSlot* owner = nullptr;
         const Act* next_act = nullptr;  ///< Null if the warp is interpreted.
         double loop_weight = 1;         ///< The turns that this one of a sampled loop stands for.
+        StoreRun stores;
     };
 
     /// How a warp's turn has ended.

@@ -104,6 +104,9 @@ private:
     void pass_through(const FarRequest& request, PipeRequest sent, unsigned scoreboard) {
         const unsigned tags = tag_wavefronts(sent);
         ledger_.traffic(sent.site).tag_wavefronts += sent.weight * tags;
+        if (request.route == FarRequest::Route::store)
+            sent.follows_closely =
+                warp_.stores.add(sent.lines.size(), warp_.now.chain.length, slot_);
         occupy_pipe(std::max(tags, request.data_wavefronts), 1);
         sent.clock = sm_.pipe_free_;
         const Delay delay = route(request, sent);

@@ -126,6 +126,12 @@ void AssembledKernel::describe(Launch& launch) const {
     launch.registers = registers;
     launch.stack_frame = stack_frame;
     launch.machine_code = machine_code;
+    if (spilled == Bytes{}) return;
+    launch.warnings.push_back(
+        fmt::format("with {} registers, the assembler spills {} B of each thread to local memory: "
+                    "that traffic is not "
+                    "counted, and the kernel may be several times slower; allow it more registers",
+                    registers, spilled.value));
 }
 
 std::optional<AssembledKernel> assemble(const std::string& ptx, const std::string& entry,
@@ -149,8 +155,10 @@ std::optional<AssembledKernel> assemble(const std::string& ptx, const std::strin
 
     AssembledKernel kernel;
     for (const std::string_view line : split(log.substr(start), '\n')) {
-        if (contains(line, "bytes stack frame"))
+        if (contains(line, "bytes stack frame")) {
             kernel.stack_frame = Bytes(number_after(line, "    ").value_or(1));
+            kernel.spilled = Bytes(number_after(line, "stack frame, ").value_or(0));
+        }
         const std::optional<int> registers = number_after(line, ": Used ");
         if (!registers) continue;
         kernel.registers = *registers;

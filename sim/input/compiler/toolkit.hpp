@@ -29,6 +29,7 @@ std::optional<std::string> architecture_warning(const Card& card);
 struct AssembledKernel {
     unsigned registers = 0;
     std::optional<Bytes> stack_frame;
+    Bytes spilled;  ///< Stored by each thread, if each such instruction runs once.
     std::shared_ptr<const sass::Kernel> machine_code;  ///< Null if it cannot be read.
 
     void describe(Launch& launch) const;

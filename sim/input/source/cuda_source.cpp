@@ -179,10 +179,9 @@ private:
             if (std::filesystem::path(file).lexically_normal() == path_.lexically_normal())
                 launch.sources[key] = {name_, mended_.text};
         }
+        launch.warnings = source.rescued.warnings;
         if (const auto made = assemble(source.module->text, entry, card.cc, options_.ptxas_flags))
             made->describe(launch);
-
-        launch.warnings = source.rescued.warnings;
         if (!mended_.repairs.empty()) {
             launch.warnings.insert(launch.warnings.begin(),
                                    fmt::format("{} looks pasted, and was repaired: {}", name_,

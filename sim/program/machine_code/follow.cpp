@@ -46,7 +46,7 @@ void keep_only_called_costs(BasicBlock& block, Stretch& stretch, OwnLines own) {
     stretch.machine_instructions = 0;
     for (const Pipe pipe : counted) stretch.by_pipe[static_cast<std::size_t>(pipe)] = 0;
     for (const Step& step : block.body) {
-        if (own.has(step)) continue;
+        if (own.has(step) && !is_routine(step)) continue;
         stretch.machine_instructions += machine_instructions(step);
         for (const Pipe pipe : counted) {
             const auto k = static_cast<std::size_t>(pipe);

@@ -224,11 +224,23 @@ private:
     unsigned copies_in(const Portion& portion) const {
         if (portion.loop == nowhere) return 1;
         std::map<int, float> accesses;
+        std::map<int, float> doubles;
         std::map<int, float> others;
-        for (const sass::Instruction* one : portion.code)
+        for (const sass::Instruction* one : portion.code) {
             ++(one->unit == sass::Unit::far_memory ? accesses : others)[one->ptx_line];
-        const std::vector<float> by_access = repeats(accesses, portion, true);
-        const std::vector<float> by_others = repeats(others, portion, false);
+            if (one->unit == sass::Unit::fp64) ++doubles[one->ptx_line];
+        }
+        const std::vector<float> by_access = repeats(
+            accesses, portion, [](const Step& step) { return is_far_access(step) ? 1.0F : 0.0F; });
+        // Arithmetic on doubles comes with moves of its constants, so it is counted apart.
+        std::vector<float> by_others = repeats(doubles, portion, [](const Step& step) {
+            return step.cost.instructions[static_cast<std::size_t>(Pipe::fp64)];
+        });
+        if (by_others.empty()) {
+            by_others = repeats(others, portion, [](const Step& step) {
+                return is_plain(step) ? machine_instructions(step) : 0.0F;
+            });
+        }
         if (by_access.empty() && by_others.empty()) return 1;
         const float copies = by_access.empty() ? by_others[by_others.size() / 2] : by_access.back();
         return std::max(1U, static_cast<unsigned>(std::lround(copies)));
@@ -236,7 +248,7 @@ private:
 
     /// For each instruction, how many times as many its line has as one turn needs. Sorted.
     std::vector<float> repeats(const std::map<int, float>& counts, const Portion& portion,
-                               bool of_accesses) const {
+                               float (*instructions_of)(const Step&)) const {
         std::vector<float> found;
         for (const auto& [line, count] : counts) {
             const auto places = steps_.find(line);
@@ -244,9 +256,8 @@ private:
             float needed = 0;
             for (const StepPlace place : places->second) {
                 const Step& step = step_at(graph_, place);
-                if (innermost_loop(graph_, place.block) != portion.loop) continue;
-                if (of_accesses) needed += is_far_access(step) ? 1 : 0;
-                if (!of_accesses && is_plain(step)) needed += machine_instructions(step);
+                if (innermost_loop(graph_, place.block) == portion.loop)
+                    needed += instructions_of(step);
             }
             if (needed > 0)
                 found.insert(found.end(), static_cast<std::size_t>(count), count / needed);

@@ -116,6 +116,11 @@ public:
         memory_.update = atomic_update(which_, type_, memory_.space, length_);
         memory_.adds_floats = is_float(element_of(type_));
         memory_.atomic = which_;
+        if (memory_.adds_floats && memory_.element_bytes == 2) {
+            b.listing().warn(
+                "an atomic on one 16-bit number is costed as one update, but the assembler may "
+                "make a loop of it that takes 2 to 5 times as long; update pairs where you can");
+        }
     }
 
     void emit() {

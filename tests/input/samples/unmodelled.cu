@@ -1,0 +1,20 @@
+// Kernels whose time depends on something that the model leaves out, and one whose time does not.
+#include <cuda_fp16.h>
+
+__constant__ float table[4096];
+
+__global__ void wide_table(float* out) { out[threadIdx.x] = table[16 * threadIdx.x]; }
+
+__global__ void narrow_table(float* out) { out[threadIdx.x] = table[threadIdx.x]; }
+
+__global__ void matching(unsigned* out) { out[threadIdx.x] = __match_any_sync(~0u, threadIdx.x / 3); }
+
+__global__ void half_sum(__half* out) { atomicAdd(out + threadIdx.x, __float2half(1)); }
+
+__global__ void __launch_bounds__(1024, 2) spilling(volatile float* out) {
+    float held[48];
+#pragma unroll
+    for (int k = 0; k < 48; ++k) held[k] = out[k * 256 + threadIdx.x];
+#pragma unroll
+    for (int k = 0; k < 48; ++k) out[k * 256 + threadIdx.x] = held[47 - k];
+}
