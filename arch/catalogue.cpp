@@ -8,6 +8,7 @@
 #include "arch/built_in.hpp"
 #include "arch/card_file.hpp"
 #include "base/error.hpp"
+#include "base/system/yaml_file.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "embedded/arch_files.hpp"

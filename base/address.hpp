@@ -76,4 +76,11 @@ struct LaneMask {
     constexpr LaneMask& operator++() { return *this &= LaneMask{bits - 1}; }
 };
 
+/// Each lane's own bit, so that a loop over a mask can be vectorised.
+inline constexpr PerLane<std::uint32_t> lane_bits = [] {
+    PerLane<std::uint32_t> bits{};
+    for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = 1U << lane;
+    return bits;
+}();
+
 }  // namespace warpcost

@@ -66,13 +66,16 @@ template <class Work>
 void print_with_peak_memory(Work work) {
     std::fflush(stdout);
     const pid_t child = fork();
+    if (child < 0) fail("cannot start a process");
     if (child == 0) {
         work();
         std::fflush(stdout);
         _exit(0);
     }
     rusage usage{};
-    wait4(child, nullptr, 0, &usage);
+    int status = 0;
+    if (wait4(child, &status, 0, &usage) != child || status != 0)
+        fail("this part of the benchmark failed");
     fmt::print("{:>8} MB\n", usage.ru_maxrss / 1000);
 }
 
@@ -80,19 +83,26 @@ void print_exact_speed(const std::string& name, const Launch& launch,
                        std::optional<Count> floor_stride = {}) {
     print_with_peak_memory([&] {
         Totals totals;
-        const double one = seconds_for([&] { totals = simulate(launch, h100(), {.exact = true}); });
-        const double two =
-            seconds_for([&] { simulate(launch, h100(), {.exact = true, .threads = 2}); });
-        Count sectors = 0;
-        for (const SiteTotals& site : totals.sites) sectors += site.cost.sectors;
-        std::string floor;
-        if (floor_stride) {
-            const double bare = seconds_for([&] {
+        double one = INFINITY;
+        double two = INFINITY;
+        double bare = INFINITY;
+        const auto time_once = [](double& best, auto work) {
+            best = std::min(best, seconds_for(work, 1));
+        };
+        // In turns, so that a slow spell of the machine weighs on all alike.
+        for (int round = 0; round < 5; ++round) {
+            time_once(one, [&] { totals = simulate(launch, h100(), {.exact = true}); });
+            time_once(two, [&] { simulate(launch, h100(), {.exact = true, .threads = 2}); });
+            if (!floor_stride) continue;
+            time_once(bare, [&] {
                 if (simulate_floor(copy_blocks * copy_block, *floor_stride) == 0)
                     fail("the floor missed nothing");
             });
-            floor = fmt::format("{:.3f} s, {:.2f}x", bare, one / bare);
         }
+        Count sectors = 0;
+        for (const SiteTotals& site : totals.sites) sectors += site.cost.sectors;
+        const std::string floor =
+            floor_stride ? fmt::format("{:.3f} s, {:.2f}x", bare, one / bare) : "";
         fmt::print("{:<18}{:>8.3f} s{:>10.0f}{:>11.0f}{:>17}{:>11.2f}x", name, one,
                    1e-6 * static_cast<double>(totals.ptx_warp_instructions) / one,
                    1e-6 * static_cast<double>(sectors) / one, floor, one / two);
@@ -114,7 +124,7 @@ void scaling() {
     fmt::print("\nsampled, two threads\n");
     for (const Count stride : {1, 8}) {
         for (const Count times : {1, 1000}) {
-            const Launch launch = copy_launch(stride, copy_blocks * times);
+            const Launch launch = copy_launch(stride, copy_blocks / stride * times);
             print_with_peak_memory([&] {
                 fmt::print("copy, stride {:<3}x {:<6}{:>8.3f} s", stride, times,
                            seconds_for([&] { simulate(launch, h100(), {.threads = 2}); }));

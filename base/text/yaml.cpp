@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/system/files.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
@@ -222,8 +221,6 @@ void Node::allow_only(const std::vector<std::string>& keys) const {
 Node parse(std::string_view text, const std::string& file) {
     return TreeBuilder(file, true).build(text);
 }
-
-Node load(const std::filesystem::path& path) { return parse(read_text(path), path.string()); }
 
 bool is_file_name(std::string_view name) {
     const std::string lower = lower_case(name);

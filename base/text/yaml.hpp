@@ -45,8 +45,6 @@ struct Node {
 
 /// One document, of bounded size and depth even after its aliases and `<<` keys are expanded.
 Node parse(std::string_view text, const std::string& file);
-Node load(const std::filesystem::path& path);
-
 /// Whether the name ends in .yaml or .yml, in any case.
 bool is_file_name(std::string_view name);
 

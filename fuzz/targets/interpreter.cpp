@@ -31,10 +31,14 @@ std::string module_around(std::string_view body) {
 /// The launch has enough blocks for tapes to be recorded.
 void compare_with_plain_way(const SourceKernel& kernel, const Card& card) {
     const Launch launch = make_launch(kernel, {.grid = Dim3{17, 2}, .block = Dim3{32}});
-    const auto report = [&](bool remembers) {
+    const auto report = [&](bool uses_fast_paths) -> std::string {
         const SimulationOptions options{
-            .exact = true, .limits = tight_limits, .remembers = remembers};
-        return report_to_json({{predict(launch, card, options, {.advice = false})}});
+            .exact = true, .limits = tight_limits, .uses_fast_paths = uses_fast_paths};
+        try {
+            return report_to_json({{predict(launch, card, options, {.advice = false})}});
+        } catch (const KernelFault&) {
+            return "a fault";
+        }
     };
     if (report(true) != report(false)) throw std::logic_error("a fast path changed the result");
 }
@@ -43,7 +47,8 @@ void compare_with_plain_way(const SourceKernel& kernel, const Card& card) {
 
 void interpreter(std::string_view bytes) {
     static const std::array cards{find_card("8800gt"), find_card("c1060"), find_card("c2050"),
-                                  find_card("k20"), find_card("t4")};
+                                  find_card("k20"),    find_card("t4"),    find_card("a100"),
+                                  find_card("h100")};
     const SourceKernel kernel =
         first_kernel(contains(bytes, ".entry") ? std::string(bytes) : module_around(bytes));
     const Launch launch = make_launch(kernel, {.grid = Dim3{2}, .block = Dim3{48}});

@@ -6,7 +6,7 @@
 
 #include "base/text/wording.hpp"
 #include "sim/advice/inquiry.hpp"
-#include "sim/advice/patterns/patterns.hpp"
+#include "sim/advice/patterns.hpp"
 
 namespace warpcost {
 namespace {

@@ -99,7 +99,9 @@ SiteNumbers Inquiry::sites_sharing_buffers(const SiteNumbers& like) const {
 }
 
 std::vector<const InstructionShape*> Inquiry::shapes_of(const SiteNumbers& sites) {
-    if (!shapes_) shapes_ = survey(totals, launch, totals.sites[sites.front()], limits_);
+    if (!shapes_)
+        shapes_ = survey(totals, launch, totals.sites[sites.front()],
+                         {.sm_count = card.sms, .limits = limits_});
     std::vector<const InstructionShape*> found;
     for (const std::size_t number : sites) {
         for (const InstructionShape& shape : *shapes_) {

@@ -64,8 +64,8 @@ Dim3 inner_block(Dim3 grid) {
 
 class Surveyor {
 public:
-    Surveyor(const Totals& totals, const Launch& launch, const ExecutionLimits& limits)
-        : totals_(totals), launch_(launch), limits_(limits) {}
+    Surveyor(const Totals& totals, const Launch& launch, const ExecutionOptions& options)
+        : totals_(totals), launch_(launch), options_(options) {}
 
     /// Starts afresh from this block, and says whether the site runs in it.
     bool collect(Count block, const SiteTotals& wanted) {
@@ -114,7 +114,7 @@ private:
     void trace(Count block, const std::function<bool(const TracedAccess&)>& visit) const {
         Count requests = 0;
         try {
-            trace_block(launch_, block, limits_, [&](const TracedAccess& traced) {
+            trace_block(launch_, block, options_, [&](const TracedAccess& traced) {
                 return visit(traced) && ++requests < most_traced_requests;
             });
         } catch (const KernelFault&) {
@@ -165,7 +165,7 @@ private:
 
     const Totals& totals_;
     const Launch& launch_;
-    ExecutionLimits limits_;
+    ExecutionOptions options_;
     std::vector<InstructionShape> shapes_;
     std::map<std::uint32_t, std::size_t> numbers_;
     std::size_t traced_shapes_ = 0;  ///< The rest come from other blocks than the surveyed one.
@@ -190,8 +190,8 @@ Stride InstructionShape::loop_step() const {
 }
 
 std::vector<InstructionShape> survey(const Totals& totals, const Launch& launch,
-                                     const SiteTotals& wanted, const ExecutionLimits& limits) {
-    Surveyor surveyor(totals, launch, limits);
+                                     const SiteTotals& wanted, const ExecutionOptions& options) {
+    Surveyor surveyor(totals, launch, options);
     Dim3 position = inner_block(launch.grid);
     if (!surveyor.collect(launch.grid.index_of(position), wanted)) {
         position = launch.grid.position(wanted.costliest.block);

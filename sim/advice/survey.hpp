@@ -51,7 +51,7 @@ struct InstructionShape {
 /// Traces a block inside the grid, its neighbours and the last block. If `wanted` does not run
 /// there, the block of its costliest request serves instead.
 std::vector<InstructionShape> survey(const Totals& totals, const Launch& launch,
-                                     const SiteTotals& wanted, const ExecutionLimits& limits);
+                                     const SiteTotals& wanted, const ExecutionOptions& options);
 
 /// The commonest step between neighbouring active lanes that differ, and how common it is.
 struct LaneStride {

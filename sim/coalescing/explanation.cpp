@@ -46,7 +46,8 @@ RuleExplanation explain_access(const WarpAccess& access, const Card& card, std::
         RuleExplanation joined = explain_access(Coalescer::as_store(access), card, l1, origin);
         joined.remarks.emplace_back(
             access.joining == Joining::by_assembler
-                ? "The compiler sees that all lanes update one address, and has one of them do it for all."
+                ? "The compiler sees that all lanes update one address, and has one of them do it "
+                  "for all."
                 : "Lanes that add one to the same word are counted, and served as one.");
         return joined;
     }

@@ -109,7 +109,9 @@ void collect_any_lines(const WarpAccess& access, Coalesced& out) {
 /// mark stays are the answer, unless two pieces have met in one place. That takes no branch.
 LaneMask one_lane_per_piece(const WarpAccess& access, LaneMask lanes, unsigned bits) {
     const auto piece_of = [&](unsigned lane) { return access.addresses[lane].value >> bits; };
-    const auto place_of = [&](unsigned lane) { return (piece_of(lane) ^ piece_of(lane) >> 13) % 8192; };
+    const auto place_of = [&](unsigned lane) {
+        return (piece_of(lane) ^ piece_of(lane) >> 13) % 8192;
+    };
     std::array<char8_t, 8192> signers;  // Only what has been written is read.
     for (const unsigned lane : lanes) signers[place_of(lane)] = lane;
     LaneMask kept;
@@ -131,7 +133,8 @@ LaneMask one_lane_per_piece(const WarpAccess& access, LaneMask lanes, unsigned b
 }
 
 Count count_distinct_bytes(const WarpAccess& access, LaneMask lanes) {
-    return Count{one_lane_per_piece(access, lanes, std::countr_zero(access.width)).count()} * access.width;
+    return Count{one_lane_per_piece(access, lanes, std::countr_zero(access.width)).count()} *
+           access.width;
 }
 
 Count count_bank_passes(const WarpAccess& access, LaneMask lanes, bool take_turns) {

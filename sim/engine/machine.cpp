@@ -56,7 +56,7 @@ void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
             const std::optional<Ticket> ticket = dealer.next(filled);
             if (!ticket) break;
             if (!sm) sm = std::make_unique<Sm>(setup_, index);
-            sm->give({*ticket, tapes_.play(ticket->block, ticket->weight)});
+            sm->give({*ticket, tapes_.find_or_record(ticket->block, ticket->weight)});
             has_weighted_blocks_ |= ticket->weight != 1;
         }
     }

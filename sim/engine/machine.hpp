@@ -6,8 +6,8 @@
 #include "sim/caches/memory_system.hpp"
 #include "sim/engine/sampling/block_dealer.hpp"
 #include "sim/engine/sm/sm.hpp"
-#include "sim/engine/totals.hpp"
 #include "sim/engine/tapes/tape_deck.hpp"
+#include "sim/engine/totals.hpp"
 
 namespace warpcost {
 

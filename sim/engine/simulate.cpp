@@ -88,7 +88,7 @@ private:
                             occupancy_,
                             plan.loop_excerpt,
                             options_.rewrite,
-                            options_.remembers};
+                            options_.uses_fast_paths};
         Machine machine(setup, l2, options_.threads);
         BlockDealer dealer(plan, launch_.grid, wave_);
         machine.run(dealer, [&](double done) {
@@ -120,7 +120,7 @@ private:
                 buffer.name,
                 is_floating(buffer.type) ? "random numbers from 0 to 1"
                 : fill->below == 1       ? "zeros"
-                                         : "random integers below 100"));
+                                         : fmt::format("random integers below {}", fill->below)));
         }
     }
 

@@ -26,7 +26,7 @@ struct SimulationOptions {
     ExecutionLimits limits;
     LastingCaches* caches = nullptr;  ///< If set, the launch starts from these and updates them.
     AccessRewrite rewrite;
-    bool remembers = true;  ///< If not, every request is worked out anew, which is only slower.
+    bool uses_fast_paths = true;                ///< Memos and tapes, which change no result.
     std::function<void(double done)> progress;  ///< From 0 to 1, on the calling thread.
 };
 

@@ -103,11 +103,11 @@ Demand Machine::demand_of(const Ledger& ledger, const std::vector<SiteTotals>& s
     add_to(demand.blocks_per_sm, setup_.occupancy.blocks_per_sm);
     add_to(demand.l1_miss_requests, ledger.l1_miss_requests);
     add_to(demand.l1_miss_sectors, ledger.l1_miss_sectors);
-    add_to(demand.shared_atomic_wavefronts, ledger.shared_integer_passes);
-    add_to(demand.shared_float_wavefronts, ledger.shared_float_passes);
+    add_to(demand.shared_atomic_wavefronts, ledger.events.shared_integer_passes);
+    add_to(demand.shared_float_wavefronts, ledger.events.shared_float_passes);
     add_to(demand.l1_data_wavefronts, ledger.split_wavefronts);
-    add_to(demand.shared_atomic_wavefronts, ledger.shared_float_rereads);
-    add_to(demand.barrier_instructions, ledger.barriers);
+    add_to(demand.shared_atomic_wavefronts, ledger.events.shared_float_rereads);
+    add_to(demand.barrier_instructions, ledger.events.barriers);
     add_instructions(demand, setup_.grid.program, ledger.stretch_counts);
     for (const SiteTotals& site : sites) add_site(demand, site);
     add_memory_system(demand, memory_);
@@ -152,6 +152,11 @@ Totals Machine::totals() {
     totals.ptx_warp_instructions += grid.launch.grid.volume() * grid.warps_per_block();
     totals.demand = demand_of(ledger, totals.sites);
     totals.steering_buffers = grid.memory.buffers_that(Memory::was_read);
+    if (ledger.events.requests_across_buffers > 0) {
+        totals.warnings.emplace_back(
+            "some requests have lanes in different buffers; each is listed whole, under the buffer "
+            "of its first lane");
+    }
     return totals;
 }
 

@@ -5,8 +5,8 @@
 
 #include "sim/caches/traffic.hpp"
 #include "sim/coalescing/coalescer.hpp"
-#include "sim/launch/occupancy.hpp"
 #include "sim/exec/execute.hpp"
+#include "sim/launch/occupancy.hpp"
 #include "sim/timing/demand.hpp"
 
 namespace warpcost {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/system/vectorised.hpp"
-#include "sim/decode/lanes/lanewise.hpp"
 #include "sim/exec/interpreter.hpp"
 #include "sim/exec/moves.hpp"
 
@@ -63,7 +62,7 @@ bool with_places(const Step& step, RunningWarp& warp, LaneMask lanes, Move move)
     Word low_bits = 0;
     for (unsigned lane = 0; lane < warp_size; ++lane) {
         const Word word = words[lane];
-        const Word address = ((lanes.bits & isa::lane_bits[lane]) != 0 ? word : lead) + shift;
+        const Word address = ((lanes.bits & lane_bits[lane]) != 0 ? word : lead) + shift;
         offsets[lane] = address - arena.region.begin;
         outside |= offsets[lane] | (arena.region.size - width - offsets[lane]);
         low_bits |= address;

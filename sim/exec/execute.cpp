@@ -161,10 +161,10 @@ Execution execute(const Launch& launch, const ExecutionOptions& options) {
     return execution;
 }
 
-void trace_block(const Launch& launch, Count block, const ExecutionLimits& limits,
+void trace_block(const Launch& launch, Count block, const ExecutionOptions& options,
                  const std::function<bool(const TracedAccess&)>& visit) {
     const Program program = compile_program(launch, Evaluation::steering);
-    Grid grid(launch, program, {.limits = limits});
+    Grid grid(launch, program, options);
     grid.most_resident_blocks(1);
     Block traced(grid, 0);
     traced.start(block);

@@ -38,7 +38,7 @@ struct TracedAccess {
 };
 
 /// Runs one block, and shows its accesses in order to `visit` until that returns false.
-void trace_block(const Launch& launch, Count block, const ExecutionLimits& limits,
+void trace_block(const Launch& launch, Count block, const ExecutionOptions& options,
                  const std::function<bool(const TracedAccess&)>& visit);
 
 }  // namespace warpcost

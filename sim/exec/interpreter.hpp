@@ -14,6 +14,8 @@ struct Unobserved {
     /// An access, or its part in one space. `on_idle_access` is for one with no active lane.
     static void on_request(const Step& /*step*/, const Request& /*request*/) {}
     static void on_idle_access(const Step& /*step*/) {}
+    /// An access that is checked but makes no request, as one to the kernel's parameters.
+    static void on_uncounted_access(const Step& /*step*/) {}
     /// True if it has dealt with the bundle's accesses, which are then skipped.
     static bool on_bundle(const Step& /*step*/, LaneMask /*active*/) { return false; }
     static bool on_wait(const Step& /*step*/) { return false; }
@@ -34,13 +36,13 @@ inline void read_addresses(const Step& step, Register& source, unsigned lead, Re
     const bool is_wide = step.inputs[0].kind == RegisterClass::wide;
     request.is_stepped = source.is_stepped();
     if (is_wide && request.is_stepped) {
-        request.step = source.step<std::uint64_t>();
+        request.stride = source.step<std::uint64_t>();
         request.base = source.base<std::uint64_t>() + step.immediate;
     } else if (request.is_stepped) {
-        request.step = sign_extended(source.step<std::uint32_t>(), 4);
+        request.stride = sign_extended(source.step<std::uint32_t>(), 4);
         const auto first = static_cast<std::uint32_t>(source.base<std::uint32_t>() +
-                                                      step.immediate + lead * request.step);
-        request.base = first - lead * request.step;
+                                                      step.immediate + lead * request.stride);
+        request.base = first - lead * request.stride;
     } else if (is_wide) {
         const auto& values = source.lanes<std::uint64_t>();
         for (unsigned lane = 0; lane < warp_size; ++lane)
@@ -91,8 +93,8 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
 
     if (request.is_stepped) {
         constexpr std::uint64_t longest_step = Count{1} << 48;  // So that no lane wraps around.
-        return ((first | request.step) & (width - 1)) == 0 &&
-               request.step + longest_step < 2 * longest_step &&
+        return ((first | request.stride) & (width - 1)) == 0 &&
+               request.stride + longest_step < 2 * longest_step &&
                region.holds(request.address(lanes.last()), width);
     }
     // Idle lanes copy the first, so that the rest of the model can take all 32 as they are.
@@ -113,8 +115,11 @@ void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) 
     observer.before_access(step, active);
     for (LaneMask left = active; left.any(); left &= ~request.lanes) {
         if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
-        if (!step.memory.is_hidden && request.space != Space::parameter)
+        if (step.memory.is_hidden || request.space == Space::parameter) {
+            observer.on_uncounted_access(step);
+        } else {
             observer.on_request(step, request);
+        }
         if (step.evaluated)
             transfer(step, request, request.lanes == active && may_overwrite(step, active));
     }

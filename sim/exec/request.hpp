@@ -12,11 +12,11 @@ struct Request {
     LaneMask lanes;
     std::uint32_t target = nowhere;  ///< The first lane's buffer or variable.
     std::uint64_t base = 0;
-    std::uint64_t step = 0;
+    std::uint64_t stride = 0;
     alignas(32) PerLane<std::uint64_t> addresses;
 
     std::uint64_t address(unsigned lane) const {
-        return is_stepped ? base + lane * step : addresses[lane];
+        return is_stepped ? base + lane * stride : addresses[lane];
     }
 
     Joining joining(const Step& by) const {
@@ -24,27 +24,13 @@ struct Request {
     }
 
     WarpAccess as_access(const Step& by) const {
-        WarpAccess access{space, by.operation, by.memory.hint,
-                          static_cast<std::uint8_t>(by.memory.width()), lanes, joining(by)};
+        WarpAccess access{space,          by.operation,
+                          by.memory.hint, static_cast<std::uint8_t>(by.memory.width()),
+                          lanes,          joining(by)};
         for (unsigned lane = 0; lane < warp_size; ++lane) access.addresses[lane] = {address(lane)};
         return access;
     }
 };
-
-/// The space that a generic address lies in, and where that space starts among generic addresses.
-struct Window {
-    Space space = Space::global;
-    std::uint64_t start = 0;
-};
-
-constexpr Window window_of(std::uint64_t generic) {
-    switch (generic - generic % window_size) {
-        case shared_window: return {Space::shared, shared_window};
-        case local_window: return {Space::local, local_window};
-        case parameter_window: return {Space::parameter, parameter_window};
-        default: return {};
-    }
-}
 
 /// Whether the space's addresses are those of the launch's buffers.
 constexpr bool is_in_buffers(Space space) {

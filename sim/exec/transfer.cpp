@@ -50,7 +50,7 @@ Places<Byte> places_around(Byte* first, const Request& request, std::int64_t lan
                            PerLane<Byte*>& each) {
     const unsigned lead = request.lanes.first();
     if (request.is_stepped && lead == 0)
-        return {first, static_cast<std::int64_t>(request.step) + lane_pitch};
+        return {first, static_cast<std::int64_t>(request.stride) + lane_pitch};
     const std::uint64_t origin = request.address(lead);
     if (request.lanes == LaneMask::all() && lane_pitch == 0) {
         for (unsigned lane = 0; lane < warp_size; ++lane)
@@ -64,12 +64,8 @@ Places<Byte> places_around(Byte* first, const Request& request, std::int64_t lan
 }
 
 PerLane<std::uint64_t> atomic_operand(Warp& warp, const Step& step, std::size_t index) {
-    PerLane<std::uint64_t> values{};
-    if (index >= step.inputs.size()) return values;
-    Register& source = warp[step.inputs[index]];
-    if (step.inputs[index].kind == RegisterClass::wide) return source.lanes<std::uint64_t>();
-    std::ranges::copy(source.lanes<std::uint32_t>(), values.begin());
-    return values;
+    return index < step.inputs.size() ? warp.values_of(step.inputs[index])
+                                      : PerLane<std::uint64_t>{};
 }
 
 void update_atomically(Warp& warp, const Step& step, Places<std::byte> at, LaneMask lanes) {
@@ -122,7 +118,7 @@ void RunningWarp::load(const Step& step, const Request& request, bool overwrites
         if (const std::byte* bytes = memory.readable(request.target))
             return move_around(bytes + (first - memory.region(request.target).begin), 0);
         std::array<std::byte, warp_size * Memory::largest_read> run;
-        if (request.is_stepped && (request.step == width || request.step == 0) &&
+        if (request.is_stepped && (request.stride == width || request.stride == 0) &&
             memory.read_run(
                 request.target, first,
                 std::span(run).first(request.address(request.lanes.last()) - first + width))) {

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "sim/isa/registers.hpp"
@@ -28,7 +27,18 @@ struct Operand {
 /// An output may be the same register as an input.
 using Handler = void (*)(const Instruction&, Warp&, LaneMask active);
 
-enum class AtomicKind : std::uint8_t { add, min, max, inc, dec, all, any, differ, exchange, compare_and_swap };
+enum class AtomicKind : std::uint8_t {
+    add,
+    min,
+    max,
+    inc,
+    dec,
+    all,
+    any,
+    differ,
+    exchange,
+    compare_and_swap
+};
 
 /// The value that an atomic leaves in memory. `b` and `c` are the lane's operands.
 using AtomicUpdate = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
@@ -52,7 +62,8 @@ enum class Kind : std::uint8_t {
 
 enum class FenceScope : std::uint8_t { warp, block, device };
 
-/// What the analyses need to know of a computation on integers or predicates.
+/// What the analyses need to know of a computation on integers or predicates. Tapes and loop
+/// sampling trust it, so a wrong tag gives wrong counts; `other` is always safe.
 enum class Algebra : std::uint8_t {
     other,
     copy,    ///< Also a change of address space.
@@ -126,70 +137,9 @@ struct Instruction {
     ptx::SourceLine where;
 };
 
-/// A shared or local variable, at its offset in the block's or the thread's memory.
-struct PlacedVariable {
-    std::string name;  ///< As in the source, where that is known.
-    Space space = Space::shared;
-    Bytes offset;
-    Bytes size;
-};
-
-struct Constant {
-    std::uint64_t bits = 0;  ///< For a predicate, a mask of lanes.
-    RegisterClass kind = RegisterClass::narrow;
-    std::optional<std::size_t> variable;  ///< The PlacedVariable that it points into.
-};
-
-/// Spelled out, so that threads can share it.
-inline Register register_holding(const Constant& constant) {
-    Register held{};
-    held.set_stepped(constant.kind == RegisterClass::wide ? constant.bits
-                                                          : constant.bits & 0xFFFFFFFFU);
-    if (constant.kind == RegisterClass::wide) {
-        held.lanes<std::uint64_t>();
-    } else {
-        held.lanes<std::uint32_t>();
-    }
-    return held;
-}
-
 constexpr std::uint64_t sign_extended(std::uint64_t bits, unsigned bytes) {
     const unsigned spare = 64 - 8 * bytes;
     return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare);
 }
-
-enum class FaultKind : std::uint8_t {
-    unsupported,
-    trap,
-    assertion,
-    out_of_bounds,
-    misaligned,
-    deadlock,
-    limit
-};
-
-struct StaticFault {
-    FaultKind kind = FaultKind::unsupported;
-    std::string message;
-};
-
-/// A kernel and all that it calls, as one list. Registers are numbered as if there were no limit.
-struct DecodedKernel {
-    std::vector<Instruction> instructions;  ///< Control never runs off the end.
-    std::uint32_t register_count = 0;
-    std::vector<Constant> constants;
-    std::vector<PlacedVariable> variables;  ///< Dynamic shared memory is one, of the launch's size.
-    std::vector<StaticFault> faults;
-    std::vector<std::string> warnings;  ///< What the model leaves out of this kernel.
-    Bytes shared_bytes;                 ///< Per block, static and dynamic.
-    Bytes local_bytes;                  ///< Per thread.
-};
-
-/// Where the other spaces appear among generic addresses. Global and constant variables have the
-/// same address in their own space as in the generic one. A parameter's address is its offset.
-inline constexpr std::uint64_t window_size = 1ULL << 32;
-inline constexpr std::uint64_t shared_window = 1ULL << 56;
-inline constexpr std::uint64_t local_window = shared_window + window_size;
-inline constexpr std::uint64_t parameter_window = local_window + window_size;
 
 }  // namespace warpcost

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <span>
@@ -7,7 +8,7 @@
 #include <string_view>
 
 #include "base/dim3.hpp"
-#include "sim/isa/instruction.hpp"
+#include "sim/isa/decoded_kernel.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost {
@@ -20,6 +21,15 @@ public:
     /// Constants are shared between threads; they are spelled out already, so reading is safe.
     Register& operator[](Operand operand) {
         return banks_[operand.is_constant ? 1 : 0][operand.index];
+    }
+
+    /// Widened, if the register is narrow.
+    PerLane<std::uint64_t> values_of(Operand operand) {
+        Register& source = (*this)[operand];
+        if (operand.kind == RegisterClass::wide) return source.lanes<std::uint64_t>();
+        PerLane<std::uint64_t> values;
+        std::ranges::copy(source.lanes<std::uint32_t>(), values.begin());
+        return values;
     }
 
     /// Whether a handler may write all 32 lanes of its outputs, not only the active ones.

@@ -31,8 +31,8 @@ struct WarpAccess {
     Space space = Space::global;  ///< Never generic: that has been resolved.
     Operation operation = Operation::load;
     CacheHint hint = CacheHint::none;
-    std::uint8_t width = 0;                      ///< Bytes per lane: a power of two up to 32.
-    LaneMask lanes;                              ///< Never empty.
+    std::uint8_t width = 0;  ///< Bytes per lane: a power of two up to 32.
+    LaneMask lanes;          ///< Never empty.
     Joining joining = Joining::none;
     alignas(32) PerLane<ByteAddress> addresses;  ///< Aligned to `width`; arbitrary in idle lanes.
 };

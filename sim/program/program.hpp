@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/isa/instruction.hpp"
+#include "sim/isa/decoded_kernel.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost {

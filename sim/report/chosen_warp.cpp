@@ -33,8 +33,8 @@ void choose_warp(Site& site, const WarpChoice& choice, const Launch& launch, con
     std::optional<TracedAccess> costliest;
     double most_excess = 0;
     trace_block(
-        launch, chosen_block_number(choice.block, launch.grid), limits,
-        [&](const TracedAccess& traced) {
+        launch, chosen_block_number(choice.block, launch.grid),
+        {.sm_count = card.sms, .limits = limits}, [&](const TracedAccess& traced) {
             const WarpAccess& access = traced.access;
             Site made{.location = traced.location,
                       .buffer = traced.buffer,

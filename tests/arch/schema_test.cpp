@@ -4,8 +4,8 @@
 
 #include "arch/catalogue.hpp"
 #include "arch/field.hpp"
+#include "base/system/yaml_file.hpp"
 #include "base/text/text.hpp"
-#include "base/text/yaml.hpp"
 
 namespace warpcost {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
 #include "sim/decode/calls/print_format.hpp"
-#include "sim/decode/table.hpp"
+#include "sim/decode/instructions/table.hpp"
 #include "tests/decode/snippet.hpp"
 
 namespace warpcost {

@@ -149,4 +149,15 @@ TEST_CASE("what cannot be interpreted is an error only where it is reached") {
     CHECK(says(fault_of(guarded_by("31")), "frobnicate"));
 }
 
+TEST_CASE("a request whose lanes are in two buffers counts towards the extents of both") {
+    const Launch launch = ptx_launch(
+        "and.b32 %r3, %i, 1; setp.eq.u32 %p1, %r3, 0;"
+        "selp.b64 %rd1, %pin, %pout, %p1; st.global.u32 [%rd1], %i;",
+        {40}, {32});
+    const Totals totals = simulate(launch, h100(), {.exact = true});
+    CHECK(totals.extents[0].end == 40 * 32 * 4);
+    CHECK(totals.extents[1].end == 40 * 32 * 4);
+    CHECK(totals.warnings.at(0).starts_with("some requests have lanes in different buffers"));
+}
+
 }  // namespace warpcost::engine_test

@@ -113,7 +113,8 @@ TEST_CASE("remembered bundles and footprints cost what every request costs, on a
 }
 
 TEST_CASE("requests that are rewritten cost the same whether they are remembered or not") {
-    const AccessRewrite rewrite = [](std::uint32_t instruction, Count, unsigned warp, WarpAccess& access) {
+    const AccessRewrite rewrite = [](std::uint32_t instruction, Count, unsigned warp,
+                                     WarpAccess& access) {
         if (instruction % 3 == 0) access.lanes = LaneMask::lowest(access.lanes.count());
         for (const unsigned lane : access.lanes)
             access.addresses[lane].value += 4 * (instruction % 3 == 1 ? lane * warp : lane / 5);
@@ -121,8 +122,10 @@ TEST_CASE("requests that are rewritten cost the same whether they are remembered
     for (unsigned seed = 0; seed < random_kernels / 10; ++seed) {
         const Launch launch = ptx_launch(random_tile_walk(seed), {100}, {64});
         CAPTURE(seed);
-        REQUIRE(fingerprint(simulate(launch, h100(), {.exact = true, .rewrite = rewrite})) ==
-                fingerprint(simulate(launch, h100(), {.exact = true, .rewrite = rewrite, .remembers = false})));
+        REQUIRE(
+            fingerprint(simulate(launch, h100(), {.exact = true, .rewrite = rewrite})) ==
+            fingerprint(simulate(launch, h100(),
+                                 {.exact = true, .rewrite = rewrite, .uses_fast_paths = false})));
     }
 }
 

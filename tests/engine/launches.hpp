@@ -20,7 +20,7 @@ Launch ptx_launch(const std::string& body, Dim3 grid, Dim3 block);
 
 Launch formula_launch(const std::string& formula, Count blocks, const Card& card = h100());
 
-inline SimulationOptions plain_way() { return {.exact = true, .remembers = false}; }
+inline SimulationOptions plain_way() { return {.exact = true, .uses_fast_paths = false}; }
 
 /// The sum over the sites of one operation in global memory.
 SiteTotals total_of(const Totals& totals, Operation operation);

@@ -110,6 +110,15 @@ TEST_CASE("a block that would leave its buffer is not played, and so faults") {
                       doctest::Contains("block 99,0,0, thread 2,0,0"));
 }
 
+TEST_CASE("nor is a block that would read past the kernel's parameters") {
+    const Launch launch = ptx_launch(
+        "mov.u64 %rd1, in; mov.u32 %r3, %ctaid.x; mad.wide.u32 %rd1, %r3, 4, %rd1;"
+        "ld.param.u32 %r4, [%rd1]; st.global.u32 [%pout], %r4;",
+        {100}, {32});
+    CHECK_THROWS_WITH(simulate(launch, h100(), {.exact = true}),
+                      doctest::Contains("out-of-bounds"));
+}
+
 TEST_CASE("blocks that are played from tapes cost what interpreting each of them costs") {
     constexpr unsigned kernels = WARPCOST_IS_SANITIZED ? 30 : 400;
     unsigned with_tapes = 0;

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "arch/catalogue.hpp"
+#include "base/system/yaml_file.hpp"
 #include "base/text/text.hpp"
-#include "base/text/yaml.hpp"
 #include "sim/input/arguments/npy.hpp"
 #include "sim/input/save_case.hpp"
 #include "tests/input/launches.hpp"

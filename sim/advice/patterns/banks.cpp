@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "base/text/text.hpp"
-#include "sim/advice/patterns/patterns.hpp"
+#include "sim/advice/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 #include "sim/advice/rewrites.hpp"
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text/wording.hpp"
-#include "sim/advice/patterns/patterns.hpp"
+#include "sim/advice/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 #include "sim/advice/rewrites.hpp"
 #include "sim/coalescing/rule.hpp"

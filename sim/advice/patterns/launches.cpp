@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/text/wording.hpp"
-#include "sim/advice/patterns/patterns.hpp"
+#include "sim/advice/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 
 namespace warpcost {

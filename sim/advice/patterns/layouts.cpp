@@ -7,7 +7,7 @@
 
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "sim/advice/patterns/patterns.hpp"
+#include "sim/advice/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 #include "sim/advice/rewrites.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text/wording.hpp"
-#include "sim/advice/patterns/patterns.hpp"
+#include "sim/advice/patterns.hpp"
 #include "sim/advice/phrases.hpp"
 #include "sim/advice/rewrites.hpp"
 #include "sim/coalescing/footprint.hpp"

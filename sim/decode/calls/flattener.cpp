@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 #include "sim/decode/calls/system_calls.hpp"
-#include "sim/decode/primitives.hpp"
+#include "sim/decode/emit/primitives.hpp"
 
 namespace warpcost::isa {
 namespace {
@@ -66,8 +66,9 @@ void branch_if(Emitter& out, Relation relation, Operand value, u64 number, Label
 
 }  // namespace
 
-Flattener::Flattener(const Launch& launch)
+Flattener::Flattener(const Launch& launch, Decoder decoder)
     : launch_(launch),
+      decoder_(decoder),
       calls_(*launch.module, launch.kernel()),
       symbols_(launch, calls_, listing_) {}
 

@@ -8,7 +8,7 @@
 #include "sim/decode/calls/call_graph.hpp"
 #include "sim/decode/calls/parameter.hpp"
 #include "sim/decode/calls/stack.hpp"
-#include "sim/decode/symbols.hpp"
+#include "sim/decode/calls/symbols.hpp"
 
 namespace warpcost::isa {
 
@@ -21,9 +21,12 @@ class Builder;
 /// A call through a pointer compares it with every function whose address is taken.
 class Flattener {
 public:
-    explicit Flattener(const Launch& launch);
+    using Decoder = void (*)(Builder&);
+
+    Flattener(const Launch& launch, Decoder decoder);
 
     DecodedKernel flatten();
+    void decode_instruction(Builder& b) const { decoder_(b); }
     void call(Builder& b);
 
     Listing& listing() { return listing_; }
@@ -52,6 +55,7 @@ private:
     void emit_return(const Subroutine& subroutine);
 
     const Launch& launch_;
+    Decoder decoder_;
     Listing listing_;
     CallGraph calls_;
     Symbols symbols_;

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 #include "sim/decode/calls/flattener.hpp"
-#include "sim/decode/table.hpp"
 
 namespace warpcost::isa {
 namespace {
@@ -97,7 +96,7 @@ void Frame::emit_statement(const ptx::Instruction& statement) {
     };
     try {
         Builder builder(*this, statement);
-        decode_instruction(builder);
+        flattener_.decode_instruction(builder);
         return;
     } catch (const Unsupported& reason) {
         listing().truncate(start);

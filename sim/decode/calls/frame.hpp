@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "sim/decode/calls/parameter.hpp"
-#include "sim/decode/symbols.hpp"
+#include "sim/decode/calls/symbols.hpp"
 
 namespace warpcost::isa {
 

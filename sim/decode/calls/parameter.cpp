@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/decode/primitives.hpp"
+#include "sim/decode/emit/primitives.hpp"
 
 namespace warpcost::isa {
 namespace {

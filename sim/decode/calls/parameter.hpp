@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "sim/decode/emitter.hpp"
+#include "sim/decode/emit/emitter.hpp"
 
 namespace warpcost::isa {
 

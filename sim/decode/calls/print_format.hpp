@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/decode/types.hpp"
+#include "sim/decode/emit/types.hpp"
 
 namespace warpcost::isa {
 

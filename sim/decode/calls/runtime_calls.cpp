@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "sim/decode/emit/primitives.hpp"
 #include "sim/decode/lanes/lanewise.hpp"
-#include "sim/decode/primitives.hpp"
 #include "sim/isa/device_call.hpp"
 #include "sim/launch/driver_buffers.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 #include "sim/decode/calls/parameter.hpp"
 
 namespace warpcost::isa {

@@ -1,6 +1,6 @@
 #include "sim/decode/calls/stack.hpp"
 
-#include "sim/decode/primitives.hpp"
+#include "sim/decode/emit/primitives.hpp"
 
 namespace warpcost::isa {
 namespace {

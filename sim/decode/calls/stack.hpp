@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/decode/emitter.hpp"
+#include "sim/decode/emit/emitter.hpp"
 
 namespace warpcost::isa {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 #include "sim/decode/calls/print_format.hpp"
 #include "sim/decode/calls/runtime_calls.hpp"
 #include "sim/decode/lanes/lanewise.hpp"

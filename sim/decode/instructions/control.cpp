@@ -1,6 +1,6 @@
 #include "sim/decode/calls/flattener.hpp"
+#include "sim/decode/calls/special_registers.hpp"
 #include "sim/decode/instructions/family.hpp"
-#include "sim/decode/instructions/special_registers.hpp"
 
 namespace warpcost::isa {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
+#include "sim/decode/emit/primitives.hpp"
+#include "sim/decode/instructions/table.hpp"
 #include "sim/decode/lanes/dispatch.hpp"
 #include "sim/decode/lanes/lanewise.hpp"
-#include "sim/decode/primitives.hpp"
-#include "sim/decode/table.hpp"

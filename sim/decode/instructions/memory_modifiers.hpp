@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 
 /// The modifiers that loads, stores, atomics and copies have in common.
 namespace warpcost::isa {

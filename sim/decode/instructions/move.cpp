@@ -1,6 +1,6 @@
+#include "sim/decode/calls/special_registers.hpp"
 #include "sim/decode/instructions/family.hpp"
 #include "sim/decode/instructions/memory_modifiers.hpp"
-#include "sim/decode/instructions/special_registers.hpp"
 
 namespace warpcost::isa {
 namespace {
@@ -130,7 +130,7 @@ void decode_cvta(Builder& b) {
     const bool to_space = b.accept("to");
     Space space = take_named_space(b);
     if (space == Space::parameter && !b.frame().function().is_kernel) space = Space::local;
-    const u64 window = window_of(space);
+    const u64 window = window_start(space);
     if (window == 0) return b.copy(b.target(0, type), b.source(1, type));
     if (!is_wide(type)) unsupported("generic addresses have 64 bits");
     const Computation shift{lanewise<offset_address, steps::Always>(),
@@ -157,9 +157,9 @@ void decode_isspacep(Builder& b) {
     const Operand address = b.source(1, Type::u64);
     const Operand result = b.target(0, Type::pred);
     if (space == Space::constant) return b.copy(result, lies_in_constant_variable(b, address));
-    b.compute(
-        Computation{lanewise<lies_in_window>(), cost::alu()}.with(WindowOffset{window_of(space)}),
-        {result}, {address});
+    b.compute(Computation{lanewise<lies_in_window>(), cost::alu()}.with(
+                  WindowOffset{window_start(space)}),
+              {result}, {address});
 }
 
 /// In a cluster of one block, every shared address is the block's own.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/system/vectorised.hpp"
-#include "sim/decode/computation.hpp"
+#include "sim/decode/emit/computation.hpp"
 #include "sim/decode/lanes/stepped.hpp"
 #include "sim/isa/warp.hpp"
 
@@ -18,12 +18,6 @@ namespace warpcost::isa {
 
 template <class T>
 using WordOf = std::conditional_t<sizeof(T) == sizeof(u64), u64, u32>;
-
-inline constexpr PerLane<u32> lane_bits = [] {
-    PerLane<u32> bits{};
-    for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = 1U << lane;
-    return bits;
-}();
 
 /// Register::lanes out of line, for handlers whose speed matters less than their size.
 template <class Word>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/decode/instructions/special_registers.hpp"
+#include "sim/decode/calls/special_registers.hpp"
 
 namespace warpcost::isa {
 

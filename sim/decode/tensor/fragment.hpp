@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 
 /// How a warp's registers hold a matrix on sm_80 and later: in tiles of 8 rows. Lanes 4 r to 4 r +
 /// 3 share row r of a tile, each with a run of neighbouring elements. B is held transposed, so that

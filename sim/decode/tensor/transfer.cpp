@@ -5,8 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "sim/decode/emit/primitives.hpp"
 #include "sim/decode/lanes/lanewise.hpp"
-#include "sim/decode/primitives.hpp"
 
 namespace warpcost::isa {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "sim/decode/emit/primitives.hpp"
 #include "sim/decode/lanes/lanewise.hpp"
-#include "sim/decode/primitives.hpp"
 #include "sim/decode/tensor/product.hpp"
 #include "sim/decode/tensor/transfer.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 
 namespace warpcost::isa {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/decode/computation.hpp"
+#include "sim/decode/emit/computation.hpp"
 #include "sim/isa/warp.hpp"
 #include "sim/launch/texture.hpp"
 

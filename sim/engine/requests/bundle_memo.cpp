@@ -25,7 +25,8 @@ void append_register(std::vector<std::uint64_t>& key, Register& value, RegisterC
 }  // namespace
 
 const BundleMemo::Entry* BundleMemo::repeat(const Step& bundle, Warp& warp, LaneMask lanes,
-                                            const Issuer& issuer, Ledger& ledger, bool differs_by_warp) {
+                                            const Issuer& issuer, Ledger& ledger,
+                                            bool differs_by_warp) {
     constexpr unsigned entry_bits = 11;
     entries_.resize(std::size_t{1} << entry_bits);
     key_.assign(1, std::uint64_t{bundle.id} << 32 | lanes.bits);

@@ -14,7 +14,7 @@ struct FarRequest {
     SiteId site = 0;
     unsigned data_wavefronts = 0;
     Count weight = 1;
-    Pattern pattern;                     ///< Its cost is not kept.
+    RequestPattern pattern;              ///< Its cost is not kept.
     const Request* addresses = nullptr;  ///< Of an atomic whose lanes meet on a word.
 };
 

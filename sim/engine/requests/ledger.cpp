@@ -41,7 +41,8 @@ void Ledger::end_run(Run& run) {
     if (run.requests > 0) repeat(run.site, run.cost, std::exchange(run.requests, 0));
 }
 
-void Ledger::begin_run(Run& run, const Step& step, const Request& request, const Pattern& pattern) {
+void Ledger::begin_run(Run& run, const Step& step, const Request& request,
+                       const RequestPattern& pattern) {
     end_run(run);
     if (run.target != request.target || run.space != request.space) {
         run.site = index_->id_of(step, request);
@@ -72,11 +73,8 @@ void Ledger::absorb(Ledger& other) {
         touch(buffer, other.touched_[buffer].first, other.touched_[buffer].second);
     l1_miss_requests += other.l1_miss_requests;
     l1_miss_sectors += other.l1_miss_sectors;
-    shared_integer_passes += other.shared_integer_passes;
-    shared_float_passes += other.shared_float_passes;
-    shared_float_rereads += other.shared_float_rereads;
+    events.add(other.events, 1);
     split_wavefronts += other.split_wavefronts;
-    barriers += other.barriers;
     simulated_instructions += other.simulated_instructions;
 }
 
@@ -88,9 +86,8 @@ void Ledger::multiply(Count blocks, Count weight) {
         site.cost.add(once, weight);
     }
     for (Count& count : stretch_counts) count *= weight;
-    for (Count* count :
-         {&shared_integer_passes, &shared_float_passes, &shared_float_rereads, &barriers})
-        *count *= weight;
+    const WarpEvents of_one_block = std::exchange(events, {});
+    events.add(of_one_block, weight);
     simulated_instructions *= blocks;
 }
 

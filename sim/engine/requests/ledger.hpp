@@ -64,6 +64,23 @@ struct SiteSums {
     void add(const SiteSums& other);
 };
 
+/// What a Watcher counts beside sites and stretches. None of it depends on the caches.
+struct WarpEvents {
+    Count shared_integer_passes = 0;  ///< Of atomics.
+    Count shared_float_passes = 0;    ///< Also of other atomics that are loops.
+    Count shared_float_rereads = 0;   ///< Lanes that lose their bank read their words again.
+    Count barriers = 0;
+    Count requests_across_buffers = 0;
+
+    void add(const WarpEvents& other, Count times) {
+        shared_integer_passes += times * other.shared_integer_passes;
+        shared_float_passes += times * other.shared_float_passes;
+        shared_float_rereads += times * other.shared_float_rereads;
+        barriers += times * other.barriers;
+        requests_across_buffers += times * other.requests_across_buffers;
+    }
+};
+
 /// What one thread has counted. All of it is whole numbers, so the sum over threads is the same
 /// however the work was shared.
 class alignas(64) Ledger {
@@ -72,7 +89,7 @@ public:
 
     /// Counts a request. `access` gives its addresses, and is called only if they are wanted.
     template <class Access>
-    SiteId enter(const Step& step, const Request& request, const Pattern& pattern,
+    SiteId enter(const Step& step, const Request& request, const RequestPattern& pattern,
                  const Issuer& issuer, Access access) {
         Run& run = runs_[step.id];
         if (run.serial != pattern.serial || run.target != request.target)
@@ -113,13 +130,10 @@ public:
     std::vector<BufferExtent> extents(const Launch& launch) const;
 
     std::vector<Count> stretch_counts;
+    WarpEvents events;
     Count l1_miss_requests = 0;
     Count l1_miss_sectors = 0;
-    Count shared_integer_passes = 0;  ///< Of atomics.
-    Count shared_float_passes = 0;
-    Count shared_float_rereads = 0;  ///< Lanes that lose their bank read their words again.
     Count split_wavefronts = 0;  ///< Through L1's banks, beyond those of the same requests as hits.
-    Count barriers = 0;
     Count simulated_instructions = 0;  ///< PTX, not weighted.
 
 private:
@@ -134,7 +148,8 @@ private:
         RequestCost cost;
     };
 
-    void begin_run(Run& run, const Step& step, const Request& request, const Pattern& pattern);
+    void begin_run(Run& run, const Step& step, const Request& request,
+                   const RequestPattern& pattern);
     void end_run(Run& run);
     void make_room_for(std::size_t site);
 

@@ -7,14 +7,14 @@ namespace warpcost {
 PatternCache::PatternCache(const Coalescer& coalescer, std::size_t access_count)
     : coalescer_(coalescer), entries_(std::size_t{1} << entry_bits), misses_(access_count) {}
 
-Pattern PatternCache::compute(const WarpAccess& access) {
+RequestPattern PatternCache::compute(const WarpAccess& access) {
     coalescer_.coalesce(access, latest_);
     return {&latest_.cost, std::span(latest_.lines).first(latest_.line_count), {}, ++serials_};
 }
 
 void PatternCache::remember(Entry& entry, Key key, const Step& step, const Request& request,
                             std::uint64_t origin) {
-    const Pattern pattern = compute(request.as_access(step));
+    const RequestPattern pattern = compute(request.as_access(step));
     entry.key = key;
     entry.serial = pattern.serial;
     entry.cost = *pattern.cost;

@@ -10,7 +10,7 @@
 namespace warpcost {
 
 /// A coalesced request. Its lines count from `origin`.
-struct Pattern {
+struct RequestPattern {
     const RequestCost* cost = nullptr;
     std::span<const LineUse> lines;
     LineIndex origin;
@@ -27,7 +27,7 @@ public:
     PatternCache(const Coalescer& coalescer, std::size_t access_count);
 
     /// The result is valid until the next call.
-    Pattern find(const Step& step, const Request& request) {
+    RequestPattern find(const Step& step, const Request& request) {
         const unsigned lead = request.lanes.first();
         // Local addresses are interleaved between lanes, and so cannot be moved.
         const std::uint64_t origin = request.space == Space::local
@@ -40,13 +40,14 @@ public:
         if (request.is_stepped) {
             key.shape |= stepped_flag;
             key.base = request.base - origin;
-            key.step = request.step;
+            key.stride = request.stride;
         } else if (!is_worth_remembering(step) || !summarise(request, origin, offsets, key)) {
             return compute(request.as_access(step));
         }
-        Entry& entry = entries_[((key.shape + key.base * 0xD6E8FEB86659FD93ULL + (key.step << 12)) *
-                                 0x9E3779B97F4A7C15ULL) >>
-                                (64 - entry_bits)];
+        Entry& entry =
+            entries_[((key.shape + key.base * 0xD6E8FEB86659FD93ULL + (key.stride << 12)) *
+                      0x9E3779B97F4A7C15ULL) >>
+                     (64 - entry_bits)];
         if (entry.key == key && (request.is_stepped || same_offsets(*entry.offsets, offsets))) {
             misses_[step.id] = 0;
         } else {
@@ -56,14 +57,14 @@ public:
     }
 
     /// For a request of that step whose lanes, addresses or space have been changed.
-    Pattern find(const Step& step, const WarpAccess& access) {
+    RequestPattern find(const Step& step, const WarpAccess& access) {
         Request request{.space = access.space, .lanes = access.lanes};
         const std::uint64_t first = access.addresses[access.lanes.first()].value;
-        request.step = access.addresses[1].value - first;
+        request.stride = access.addresses[1].value - first;
         request.base = first;
         std::uint64_t bends = 0;
         std::uint64_t on_line = first;
-        for (unsigned lane = 0; lane < warp_size; ++lane, on_line += request.step) {
+        for (unsigned lane = 0; lane < warp_size; ++lane, on_line += request.stride) {
             request.addresses[lane] = access.addresses[lane].value;
             bends |= request.addresses[lane] ^ on_line;
         }
@@ -73,7 +74,7 @@ public:
     }
 
     /// The plain way, with nothing remembered.
-    Pattern compute(const WarpAccess& access);
+    RequestPattern compute(const WarpAccess& access);
 
 private:
     static constexpr unsigned entry_bits = 10;
@@ -83,11 +84,11 @@ private:
     struct Key {
         std::uint64_t shape = 0;
         std::uint64_t base = 0;  ///< A hash of the offsets, if the request is not stepped.
-        std::uint64_t step = 0;
+        std::uint64_t stride = 0;
 
         // Word by word: a vector comparison would wait for the stores that made the key.
         bool operator==(const Key& other) const {
-            return ((shape ^ other.shape) | (base ^ other.base) | (step ^ other.step)) == 0;
+            return ((shape ^ other.shape) | (base ^ other.base) | (stride ^ other.stride)) == 0;
         }
     };
 

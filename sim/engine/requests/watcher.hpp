@@ -11,7 +11,7 @@ struct WatchedWarp {
     Count weight = 1;
     std::uint64_t awaited = 0;  ///< Scoreboards whose wait has been put off.
     unsigned unrolled_turn = 0;
-    Replay replay;
+    ScriptCursor cursor;
 };
 
 /// Watches the interpreter run one warp. It counts what the warp does, and tells `Pacer` all that
@@ -26,13 +26,12 @@ public:
         pacer_.advance(step.delay);
         const Issuer issuer = current_issuer();
         const auto access = [&] { return as_costed(step, request, issuer); };
-        const Pattern pattern = setup_.rewrite || !setup_.remembers
-                                    ? pattern_of(step, access())
-                                    : bench_.patterns.find(step, request);
+        const RequestPattern pattern = setup_.rewrite || !setup_.uses_fast_paths
+                                           ? pattern_of(step, access())
+                                           : bench_.patterns.find(step, request);
         const SiteId site = bench_.ledger.enter(step, request, pattern, issuer, access);
         if (request.space == Space::constant) {
-            const LineIndex line = line_of({request.address(request.lanes.first())});
-            bench_.ledger.touch(request.target, line, line);
+            note_extents_by_lane(request);
             return pacer_.advance(static_cast<float>(pattern.cost->transactions - 1));
         }
         if (pattern.lines.empty()) return use_shared_memory(step, site, *pattern.cost);
@@ -52,13 +51,13 @@ public:
         const unsigned turn = step.overlap > 1 ? warp_.unrolled_turn : 0;
         if (turn >= step.beats.size()) return pacer_.issue(far, step.scoreboard);
         const std::uint32_t beat = step.beats[turn];
-        if (!warp_.replay.can_hold(step.script, beat)) play_out();
-        warp_.replay.hold(far, beat, setup_.grid.program, bench_.spare_holders);
+        if (!warp_.cursor.can_hold(step.script, beat)) finish_script();
+        warp_.cursor.hold(far, beat, setup_.grid.program, bench_.spare_holders);
     }
 
     bool on_bundle(const Step& step, LaneMask active) {
         pacer_.advance(step.delay);
-        if (!setup_.remembers) return false;
+        if (!setup_.uses_fast_paths) return false;
         const BundleMemo::Entry* known = bench_.bundles.repeat(
             step, *warp_.running, active, current_issuer(), bench_.ledger, bool(setup_.rewrite));
         if (known != nullptr) pacer_.occupy_pipe(known->passes, step.immediate);
@@ -71,7 +70,7 @@ public:
         pacer_.advance(step.delay);
         if (step.script != nowhere) {
             if (step.overlap == 1) warp_.unrolled_turn = 0;  // Also after a `break`.
-            return !play_from_start(step.script, 1);
+            return !start_script(step.script, 1);
         }
         warp_.awaited |= step.immediate;
         // In a loop that the assembler unrolls, the loads of several turns are in flight together.
@@ -89,16 +88,16 @@ public:
         if (step.overlap > 1 &&
             (++warp_.unrolled_turn >= step.overlap || (taken.none() && !step.is_unrolled_whole))) {
             const unsigned turns = std::exchange(warp_.unrolled_turn, 0);
-            if (step.script != nowhere && !play_from_start(step.script, turns)) return true;
+            if (step.script != nowhere && !start_script(step.script, turns)) return true;
             settle(false);
         }
         return (warp_.unrolled_turn == 0 || taken.none()) && pacer_.has_run_ahead();
     }
 
     void on_other(const Step& step) {
-        if (step.kind == Kind::barrier || step.kind == Kind::commit_copies) play_out();
+        if (step.kind == Kind::barrier || step.kind == Kind::commit_copies) finish_script();
         if (step.kind == Kind::barrier || step.kind == Kind::barrier_arrive)
-            bench_.ledger.barriers += warp_.weight;
+            bench_.ledger.events.barriers += warp_.weight;
         pacer_.advance(step.delay);
         if (step.kind == Kind::fence || step.kind == Kind::commit_copies ||
             step.kind == Kind::await_copies)
@@ -106,11 +105,11 @@ public:
     }
 
     /// Goes on with a script in which the warp has paused. False if it has to pause again.
-    bool resume() { return !warp_.replay.is_playing() || play(true); }
+    bool resume() { return !warp_.cursor.has_started() || follow(true); }
 
     /// For when the lanes have left a script's part of the kernel without reaching its end.
-    void play_out() {
-        if (warp_.replay.script() != nowhere) play_rest(*this);
+    void finish_script() {
+        if (warp_.cursor.script() != nowhere) follow_to_end(*this);
     }
 
 private:
@@ -142,13 +141,28 @@ private:
         return access;
     }
 
-    Pattern pattern_of(const Step& step, const WarpAccess& access) {
-        return setup_.remembers ? bench_.patterns.find(step, access)
-                                : bench_.patterns.compute(access);
+    RequestPattern pattern_of(const Step& step, const WarpAccess& access) {
+        return setup_.uses_fast_paths ? bench_.patterns.find(step, access)
+                                      : bench_.patterns.compute(access);
     }
 
-    void note_extent(const Request& request, const Pattern& pattern) {
-        if (request.spans_buffers) return;
+    void note_extents_by_lane(const Request& request) {
+        const bool is_uniform = request.is_stepped && request.stride == 0;
+        for (const unsigned lane :
+             is_uniform ? LaneMask::only(request.lanes.first()) : request.lanes) {
+            const std::uint64_t address = request.address(lane);
+            const std::uint32_t buffer =
+                request.spans_buffers ? setup_.grid.memory.find(address, 1).value_or(request.target)
+                                      : request.target;
+            bench_.ledger.touch(buffer, line_of({address}), line_of({address}));
+        }
+    }
+
+    void note_extent(const Request& request, const RequestPattern& pattern) {
+        if (request.spans_buffers) {
+            bench_.ledger.events.requests_across_buffers += warp_.weight;
+            return note_extents_by_lane(request);
+        }
         LineIndex lowest = pattern.line(pattern.lines.front());
         LineIndex highest = pattern.line(pattern.lines.back());
         if (lowest > highest) std::swap(lowest, highest);
@@ -167,10 +181,10 @@ private:
         const bool is_atomic = step.kind == Kind::atomic;
         const bool retries = is_atomic && is_loop_in_shared_memory(step.memory);
         if (is_atomic)
-            (retries ? ledger.shared_float_passes : ledger.shared_integer_passes) +=
+            (retries ? ledger.events.shared_float_passes : ledger.events.shared_integer_passes) +=
                 warp_.weight * passes;
         if (retries && cost.requested_bytes == cost.useful_bytes)
-            ledger.shared_float_rereads += warp_.weight * passes * (passes - 1) / 2;
+            ledger.events.shared_float_rereads += warp_.weight * passes * (passes - 1) / 2;
         if (!bench_.bundles.is_recording()) return pacer_.occupy_pipe(passes, 1);
         // A bundle moves the clock in one go, so that it does the same whether it was known or not.
         if (const BundleMemo::Entry* whole = bench_.bundles.record(site, cost))
@@ -178,8 +192,8 @@ private:
     }
 
     /// False if the warp has to pause before the end of its script.
-    bool play(bool may_pause) {
-        return warp_.replay.play(
+    bool follow(bool may_pause) {
+        return warp_.cursor.follow(
             setup_.grid.program, bench_.spare_holders,
             [&](const FarRequest& request, unsigned scoreboard) {
                 pacer_.issue(request, scoreboard);
@@ -192,16 +206,16 @@ private:
             });
     }
 
-    bool play_from_start(std::uint32_t script, unsigned turns) {
-        if (warp_.replay.script() != script) play_out();
-        warp_.replay.start(script, turns, setup_.grid.program);
-        return play(true);
+    bool start_script(std::uint32_t script, unsigned turns) {
+        if (warp_.cursor.script() != script) finish_script();
+        warp_.cursor.start(script, turns, setup_.grid.program);
+        return follow(true);
     }
 
-    [[gnu::noinline]] static void play_rest(Watcher& watcher) {
-        Replay& replay = watcher.warp_.replay;
-        if (!replay.is_playing()) replay.start(replay.script(), 1, watcher.setup_.grid.program);
-        watcher.play(false);
+    [[gnu::noinline]] static void follow_to_end(Watcher& watcher) {
+        ScriptCursor& cursor = watcher.warp_.cursor;
+        if (!cursor.has_started()) cursor.start(cursor.script(), 1, watcher.setup_.grid.program);
+        watcher.follow(false);
     }
 
     bool settle(bool may_pause) {

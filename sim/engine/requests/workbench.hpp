@@ -1,11 +1,11 @@
 #pragma once
 
-#include "sim/engine/requests/rewrite.hpp"
-#include "sim/launch/occupancy.hpp"
 #include "sim/engine/requests/bundle_memo.hpp"
 #include "sim/engine/requests/ledger.hpp"
 #include "sim/engine/requests/patterns.hpp"
-#include "sim/engine/requests/replay.hpp"
+#include "sim/engine/requests/rewrite.hpp"
+#include "sim/engine/requests/script_cursor.hpp"
+#include "sim/launch/occupancy.hpp"
 
 namespace warpcost {
 
@@ -17,7 +17,7 @@ struct SmSetup {
     Occupancy occupancy;
     Count loop_excerpt = 0;  ///< Turns in each sampled excerpt of a long loop; 0 to run them all.
     const AccessRewrite& rewrite;
-    bool remembers = true;  ///< As in SimulationOptions.
+    bool uses_fast_paths = true;  ///< As in SimulationOptions.
 };
 
 /// What one thread needs to run any SM.

@@ -5,13 +5,6 @@
 namespace warpcost {
 namespace {
 
-PerLane<std::uint64_t> values_of(Warp& warp, Operand operand) {
-    if (operand.kind == RegisterClass::wide) return warp[operand].lanes<std::uint64_t>();
-    PerLane<std::uint64_t> values;
-    std::ranges::copy(warp[operand].lanes<std::uint32_t>(), values.begin());
-    return values;
-}
-
 /// Signed, and wrapped at the register's width.
 PerLane<std::uint64_t> difference(PerLane<std::uint64_t> a, const PerLane<std::uint64_t>& b,
                                   Operand like) {
@@ -44,8 +37,8 @@ bool LoopSkipper::observe(const LoopTurn& turn) {
     for (std::size_t k = 0; k < loop.values.size(); ++k) {
         const bool is_gap = k == turn.counters.size();
         const Operand operand = is_gap ? turn.jump.inputs[0] : turn.counters[k];
-        Values now = values_of(turn.warp, operand);
-        if (is_gap) now = difference(now, values_of(turn.warp, turn.jump.inputs[1]), operand);
+        Values now = turn.warp.values_of(operand);
+        if (is_gap) now = difference(now, turn.warp.values_of(turn.jump.inputs[1]), operand);
         const Values delta = difference(now, loop.values[k], operand);
         for (const unsigned lane : turn.lanes) steady &= delta[lane] == loop.deltas[k][lane];
         loop.values[k] = now;

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "sim/timing/chain.hpp"
 #include "sim/isa/warp.hpp"
 #include "sim/program/program.hpp"
+#include "sim/timing/chain.hpp"
 
 namespace warpcost {
 

@@ -27,7 +27,8 @@ struct BlockWork {
 /// Runs single blocks with no model of a GPU, and estimates what simulating them would take.
 class Prober : public Unobserved {
 public:
-    Prober(Grid& grid, const AccessRewrite& rewrite) : rewrite_(rewrite), block_(grid, 0), skippers_(grid.warps_per_block()) {}
+    Prober(Grid& grid, const AccessRewrite& rewrite)
+        : rewrite_(rewrite), block_(grid, 0), skippers_(grid.warps_per_block()) {}
 
     BlockWork probe(Count number, Count loop_excerpt) {
         excerpt_ = loop_excerpt;
@@ -168,7 +169,8 @@ SamplePlan plan_sample(Grid& grid, Count wave, double effort, const AccessRewrit
     if (1.25 * affordable < static_cast<double>(blocks))
         plan.most_blocks = static_cast<Count>(affordable);
     // Even a small sample has to fill L2, or it would miss the cost of writing back.
-    plan.longest_head = static_cast<Count>(2 * std::max(affordable, budget / std::sqrt(effort) / work));
+    plan.longest_head =
+        static_cast<Count>(2 * std::max(affordable, budget / std::sqrt(effort) / work));
     return plan;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "sim/engine/requests/watcher.hpp"
 #include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/engine/sm/turn.hpp"
-#include "sim/engine/requests/watcher.hpp"
 
 namespace warpcost {
 
@@ -15,10 +15,10 @@ public:
             warps_[index].running = &block_.warp(index);
     }
 
-    void start(const Ticket& ticket) {
-        block_.start(ticket.block);
+    void start(const Ticket& assignment) {
+        block_.start(assignment.block);
         for (WatchedWarp& warp : warps_) {
-            warp.weight = ticket.weight;
+            warp.weight = assignment.weight;
             warp.awaited = warp.unrolled_turn = 0;
         }
     }
@@ -33,7 +33,7 @@ public:
         if (!watcher.resume()) return {};
         const Count steps_before = block_.steps;
         const Stop stop = warp.running->run(watcher);
-        if (stop != Stop::paused) watcher.play_out();
+        if (stop != Stop::paused) watcher.finish_script();
         return {stop, std::uint64_t{block_.take_released().bits} << first,
                 block_.steps - steps_before};
     }
@@ -52,7 +52,7 @@ private:
                 skipper.on_turn(step, taken, setup.grid.program, setup.loop_excerpt, *warp.running,
                                 timed.now.chain);
                 timed.loop_weight = static_cast<double>(skipper.weight());
-                warp.weight = timed.owner->ticket.weight * skipper.weight();
+                warp.weight = timed.owner->assignment.weight * skipper.weight();
             }
             return pauses;
         }

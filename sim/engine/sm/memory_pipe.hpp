@@ -13,7 +13,7 @@ namespace warpcost {
 struct PipeRequest {
     std::span<const LineUse> lines;
     LineIndex origin;
-    std::uint64_t footprint = 0;  ///< As in Pattern.
+    std::uint64_t footprint = 0;  ///< As in RequestPattern.
     SiteId site = 0;
     Count weight = 1;
     double clock = 0;

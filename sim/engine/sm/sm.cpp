@@ -37,13 +37,13 @@ void Sm::prefetch() const {
     pipe_.prefetch();
 }
 
-void Sm::start(const Assignment& ticket, double clock) {
+void Sm::start(const Assignment& assignment, double clock) {
     BlockSlot& slot = *std::ranges::find(blocks_, 0U, &BlockSlot::unfinished);
-    slot.ticket = ticket;
+    slot.assignment = assignment;
     slot.unfinished = slot.warps;
     slot.end = {};
     slot.work = 0;
-    const Tape* tape = ticket.playback.tape;
+    const Tape* tape = assignment.playback.tape;
     if (tape == nullptr) start_live(slot);
     const unsigned first = std::countr_zero(slot.warps);
     const unsigned warps = setup_.occupancy.warps_per_block;
@@ -64,13 +64,14 @@ void Sm::start(const Assignment& ticket, double clock) {
 
 void Sm::start_live(BlockSlot& slot) {
     if (!slot.live) slot.live = std::make_unique<LiveBlock>(setup_, index_);
-    slot.live->start(slot.ticket);
+    slot.live->start(slot.assignment);
 }
 
 std::optional<Count> Sm::oldest_block() const {
     std::optional<Count> oldest;
     for (const BlockSlot& slot : blocks_) {
-        if (slot.unfinished != 0) oldest = std::min(oldest.value_or(~Count{0}), slot.ticket.block);
+        if (slot.unfinished != 0)
+            oldest = std::min(oldest.value_or(~Count{0}), slot.assignment.block);
     }
     return oldest;
 }
@@ -120,7 +121,7 @@ Sm::Outcome Sm::play(unsigned slot, double deadline, Ledger& ledger) {
     BlockSlot& block = *warp.owner;
     Turn turn(*this, slot, deadline, ledger);
     const Act* const first = warp.next_act;
-    const Stop stop = block.ticket.playback.play(warp.next_act, block.ticket.weight, turn);
+    const Stop stop = block.assignment.playback.play(warp.next_act, block.assignment.weight, turn);
     Outcome outcome{.stop = stop, .steps = static_cast<Count>(warp.next_act - first)};
     if (stop == Stop::paused) return outcome;
     const std::uint64_t own = std::uint64_t{1} << slot;
@@ -175,7 +176,7 @@ void Sm::finish(unsigned slot) {
     block.end.extend_to(warps_[slot].now.chain);
     block.unfinished &= ~(std::uint64_t{1} << slot);
     if (block.unfinished != 0) return;
-    const auto weight = static_cast<double>(block.ticket.weight);
+    const auto weight = static_cast<double>(block.assignment.weight);
     sums_.chains.add(block.end, weight);
     sums_.work += weight * block.work;
     sums_.longest_chain = std::max(sums_.longest_chain, block.end.length);

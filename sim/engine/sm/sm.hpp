@@ -40,7 +40,7 @@ public:
 
     /// Those that are resident, and those that will start as others finish.
     std::size_t blocks_held() const { return resident_ + waiting_.size(); }
-    void give(const Assignment& ticket) { waiting_.push_back(ticket); }
+    void give(const Assignment& block) { waiting_.push_back(block); }
 
     /// Starts the blocks that there is room for, and runs the warps through the epoch of that
     /// number. Returns the steps that this took.
@@ -60,7 +60,7 @@ private:
     static constexpr double port_backlog = 128;
 
     struct BlockSlot {
-        Assignment ticket;
+        Assignment assignment;
         std::uint64_t warps = 0;
         std::uint64_t unfinished = 0;
         std::uint64_t at_barrier = 0;  ///< Of a block that is played from a tape.
@@ -87,7 +87,7 @@ private:
     static Count run_warps(Sm& sm, Workbench& bench);
     static Outcome interpret(Sm& sm, unsigned slot, double deadline, Workbench& bench);
     Outcome play(unsigned slot, double deadline, Ledger& ledger);
-    void start(const Assignment& ticket, double clock);
+    void start(const Assignment& assignment, double clock);
     void start_live(BlockSlot& slot);
     double overdue_before() const;
     unsigned oldest_of(std::uint64_t warps) const;

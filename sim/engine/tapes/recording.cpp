@@ -105,6 +105,10 @@ public:
         if (step.evaluated && active.any()) slopes_.pin(step, active);
     }
 
+    void on_uncounted_access(const Step& step) {
+        if (!step.evaluated) likeness_.pin(slopes_.of(step.inputs[0]));
+    }
+
     void on_request(const Step& step, const Request& request) {
         const Slope slope = step.evaluated ? Slope{} : slopes_.of(step.inputs[0]);
         const bool is_free = request.space == Space::global && !request.spans_buffers &&
@@ -189,7 +193,7 @@ private:
         const Stop stop = warp.run(recorders_[index]);
         if (stop != Stop::barrier && stop != Stop::finished) return false;
         if (recorders_[index].has_just_jumped()) writers_[index].stop_at_jump();
-        recorders_[index].play_out();
+        recorders_[index].finish_script();
         writers_[index].stop(stop);
         return true;
     }
@@ -234,11 +238,18 @@ bool can_be_recorded(const Program& program) {
         return barrier.inputs[0].is_constant && threads.is_constant &&
                program.constants[threads.index].bits == 0;
     };
-    return std::ranges::none_of(program.steps, [&](const Step& step) {
-        if (step.action == Action::access) return step.evaluated && step.kind != Kind::load;
-        if (step.action != Action::other) return step.may_spin;
-        return step.kind == Kind::effect || step.kind == Kind::barrier_arrive ||
-               (step.kind == Kind::barrier && !is_of_whole_block(step));
+    return std::ranges::all_of(program.steps, [&](const Step& step) {
+        if (step.action == Action::access) return !step.evaluated || step.kind == Kind::load;
+        if (step.action != Action::other) return !step.may_spin;
+        switch (step.kind) {
+            case Kind::barrier: return is_of_whole_block(step);
+            case Kind::exit:
+            case Kind::fence:
+            case Kind::commit_copies:
+            case Kind::await_copies:
+            case Kind::fault: return true;
+            default: return false;
+        }
     });
 }
 

@@ -16,15 +16,16 @@ constexpr std::size_t most_tapes = 96;
 TapeDeck::TapeDeck(const SmSetup& setup, SiteIndex& sites)
     : setup_(setup),
       sites_(sites),
-      is_open_(setup.grid.launch.grid.volume() >= 2 * blocks_per_recording && setup.remembers && !setup.rewrite &&
-               setup.loop_excerpt == 0 && can_be_recorded(setup.grid.program)) {}
+      is_open_(setup.grid.launch.grid.volume() >= 2 * blocks_per_recording &&
+               setup.uses_fast_paths && !setup.rewrite && setup.loop_excerpt == 0 &&
+               can_be_recorded(setup.grid.program)) {}
 
 bool TapeDeck::should_record() const {
     return is_open_ && shelf_.size() < most_tapes &&
            recordings_ < recordings_on_credit + played_ / blocks_per_recording;
 }
 
-Playback TapeDeck::play(Count block, Count weight) {
+Playback TapeDeck::find_or_record(Count block, Count weight) {
     if (shelf_.empty() && !should_record()) return {};
     const Dim3 position = setup_.grid.launch.grid.position(block);
     const auto use = [&](Shelved& shelved, PerAxis offset) {

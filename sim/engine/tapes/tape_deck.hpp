@@ -10,7 +10,7 @@ public:
     TapeDeck(const SmSetup& setup, SiteIndex& sites);
 
     /// Blocks must come in rising order. Without a tape, the block has to be interpreted.
-    Playback play(Count block, Count weight);
+    Playback find_or_record(Count block, Count weight);
 
     /// Enters the counts of all the blocks that were played.
     void enter_all(Ledger& ledger);

@@ -1,8 +1,8 @@
 #include "sim/input/source/triton.hpp"
 
 #include "base/system/files.hpp"
+#include "base/system/yaml_file.hpp"
 #include "base/text/text.hpp"
-#include "base/text/yaml.hpp"
 
 namespace warpcost {
 namespace {

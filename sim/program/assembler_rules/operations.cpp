@@ -27,11 +27,13 @@ std::vector<bool> find_varying(const FlowGraph& graph) {
 
 class AtomicRules {
 public:
-    explicit AtomicRules(const FlowGraph& graph) : constants_(graph.constants), varying_(find_varying(graph)) {}
+    explicit AtomicRules(const FlowGraph& graph)
+        : constants_(graph.constants), varying_(find_varying(graph)) {}
 
     void apply(Step& step) const {
         const AtomicKind kind = step.memory.atomic;
-        const bool always_returns = kind == AtomicKind::exchange || kind == AtomicKind::compare_and_swap;
+        const bool always_returns =
+            kind == AtomicKind::exchange || kind == AtomicKind::compare_and_swap;
         const bool returns = always_returns || !step.outputs.empty();
         step.operation = returns ? Operation::atomic : Operation::reduction;
         if (always_returns || step.memory.adds_floats || kind == AtomicKind::dec) return;
@@ -51,9 +53,12 @@ public:
     }
 
 private:
-    bool is_uniform(Operand operand) const { return operand.is_constant || !varying_[operand.index]; }
+    bool is_uniform(Operand operand) const {
+        return operand.is_constant || !varying_[operand.index];
+    }
     bool holds(Operand operand, std::uint32_t value) const {
-        return operand.is_constant && static_cast<std::uint32_t>(constants_[operand.index].bits) == value;
+        return operand.is_constant &&
+               static_cast<std::uint32_t>(constants_[operand.index].bits) == value;
     }
 
     const std::vector<Constant>& constants_;

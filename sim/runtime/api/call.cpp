@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

@@ -4,7 +4,7 @@
 #include <dlfcn.h>
 
 #include "sim/runtime/api/call.hpp"
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

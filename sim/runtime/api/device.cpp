@@ -1,6 +1,6 @@
 // Device management. There is one device, number 0, and it has no peers.
 
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 #include <cuda_runtime_api.h>
 

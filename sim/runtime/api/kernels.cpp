@@ -9,7 +9,7 @@
 #include "sim/launch/occupancy.hpp"
 #include "sim/runtime/api/call.hpp"
 #include "sim/runtime/api/properties.hpp"
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

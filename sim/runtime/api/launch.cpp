@@ -8,7 +8,7 @@
 #include "sim/runtime/api/call.hpp"
 #include "sim/runtime/api/kernels.hpp"
 #include "sim/runtime/api/streams.hpp"
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector_types.h>
 
 #include "sim/runtime/api/call.hpp"
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

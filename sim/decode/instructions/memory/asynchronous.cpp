@@ -1,6 +1,6 @@
+#include "sim/decode/calls/special_registers.hpp"
 #include "sim/decode/instructions/family.hpp"
 #include "sim/decode/instructions/memory_modifiers.hpp"
-#include "sim/decode/instructions/special_registers.hpp"
 #include "sim/launch/allocation.hpp"
 
 // The data of every copy arrives at once. Only the time that a warp waits for it is deferred.

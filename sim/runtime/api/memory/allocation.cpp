@@ -7,7 +7,7 @@
 #include "sim/runtime/api/call.hpp"
 #include "sim/runtime/api/memory/memory.hpp"
 #include "sim/runtime/api/streams.hpp"
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

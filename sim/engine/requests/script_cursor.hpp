@@ -27,21 +27,24 @@ using SpareHolders = std::vector<std::unique_ptr<HeldRequests>>;
 
 /// One warp's way through a Script. The interpreter makes the requests in the order of the PTX;
 /// they are held here until their beats come.
-class Replay {
+class ScriptCursor {
 public:
     std::uint32_t script() const { return script_; }
-    bool is_playing() const { return share_ > 0; }
+    bool has_started() const { return share_ > 0; }
 
     bool can_hold(std::uint32_t script, std::uint32_t beat) const {
-        return script_ == nowhere || (script_ == script && (!held_ || held_->by_beat[beat].request.step == nullptr));
+        return script_ == nowhere ||
+               (script_ == script && (!held_ || held_->by_beat[beat].request.step == nullptr));
     }
 
-    void hold(const FarRequest& request, std::uint32_t beat, const Program& program, SpareHolders& spares) {
+    void hold(const FarRequest& request, std::uint32_t beat, const Program& program,
+              SpareHolders& spares) {
         script_ = request.step->script;
         if (!held_) borrow(program.scripts[script_].beats.size(), spares);
         HeldRequests& held = *held_;
         held.by_beat[beat] = {request, held.lines.size(), held.atomics.size()};
-        held.lines.insert(held.lines.end(), request.pattern.lines.begin(), request.pattern.lines.end());
+        held.lines.insert(held.lines.end(), request.pattern.lines.begin(),
+                          request.pattern.lines.end());
         if (request.addresses != nullptr) held.atomics.push_back(*request.addresses);
         ++held.count;
     }
@@ -55,7 +58,7 @@ public:
     /// Calls `issue(request, scoreboard)` and `pass(cycles, awaited)` beat by beat, until the end
     /// or until `pass` returns false. Returns whether it reached the end.
     template <class Issue, class Pass>
-    bool play(const Program& program, SpareHolders& spares, Issue issue, Pass pass) {
+    bool follow(const Program& program, SpareHolders& spares, Issue issue, Pass pass) {
         const std::vector<Beat>& beats = program.scripts[script_].beats;
         while (next_ < beats.size()) {
             const Beat& beat = beats[next_];

@@ -1,4 +1,4 @@
-#include "sim/decode/types.hpp"
+#include "sim/decode/emit/types.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sim/runtime/device/launcher.hpp"
 #include "sim/runtime/device/memory.hpp"
 #include "sim/runtime/device/modules.hpp"
+#include "sim/runtime/launching/launcher.hpp"
 #include "sim/runtime/program/journal.hpp"
 #include "sim/runtime/program/settings.hpp"
 

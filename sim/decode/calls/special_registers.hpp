@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 
 namespace warpcost::isa {
 

@@ -1,4 +1,4 @@
-#include "sim/runtime/device/launcher.hpp"
+#include "sim/runtime/launching/launcher.hpp"
 
 #include <cstdio>
 #include <cstring>
@@ -6,7 +6,7 @@
 #include "sim/exec/execute.hpp"
 #include "sim/input/save_case.hpp"
 #include "sim/launch/driver_buffers.hpp"
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

@@ -10,8 +10,8 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/decode/types.hpp"
-#include "sim/isa/instruction.hpp"
+#include "sim/decode/emit/types.hpp"
+#include "sim/isa/decoded_kernel.hpp"
 
 namespace warpcost::isa {
 

@@ -1,8 +1,8 @@
-#include "sim/decode/emitter.hpp"
+#include "sim/decode/emit/emitter.hpp"
 
 #include <utility>
 
-#include "sim/decode/primitives.hpp"
+#include "sim/decode/emit/primitives.hpp"
 
 namespace warpcost::isa {
 namespace {

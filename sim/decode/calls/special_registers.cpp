@@ -1,7 +1,8 @@
-#include "sim/decode/instructions/special_registers.hpp"
+#include "sim/decode/calls/special_registers.hpp"
 
 #include "base/text/text.hpp"
-#include "sim/decode/instructions/family.hpp"
+#include "sim/decode/emit/primitives.hpp"
+#include "sim/decode/lanes/lanewise.hpp"
 #include "sim/launch/driver_buffers.hpp"
 
 namespace warpcost::isa {

@@ -1,8 +1,8 @@
-#include "sim/decode/modifiers.hpp"
+#include "sim/decode/emit/modifiers.hpp"
 
 #include <algorithm>
 
-#include "sim/decode/listing.hpp"
+#include "sim/decode/emit/listing.hpp"
 
 namespace warpcost::isa {
 

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "sim/decode/types.hpp"
+#include "sim/decode/emit/types.hpp"
 #include "sim/isa/instruction.hpp"
 
 namespace warpcost::isa {

@@ -1,10 +1,10 @@
-#include "sim/decode/builder.hpp"
+#include "sim/decode/calls/builder.hpp"
 
 #include <algorithm>
 
-#include "sim/decode/instructions/special_registers.hpp"
+#include "sim/decode/calls/special_registers.hpp"
+#include "sim/decode/emit/primitives.hpp"
 #include "sim/decode/lanes/floats.hpp"
-#include "sim/decode/primitives.hpp"
 #include "sim/ptx/literals.hpp"
 
 namespace warpcost::isa {
@@ -152,7 +152,7 @@ Address Builder::address(std::size_t index, Space space) {
     }
     auto symbol = frame_.find_symbol(at.name);
     if (!symbol) unsupported("{} is not declared", at.name);
-    if (space == Space::generic) symbol->address += window_of(symbol->space);
+    if (space == Space::generic) symbol->address += window_start(symbol->space);
     return {address_of(*this, *symbol, 0, Type::b64), at.bits};
 }
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "sim/decode/calls/call_graph.hpp"
-#include "sim/decode/emitter.hpp"
+#include "sim/decode/emit/emitter.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost::isa {
@@ -17,9 +17,6 @@ struct Symbol {
     std::optional<std::size_t> variable;  ///< Its PlacedVariable.
     std::optional<Operand> base;          ///< On the stack, `address` counts from this register.
 };
-
-/// What turns an address in `space` into a generic one, when added.
-u64 window_of(Space space);
 
 Operand address_of(Emitter& out, const Symbol& symbol, u64 offset, Type type);
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/decode/computation.hpp"
-#include "sim/decode/listing.hpp"
+#include "sim/decode/emit/computation.hpp"
+#include "sim/decode/emit/listing.hpp"
 
 namespace warpcost::isa {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/decode/types.hpp"
+#include "sim/decode/emit/types.hpp"
 
 namespace warpcost::isa {
 

@@ -1,4 +1,4 @@
-#include "sim/decode/listing.hpp"
+#include "sim/decode/emit/listing.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sim/decode/symbols.hpp"
+#include "sim/decode/calls/symbols.hpp"
 
 #include <cxxabi.h>
 
@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "sim/decode/primitives.hpp"
+#include "sim/decode/emit/primitives.hpp"
 
 namespace warpcost::isa {
 namespace {
@@ -24,15 +24,6 @@ std::string source_name_of(const ptx::Variable& variable) {
 }
 
 }  // namespace
-
-u64 window_of(Space space) {
-    switch (space) {
-        case Space::shared: return shared_window;
-        case Space::local: return local_window;
-        case Space::parameter: return parameter_window;
-        default: return 0;
-    }
-}
 
 Operand address_of(Emitter& out, const Symbol& symbol, u64 offset, Type type) {
     if (type == Type::pred) unsupported("an address is no predicate");

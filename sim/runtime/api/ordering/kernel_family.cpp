@@ -10,7 +10,7 @@
 #include "sim/runtime/api/graphs/conditions.hpp"
 #include "sim/runtime/api/kernels.hpp"
 #include "sim/runtime/api/work.hpp"
-#include "sim/runtime/device/device.hpp"
+#include "sim/runtime/launching/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

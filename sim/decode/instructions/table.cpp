@@ -1,4 +1,4 @@
-#include "sim/decode/table.hpp"
+#include "sim/decode/instructions/table.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/text/text.hpp"
-#include "sim/decode/builder.hpp"
-#include "sim/decode/instructions/special_registers.hpp"
+#include "sim/decode/calls/builder.hpp"
+#include "sim/decode/calls/special_registers.hpp"
 
 namespace warpcost::isa {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "sim/decode/calls/frame.hpp"
-#include "sim/decode/emitter.hpp"
-#include "sim/decode/modifiers.hpp"
+#include "sim/decode/emit/emitter.hpp"
+#include "sim/decode/emit/modifiers.hpp"
 
 namespace warpcost::isa {
 
