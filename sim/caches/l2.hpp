@@ -143,8 +143,8 @@ private:
     };
     static_assert(sizeof(Set) == 64, "one of the processor's own cache lines");
 
-    /// A site's number plus one, or zero for none.
-    using Writer = SiteId;
+    /// A site's number plus one, or zero for none. A whole word, for the same reason as in Way.
+    using Writer = std::uint32_t;
 
     /// Most spans are written by one site alone, and their lines then need no record of it.
     struct SpanWriters {
@@ -152,7 +152,7 @@ private:
         bool has_later;
     };
 
-    /// The latest DRAM transfer in one direction for a pair of sets: its tag, above its epoch.
+    /// The latest DRAM transfer in one direction for a pair of sets: its epoch, above its tag.
     using OpenPiece = std::uint32_t;
 
     /// A line in one half, during one request.
@@ -189,8 +189,8 @@ private:
     std::array<SectorMask, whole_line + 1> fetched_for_{};
     ZeroedArray<Set> sets_;
     ZeroedArray<std::array<ByteMasks, masked_lines>> masks_;
-    ZeroedArray<std::array<Writer, ways_per_set>> later_writers_;
-    ZeroedArray<SpanWriters> span_writers_;  ///< By tag.
+    ZeroedArray<std::array<SiteId, ways_per_set>> later_writers_;  ///< Writers, narrowed.
+    ZeroedArray<SpanWriters> span_writers_;                        ///< By tag.
     ZeroedArray<OpenPiece> open_;
     std::uint32_t epoch_ = 1;
     bool has_later_writers_ = false;

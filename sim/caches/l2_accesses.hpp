@@ -46,12 +46,13 @@ inline bool L2::is_arriving(Slot slot) const {
 }
 
 inline void L2::note_transfer(Slot slot, bool is_write, Account account) {
-    constexpr std::uint32_t epochs_open = 2;
+    constexpr OpenPiece one_epoch = 1U << 16;
     MemoryActivity& activity = account.log.activity;
     OpenPiece& piece = open_[(slot.set_number & ~1U) + (is_write ? 1 : 0)];
-    const OpenPiece now = OpenPiece{slot.set.lines.tags[slot.way]} << 16 | (epoch_ & 0xFFFF);
-    // Without a branch, as every other line of a stream opens a piece.
-    const Count opens = now - piece < epochs_open ? 0 : ~Count{0};
+    const OpenPiece now = epoch_ * one_epoch + slot.set.lines.tags[slot.way];
+    // A piece stays open for this epoch and the next. Without a branch, as every other line of a
+    // stream opens a piece.
+    const Count opens = ((now - piece) & ~one_epoch) == 0 ? 0 : ~Count{0};
     (is_write ? activity.dram_line_writes : activity.dram_line_reads) += account.weight;
     (is_write ? activity.dram_write_opens : activity.dram_read_opens) += account.weight & opens;
     piece += (now - piece) & opens;
