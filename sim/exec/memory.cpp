@@ -1,6 +1,7 @@
 #include "sim/exec/memory.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace warpcost {
@@ -64,6 +65,21 @@ bool Memory::read_run(std::uint32_t buffer, std::uint64_t address, std::span<std
         return false;
     note(buffer, was_read_unwritten);
     generate(buffer, address, out);
+    return true;
+}
+
+bool Memory::read_words(std::uint32_t buffer, const PerLane<std::uint64_t>& addresses,
+                        unsigned bytes, std::span<std::byte> out) {
+    const Buffer& source = launch_.buffers[buffer];
+    const auto* fill = std::get_if<Fill>(&source.contents);
+    if (fill == nullptr || !buffers_[buffer].pages.empty() || bytes != size_of(source.type).value)
+        return false;
+    note(buffer, was_read_unwritten);
+    PerLane<std::int64_t> numbers;
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+        numbers[lane] = static_cast<std::int64_t>(addresses[lane] - source.address.value) >>
+                        std::countr_zero(bytes);
+    generate_elements(*fill, source.type, numbers, out);
     return true;
 }
 

@@ -48,6 +48,10 @@ public:
     /// Generates a run of bytes at once. False if they have to be read word by word.
     bool read_run(std::uint32_t buffer, std::uint64_t address, std::span<std::byte> out);
 
+    /// Likewise a word of `bytes` for each lane, side by side.
+    bool read_words(std::uint32_t buffer, const PerLane<std::uint64_t>& addresses, unsigned bytes,
+                    std::span<std::byte> out);
+
     enum Use : std::uint8_t { was_read = 1, was_written = 2, was_read_unwritten = 4 };
     void note(std::uint32_t buffer, Use use) {
         std::atomic<std::uint8_t>& uses = buffers_[buffer].uses;

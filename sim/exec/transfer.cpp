@@ -124,6 +124,11 @@ void RunningWarp::load(const Step& step, const Request& request, bool overwrites
                 std::span(run).first(request.address(request.lanes.last()) - first + width))) {
             return move_around(run.data(), 0);
         }
+        PerLane<std::uint64_t> addresses;
+        for (unsigned lane = 0; lane < warp_size; ++lane)
+            addresses[lane] = request.lanes.has(lane) ? request.address(lane) : first;
+        if (memory.read_words(request.target, addresses, width, run))
+            return move(*this, step, {run.data(), width}, request.lanes, overwrites);
     }
     PerLane<Memory::Scratch> scratch;
     for (const unsigned lane : request.lanes) {

@@ -17,19 +17,25 @@ constexpr std::uint64_t split_mix(std::uint64_t seed, std::uint64_t index) {
     return z ^ (z >> 31U);
 }
 
-/// Whole elements of a buffer, from number `first` on.
+/// Whole elements of a buffer, from number `first` on, or else those that `numbers` lists.
 struct ElementRun {
     ElementType type;
     std::int64_t first;
     std::span<std::byte> bytes;
+    std::span<const std::int64_t> numbers;
 
     template <class Element, class Rule>
     void generate(Rule rule) const {
         std::byte* const out = bytes.data();
         const auto count = static_cast<std::int64_t>(bytes.size() / sizeof(Element));
-        for (std::int64_t k = 0, index = first; k < count; ++k, ++index) {
-            const auto element = static_cast<Element>(rule(index));
-            std::memcpy(out + k * sizeof element, &element, sizeof element);
+        const auto put = [&](std::int64_t place, std::int64_t number) {
+            const auto element = static_cast<Element>(rule(number));
+            std::memcpy(out + place * sizeof element, &element, sizeof element);
+        };
+        if (numbers.empty()) {
+            for (std::int64_t k = 0, number = first; k < count; ++k, ++number) put(k, number);
+        } else {
+            for (std::int64_t k = 0; k < count; ++k) put(k, numbers[k]);
         }
     }
 
@@ -104,6 +110,11 @@ void copy_or_zero(std::span<const std::byte> from, std::int64_t offset, std::spa
 }
 
 }  // namespace
+
+void generate_elements(const Fill& fill, ElementType type, std::span<const std::int64_t> numbers,
+                       std::span<std::byte> out) {
+    fill_elements(fill, {type, 0, out.first(numbers.size() * size_of(type).value), numbers});
+}
 
 void initial_contents(const Buffer& buffer, std::int64_t offset, std::span<std::byte> out) {
     if (const auto* fill = std::get_if<Fill>(&buffer.contents)) {

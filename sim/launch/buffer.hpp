@@ -44,6 +44,10 @@ struct Buffer {
 /// Writes the buffer's initial bytes from `offset` on, which is aligned to its element type.
 void initial_contents(const Buffer& buffer, std::int64_t offset, std::span<std::byte> out);
 
+/// Writes the elements with those numbers, one after another.
+void generate_elements(const Fill& fill, ElementType type, std::span<const std::int64_t> numbers,
+                       std::span<std::byte> out);
+
 /// The part of a buffer that a launch touches, relative to its address.
 struct BufferExtent {
     std::int64_t first = 0;
