@@ -17,6 +17,7 @@ std::vector<Field> fields_of(Timing& timing) {
         {"timing.latency_spread", &timing.latency_spread, zero_or_more},
         {"timing.instruction_latency", &timing.instruction_latency, zero_or_more},
         {"timing.burst", &timing.burst, zero_or_more},
+        {"timing.l1_stall", &timing.l1_stall, zero_or_more},
         {"timing.issue_rate", &timing.issue_rate},
         {"timing.alu_rate", &timing.alu_rate},
         {"timing.fma_rate", &timing.fma_rate},

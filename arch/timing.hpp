@@ -18,6 +18,7 @@ struct Timing {
     double latency_spread = 0;       ///< How unequal trips are, against the simulated spread.
     double instruction_latency = 0;  ///< Against the latencies that kernels are scheduled with.
     double burst = 0;                ///< How much of a block's work after a trip nothing overlaps.
+    double l1_stall = 0;             ///< How much of a trip a busy L1 stands still for.
 
     // Warp instructions per cycle of one SM.
     double issue_rate = 0;

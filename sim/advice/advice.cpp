@@ -20,8 +20,9 @@ double least_worthwhile_speedup(const Card& card) {
 /// Each proposal costs a simulation, and a reader acts on only the first few.
 constexpr std::size_t most_proposals = 4;
 
-/// Just enough for the first blocks to fill L2.
+/// Even a small sample has to fill L2, or it would miss the cost of writing back.
 constexpr double trial_effort = 0.1;
+constexpr double trial_head_effort = 3;
 
 /// Between these, the difference between two samples could pass for a gain, or hide one.
 constexpr bool is_in_doubt(double speedup) { return speedup > 1.05 && speedup < 1.5; }
@@ -35,6 +36,7 @@ public:
           options_{.warm = options.warm,
                    .threads = options.threads,
                    .effort = std::min(options.effort, trial_effort),
+                   .head_effort = trial_head_effort,
                    .limits = options.limits} {}
 
     void check(Proposal& proposal) {

@@ -64,7 +64,7 @@ private:
         Grid grid = fresh_grid();
         grid.most_resident_blocks(std::min(wave_, launch_.grid.volume()));
         if (options_.exact || program_.blocks_interact) return {launch_.grid.volume()};
-        return plan_sample(grid, wave_, effort, options_.rewrite);
+        return plan_sample(grid, wave_, effort, options_);
     }
 
     Totals with_effort(double effort) {

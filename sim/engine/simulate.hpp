@@ -22,7 +22,8 @@ struct SimulationOptions {
     bool exact = false;
     bool warm = false;  ///< The steady state of repeating this launch.
     unsigned threads = 1;
-    double effort = 1;  ///< Scales the size of the sample.
+    double effort = 1;       ///< Scales the size of the sample.
+    double head_effort = 1;  ///< Scales again what its first blocks may spend on filling L2.
     ExecutionLimits limits;
     LastingCaches* caches = nullptr;  ///< If set, the launch starts from these and updates them.
     AccessRewrite rewrite;

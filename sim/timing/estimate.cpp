@@ -66,9 +66,11 @@ Unit l2_unit(const Demand& d, const Card& card) {
                             d.l2_write_requests * t.l2_write_request +
                             d.l2_partial_write_requests * t.l2_partial_write +
                             d.l2_atomic_requests * t.l2_atomic_request;
-    const Cycles sectors =
-        d.l2_read_sectors * t.l2_read_sector + d.l2_write_sectors * t.l2_write_sector +
-        d.l2_partial_write_sectors * t.l2_partial_sector + d.l2_atomic_sectors * t.l2_atomic_sector;
+    // Reads go on while the bytes of a partial write are being merged.
+    const Cycles sectors = d.l2_write_sectors * t.l2_write_sector +
+                           d.l2_atomic_sectors * t.l2_atomic_sector +
+                           std::max(d.l2_read_sectors * t.l2_read_sector,
+                                    d.l2_partial_write_sectors * t.l2_partial_sector);
     return {requests > sectors ? Limiter::l2_requests : Limiter::l2_bandwidth,
             Cycles(overlapped(requests.value, sectors.value, 3)) / card.sms};
 }
@@ -106,8 +108,17 @@ struct Waves {
     bool are_first = true;
 };
 
-/// The units inside the busiest SM.
-std::vector<Unit> units_of_sm(const Demand& d, const Card& card, const Waves& waves) {
+/// L1 serves warps in turn, so they come to their misses together. If each instruction is one pass,
+/// it has no backlog to work off meanwhile, and stands still for a part of each trip.
+Cycles stalls_of_l1(Cycles busy, double instructions, Cycles waiting, const Timing& t) {
+    if (busy == Cycles{}) return {};
+    return t.l1_stall * std::min(1.0, instructions / busy.value) * (waiting / (busy + waiting)) *
+           busy;
+}
+
+/// The units inside the busiest SM. Each of its places for a block spends `waiting` on trips.
+std::vector<Unit> units_of_sm(const Demand& d, const Card& card, const Waves& waves,
+                              Cycles waiting) {
     const Timing& t = card.timing;
     const double warps = waves.resident * d.warps_per_block;
     const auto unit = [&](Limiter limiter, Cycles all_sms, double servers) {
@@ -115,11 +126,17 @@ std::vector<Unit> units_of_sm(const Demand& d, const Card& card, const Waves& wa
         const double rivals = std::max(1.0, warps / servers);
         return Unit{limiter, busy, busy * (t.sm_queue * (rivals - 1) / (rivals * rivals))};
     };
+    const auto stage_of_l1 = [&](Limiter limiter, Cycles all_sms) {
+        Unit stage = unit(limiter, all_sms, 1);
+        stage.busy +=
+            stalls_of_l1(stage.busy, d.memory_instructions * waves.busiest_sm_share, waiting, t);
+        return stage;
+    };
     const Unit data = data_stage(d, t);
     const double schedulers = card.limits.register_partitions;
     return {unit(Limiter::sm_link, port_cycles(d, t), 1),
-            unit(data.limiter, data.busy, 1),
-            unit(Limiter::l1_tags, d.l1_tag_wavefronts * t.l1_wavefront, 1),
+            stage_of_l1(data.limiter, data.busy),
+            stage_of_l1(Limiter::l1_tags, d.l1_tag_wavefronts * t.l1_wavefront),
             unit(Limiter::barriers, d.barrier_instructions * t.barrier_instruction, 1),
             unit(Limiter::issue, Cycles(d.instructions / t.issue_rate), schedulers),
             unit(Limiter::arithmetic, arithmetic_cycles(d, t), schedulers)};
@@ -164,13 +181,13 @@ struct Timeline {
 Timeline time_waves(const Demand& d, const Card& card, const Waves& waves,
                     Cycles longest_chain = {}) {
     const Timing& t = card.timing;
-    std::vector<Unit> units = units_of_sm(d, card, waves);
+    const double trips = d.chain_trips / d.blocks * waves.count;
+    std::vector<Unit> units = units_of_sm(d, card, waves, trips * trip_cycles(d, t));
     const Cycles bursts = std::ranges::max(units, {}, &Unit::busy).busy *
                           std::min(1.0, t.burst * burstiness(d) / waves.resident);
     const Cycles chain =
         std::max(longest_chain, waves.count * mean_chain(d, t) +
                                     (waves.count - (waves.are_first ? 1 : 0)) * t.block_turnaround);
-    const double trips = d.chain_trips / d.blocks * waves.count;
     const auto add_shared = [&](Limiter limiter, Cycles busy, Cycles wait = {}) {
         units.push_back({limiter, busy * waves.share, trips * wait});
     };

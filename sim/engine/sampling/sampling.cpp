@@ -1,7 +1,9 @@
 #include "sim/engine/sampling/sampling.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <numeric>
 
@@ -16,7 +18,7 @@ constexpr double work_per_step = 10;
 constexpr double work_per_request = 50;
 constexpr double work_per_line = 40;
 
-constexpr Count shortest_excerpt = 8;
+constexpr Count fewest_turns = 8;
 constexpr Count fewest_waves = 3;
 
 struct BlockWork {
@@ -32,6 +34,7 @@ public:
 
     BlockWork probe(Count number, Count loop_excerpt) {
         excerpt_ = loop_excerpt;
+        latest_.clear();
         work_ = {};
         counted_steps_ = 0;
         for (block_.start(number); !block_.is_finished();) {
@@ -43,11 +46,17 @@ public:
         return work_;
     }
 
+    /// One that left a line half read would fetch the skipped half too.
+    Count shortest_excerpt() const {
+        return std::max(fewest_turns, std::bit_ceil(line_bytes / shortest_walk_));
+    }
+
     void on_request(const Step& step, const Request& request) {
         WarpAccess access = request.as_access(step);
         if (rewrite_) rewrite_(step.id, block_.number(), warp_, access);
         double lines = 0;
         if (access.space != Space::shared && access.space != Space::constant) {
+            if (warp_ == 0) note_walk(step, access.addresses[access.lanes.first()]);
             LineIndex previous{~0ULL};
             for (const unsigned lane : access.lanes) {
                 const LineIndex line = line_of(access.addresses[lane]);
@@ -80,9 +89,17 @@ private:
         work_.whole += work * static_cast<double>(skippers_[warp_].weight());
     }
 
+    void note_walk(const Step& step, ByteAddress address) {
+        const ByteAddress before = std::exchange(latest_[step.id], address);
+        const Count walked = (std::max(address, before) - std::min(address, before)).value;
+        if (walked > 0) shortest_walk_ = std::min(shortest_walk_, walked);
+    }
+
     const AccessRewrite& rewrite_;
     Block block_;
     std::vector<LoopSkipper> skippers_;
+    std::map<std::uint32_t, ByteAddress> latest_;  ///< By access, in the first warp of this block.
+    Count shortest_walk_ = line_bytes;
     unsigned warp_ = 0;
     Count excerpt_ = 0;
     Count counted_steps_ = 0;
@@ -106,7 +123,7 @@ Survey survey_blocks(Prober& prober, Count blocks, double budget) {
             blocks <= fewest_probes
                 ? k
                 : static_cast<Count>(golden_fraction(k + 1) * static_cast<double>(blocks));
-        const BlockWork work = prober.probe(number, shortest_excerpt);
+        const BlockWork work = prober.probe(number, fewest_turns);
         probes.emplace_back(work.whole, number);
         spent += work.simulated;
     }
@@ -134,9 +151,9 @@ void run_alone(Grid& grid, Count block, Count loop_excerpt) {
     Prober(grid, {}).probe(block, loop_excerpt);
 }
 
-SamplePlan plan_sample(Grid& grid, Count wave, double effort, const AccessRewrite& rewrite) {
+SamplePlan plan_sample(Grid& grid, Count wave, double effort, const SimulationOptions& options) {
     const Count blocks = grid.launch.grid.volume();
-    Prober prober(grid, rewrite);
+    Prober prober(grid, options.rewrite);
     double budget = usual_work * effort;
     const Survey survey = survey_blocks(prober, blocks, budget);
     // A few rows of a sparse matrix can hold most of the work, and no survey would find them.
@@ -157,7 +174,7 @@ SamplePlan plan_sample(Grid& grid, Count wave, double effort, const AccessRewrit
             const BlockWork typical = prober.probe(survey.typical_block, excerpt);
             return survey.mean_work * typical.simulated / typical.whole;
         };
-        work = work_with(plan.loop_excerpt = shortest_excerpt);
+        work = work_with(plan.loop_excerpt = prober.shortest_excerpt());
         for (double longer = 0;
              work * fewest_blocks < budget &&
              (longer = work_with(2 * plan.loop_excerpt)) * fewest_blocks <= 2 * budget;
@@ -168,9 +185,8 @@ SamplePlan plan_sample(Grid& grid, Count wave, double effort, const AccessRewrit
     const double affordable = std::max(fewest_blocks, budget / work);
     if (1.25 * affordable < static_cast<double>(blocks))
         plan.most_blocks = static_cast<Count>(affordable);
-    // Even a small sample has to fill L2, or it would miss the cost of writing back.
     plan.longest_head =
-        static_cast<Count>(2 * std::max(affordable, budget / std::sqrt(effort) / work));
+        static_cast<Count>(2 * std::max(affordable, budget * options.head_effort / work));
     return plan;
 }
 

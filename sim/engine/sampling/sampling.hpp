@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/engine/requests/rewrite.hpp"
+#include "sim/engine/simulate.hpp"
 #include "sim/exec/grid.hpp"
 
 namespace warpcost {
@@ -17,7 +17,7 @@ struct SamplePlan {
 
 /// Runs a few blocks from all over the grid, and plans a sample that takes one core about
 /// `effort` times 0.6 s. `wave` is the number of blocks that the card holds at once.
-SamplePlan plan_sample(Grid& grid, Count wave, double effort, const AccessRewrite& rewrite);
+SamplePlan plan_sample(Grid& grid, Count wave, double effort, const SimulationOptions& options);
 
 /// Runs one block alone, so that a loop which never ends meets its limit.
 void run_alone(Grid& grid, Count block, Count loop_excerpt);
