@@ -19,5 +19,5 @@ timing:
   dram_efficiency: 0.958 (measured, gpu-benches)
 validation:
   cases: 37
-  mean_time_error: 0.095
+  mean_time_error: 0.097
   method: published microbenchmarks

@@ -19,5 +19,5 @@ timing:
   dram_efficiency: 0.764 (measured, bandwidth)
 validation:
   cases: 8
-  mean_time_error: 0.247
+  mean_time_error: 0.323
   method: published microbenchmarks

@@ -16,5 +16,5 @@ timing:
   dram_efficiency: 0.977 (measured, gpu-benches)
 validation:
   cases: 15
-  mean_time_error: 0.091
-  method: as on an H100, since published microbenchmarks show less
+  mean_time_error: 0.090
+  method: published microbenchmarks

@@ -16,5 +16,5 @@ timing:
   dram_efficiency: 0.791 (measured, bandwidth)
 validation:
   cases: 6
-  mean_time_error: 0.311
+  mean_time_error: 0.307
   method: published microbenchmarks
