@@ -39,7 +39,7 @@ constexpr std::string_view published_misses =
 
 - The T4's transposes are all predicted too fast. The model assumes the boost clock, and the source gives
   no clock; a T4's base clock is under half of that.
-- On the K40 and the B200, `chunk_write` is predicted twice too slow. The source is OpenCL, whose compiler may
+- On the K40 and the B200, `chunk_write` is predicted far too slow. The source is OpenCL, whose compiler may
   have joined each chunk's stores into wide ones, and the machine code is not published.
 - The B200's stores take an H100's costs in L2, as nothing else is known.
 )";
