@@ -45,7 +45,9 @@ bool looks_like_command(const std::string& word) {
 
 int run_with_arguments(const Command& command, std::span<const std::string> words) {
     const auto dashes = command.passes_arguments_on ? std::ranges::find(words, "--") : words.end();
-    Arguments arguments = parse_arguments({words.begin(), dashes}, command.options);
+    Arguments arguments = parse_arguments(
+        {words.begin(), dashes}, command.options,
+        command.passes_arguments_on ? "; the program's own arguments go after `--`" : "");
     if (dashes != words.end()) arguments.trailing.assign(dashes + 1, words.end());
     if (!arguments.has("help")) return command.run(arguments);
     print_output(help_for(command));

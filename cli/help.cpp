@@ -31,9 +31,9 @@ std::string help_for(std::span<const Command> commands) {
 }
 
 std::string help_for(const Command& command) {
-    std::string text =
-        fmt::format("usage: warpcost {} {} [OPTIONS]\n\n{}\nExamples:\n", command.name,
-                    command.operands, wrapped("", command.description));
+    std::string text = fmt::format(
+        "usage: warpcost {} {} [OPTIONS]{}\n\n{}\nExamples:\n", command.name, command.operands,
+        command.passes_arguments_on ? " [-- ARGS]" : "", wrapped("", command.description));
     for (const std::string_view example : command.examples) text += fmt::format("  {}\n", example);
     for (const OptionGroup& group : command.options) {
         text += fmt::format("\n{}:\n", group.title);

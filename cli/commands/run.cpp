@@ -110,7 +110,7 @@ Command run_command() {
     return {
         .name = "run",
         .summary = "run a whole CUDA program on the model, and report each kernel",
-        .operands = "FILE... [-- ARGS]",
+        .operands = "FILE...",
         .description =
             "FILE is the program's sources (.cu, .cpp, .c), or an executable that holds PTX and "
             "was built with `-cudart shared`. The program really runs, with your rights: run "

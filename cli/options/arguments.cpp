@@ -27,14 +27,16 @@ po::options_description describe_for_boost(std::span<const OptionGroup> groups) 
     return description;
 }
 
-[[noreturn]] void reject_option(std::string_view typed, std::span<const OptionGroup> groups) {
+[[noreturn]] void reject_option(std::string_view typed, std::span<const OptionGroup> groups,
+                                std::string_view hint) {
     std::vector<std::string> known;
     for (const OptionGroup& group : groups) {
         for (const Option& option : group.options)
             known.push_back(fmt::format("--{}", option.name));
     }
     typed = typed.substr(0, typed.find('='));
-    fail("unknown option `{}`{}", typed, did_you_mean(typed, known));
+    const std::string nearest = did_you_mean(typed, known);
+    fail("unknown option `{}`{}", typed, nearest.empty() ? hint : nearest);
 }
 
 }  // namespace
@@ -78,7 +80,8 @@ std::optional<Count> Arguments::count(std::string_view name, Count least, Count 
     return parsed;
 }
 
-Arguments parse_arguments(std::span<const std::string> words, std::span<const OptionGroup> groups) {
+Arguments parse_arguments(std::span<const std::string> words, std::span<const OptionGroup> groups,
+                          std::string_view hint) {
     // An abbreviation that works today would break when a later version adds an option.
     constexpr int style = po::command_line_style::unix_style &
                           ~po::command_line_style::allow_guessing &
@@ -93,7 +96,7 @@ Arguments parse_arguments(std::span<const std::string> words, std::span<const Op
                 .allow_unregistered()
                 .run();
         for (const po::option& option : parsed.options) {
-            if (option.unregistered) reject_option(option.original_tokens.front(), groups);
+            if (option.unregistered) reject_option(option.original_tokens.front(), groups, hint);
             arguments.given.push_back(
                 {option.string_key, option.value.empty() ? "" : option.value.front()});
         }

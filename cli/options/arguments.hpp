@@ -51,7 +51,9 @@ struct Arguments {
 };
 
 /// Throws an InputError, which suggests the nearest option, for one that `groups` lack.
-Arguments parse_arguments(std::span<const std::string> words, std::span<const OptionGroup> groups);
+/// `hint` ends that message when no option is near.
+Arguments parse_arguments(std::span<const std::string> words, std::span<const OptionGroup> groups,
+                          std::string_view hint = {});
 
 /// The items of `a,b,tile<float, 32>`: commas inside brackets separate nothing.
 std::vector<std::string> split_list(std::string_view list);

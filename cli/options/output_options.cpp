@@ -25,7 +25,11 @@ Format format_called(std::string_view name, std::initializer_list<Format> offere
 std::string format_name_for(const std::filesystem::path& file) {
     const std::string extension = file.extension().string();
     const std::string name = extension == ".htm" ? "html" : extension.substr(!extension.empty());
-    return std::ranges::find(format_names, name) == format_names.end() ? "text" : name;
+    // Text under one of these names would open as a damaged file.
+    constexpr std::array<std::string_view, 5> foreign{"pdf", "png", "jpg", "xlsx", "docx"};
+    const bool names_a_format =
+        std::ranges::count(format_names, name) + std::ranges::count(foreign, name) > 0;
+    return names_a_format ? name : "text";
 }
 
 }  // namespace

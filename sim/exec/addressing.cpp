@@ -26,6 +26,10 @@ std::string describe_stray_address(const Launch& launch, std::uint64_t address) 
     const auto nearest = std::ranges::min_element(launch.buffers, {}, distance);
     if (address < (Count{1} << 32))
         return fmt::format("at address {:#x}, through a null or unset pointer", address);
+    if (nearest != launch.buffers.end() && nearest->open_ended)
+        return fmt::format(
+            "at address {:#x}, beyond the {} GiB that a buffer without a count reaches", address,
+            nearest->size.value >> 30);
     if (nearest == launch.buffers.end() || distance(*nearest) > near)
         return fmt::format("at address {:#x}, which is in no buffer", address);
     return fmt::format("at byte {} of `{}`, which has {} bytes",

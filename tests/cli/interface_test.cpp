@@ -82,6 +82,19 @@ TEST_CASE("a report never overwrites its baseline") {
     check_refused(save + " && " + save + " --baseline ./c.json", "would overwrite an input");
 }
 
+TEST_CASE("a file name of a format that we cannot write is refused") {
+    check_refused("warpcost -e 'a[i]' -o report.pdf" + one_warp, "there is no format `pdf`");
+}
+
+TEST_CASE("run says where the program's own options go") {
+    check_refused("warpcost run app -width=100", "go after `--`");
+}
+
+TEST_CASE("an access beyond the reach of a buffer without a count names that reach") {
+    check_refused("warpcost -e 'a[i * 1099511627776]'" + one_warp,
+                  "GiB that a buffer without a count");
+}
+
 TEST_CASE("when every launch fails, the JSON holds the failures") {
     const ProcessResult run = shell("warpcost -e 'a[' --format json");
     CHECK(run.status == 2);

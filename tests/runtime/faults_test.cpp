@@ -29,6 +29,8 @@ TEST_CASE("an overrun by one element is sticky, and has its line, block, thread 
 TEST_CASE("--padding lets a small overrun pass") {
     CHECK(run_scenario("harmless_overrun").status == 9);
     passing("harmless_overrun", {"--padding", "4"});
+    CHECK(contains(passing("overrun", {"--padding", "2"}).failures.at(0).error,
+                   "include the 2 B of --padding"));
 }
 
 TEST_CASE("freed memory is named, even after a new allocation and an identical launch") {

@@ -146,6 +146,9 @@ private:
             address && fault.kind() == FaultKind::out_of_bounds) {
             const std::string more = device_.memory.explain(*address);
             if (!more.empty()) message += "\n" + more;
+            if (const Bytes padding = device_.settings.padding; padding.value > 0) {
+                message += fmt::format("\nSizes include the {} B of --padding.", padding.value);
+            }
         }
         device_.journal.add_failure(number_, call_.kernel->launch.kernel_name, message);
     }
