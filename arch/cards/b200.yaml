@@ -17,5 +17,5 @@ timing:
   dram_efficiency: 0.834 (measured, bandwidth)
 validation:
   cases: 4
-  mean_time_error: 0.541
+  mean_time_error: 0.540
   method: published microbenchmarks

@@ -17,5 +17,5 @@ timing:
   dram_efficiency: 0.847 (measured, bandwidth)
 validation:
   cases: 4
-  mean_time_error: 0.083
+  mean_time_error: 0.084
   method: as on an H100, since published microbenchmarks show less

@@ -16,5 +16,5 @@ timing:
   dram_efficiency: 0.977 (measured, gpu-benches)
 validation:
   cases: 15
-  mean_time_error: 0.090
+  mean_time_error: 0.089
   method: published microbenchmarks

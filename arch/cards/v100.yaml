@@ -17,5 +17,5 @@ timing:
   dram_efficiency: 0.965 (measured, gpu-benches)
 validation:
   cases: 19
-  mean_time_error: 0.123
+  mean_time_error: 0.124
   method: published microbenchmarks

@@ -21,7 +21,7 @@ double least_worthwhile_speedup(const Card& card) {
 constexpr std::size_t most_proposals = 4;
 
 /// Even a small sample has to fill L2, or it would miss the cost of writing back.
-constexpr double trial_effort = 0.1;
+constexpr double trial_effort = 0.2;
 constexpr double trial_head_effort = 3;
 
 /// Between these, the difference between two samples could pass for a gain, or hide one.

@@ -13,7 +13,7 @@ namespace warpcost {
 namespace {
 
 // Work is counted in rough nanoseconds of simulation, so that a plan is the same on every machine.
-constexpr double usual_work = 6e8;
+constexpr double usual_work = 3e8;
 constexpr double work_per_step = 10;
 constexpr double work_per_request = 50;
 constexpr double work_per_line = 40;

@@ -24,7 +24,7 @@ std::optional<Glimpse> Glimpse::of(const Launch& launch, const Card& card,
     if (program.blocks_interact || program.data_steers_loops) return std::nullopt;
     // A sample has at least three waves of blocks, so it is small only on a small card.
     constexpr unsigned few_sms = 8;
-    constexpr double least_effort = 0.002;
+    constexpr double least_effort = 0.004;
     Card small = card;
     small.sms = std::min(card.sms, few_sms);
     return Glimpse(simulate(launch, small, {.effort = least_effort, .limits = limits}));
