@@ -36,7 +36,8 @@ struct Annotated {
 
 Annotated split_annotation(std::string_view text) {
     const std::size_t open = text.find('(');
-    if (open == std::string_view::npos || !text.ends_with(')')) return {text, std::nullopt};
+    if (open == std::string_view::npos) return {text, std::nullopt};
+    if (!text.ends_with(')')) fail("the `(` starts a value's source, which must end with `)`");
     const std::string_view inside = text.substr(open + 1, text.size() - open - 2);
     const std::size_t comma = std::min(inside.find(','), inside.size());
     const std::string_view word = trim(inside.substr(0, comma));

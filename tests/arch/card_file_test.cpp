@@ -74,6 +74,7 @@ TEST_CASE("mistakes in a file are located and explained") {
     check_refused(like_t4 + "sms: 1e9\n", "must be at most 2048");
     check_refused(like_t4 + "sms: 2.5\n", "whole number");
     check_refused(like_t4 + "sms: 40 (guessed, me)\n", "documented, measured, fitted or assumed");
+    check_refused(like_t4 + "dram:\n  type: HBM (documented, guide\n", "must end with `)`");
     check_refused(like_t4 + "l1: {size: 48 KiB}\n", "less than l1.size");
     check_refused("format: 2\nextends: t4\n", "reads only format 1");
     check_refused("format: 1\nextends: cc75\n", "did you mean `cc7.5`");
