@@ -34,9 +34,10 @@ Playback TapeDeck::find_or_record(Count block, Count weight) {
         shelved.weight += weight;
         return Playback{&shelved.recording->tape, offset};
     };
-    for (auto shelved = shelf_.rbegin(); shelved != shelf_.rend(); ++shelved) {
-        if (const auto offset = shelved->recording->likeness.offset_of(position))
-            return use(*shelved, *offset);
+    for (std::size_t age = 0; age < shelf_.size(); ++age) {
+        Shelved& shelved = shelf_[shelf_.size() - 1 - age];
+        if (const auto offset = shelved.recording->likeness.offset_of(position))
+            return use(shelved, *offset);
     }
     if (!should_record()) return {};
     ++recordings_;
