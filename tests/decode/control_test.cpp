@@ -4,7 +4,7 @@
 
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
-#include "sim/decode/calls/print_format.hpp"
+#include "sim/decode/calls/driver/print_format.hpp"
 #include "sim/decode/instructions/table.hpp"
 #include "tests/decode/snippet.hpp"
 

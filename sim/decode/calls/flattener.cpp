@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "sim/decode/calls/builder.hpp"
-#include "sim/decode/calls/system_calls.hpp"
+#include "sim/decode/calls/driver/system_calls.hpp"
 #include "sim/decode/emit/primitives.hpp"
 
 namespace warpcost::isa {

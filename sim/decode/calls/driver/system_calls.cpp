@@ -1,10 +1,10 @@
-#include "sim/decode/calls/system_calls.hpp"
+#include "sim/decode/calls/driver/system_calls.hpp"
 
 #include <span>
 
 #include "sim/decode/calls/builder.hpp"
-#include "sim/decode/calls/print_format.hpp"
-#include "sim/decode/calls/runtime_calls.hpp"
+#include "sim/decode/calls/driver/print_format.hpp"
+#include "sim/decode/calls/driver/runtime_calls.hpp"
 #include "sim/decode/lanes/lanewise.hpp"
 
 namespace warpcost::isa {

@@ -1,4 +1,4 @@
-#include "sim/decode/calls/print_format.hpp"
+#include "sim/decode/calls/driver/print_format.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "sim/decode/calls/runtime_calls.hpp"
+#include "sim/decode/calls/driver/runtime_calls.hpp"
 
 #include <algorithm>
 #include <cstddef>
