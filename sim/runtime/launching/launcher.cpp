@@ -147,7 +147,8 @@ private:
             const std::string more = device_.memory.explain(*address);
             if (!more.empty()) message += "\n" + more;
             if (const Bytes padding = device_.settings.padding; padding.value > 0) {
-                message += fmt::format("\nSizes include the {} B of --padding.", padding.value);
+                message +=
+                    fmt::format("\nAllocations include the {} B of --padding.", padding.value);
             }
         }
         device_.journal.add_failure(number_, call_.kernel->launch.kernel_name, message);
