@@ -83,7 +83,7 @@ Prediction published(const Result& result) {
                           .exact = result.exact,
                           .counters = result.counters,
                           .assumptions = result.assumptions,
-                          .warnings = result.warnings};
+                          .warnings = texts_of(result.warnings)};
     if (result.timing) {
         prediction.time_us = in_microseconds(result.timing->time);
         prediction.bandwidth_gbps = in_gigabytes_per_second(result.timing->bandwidth);

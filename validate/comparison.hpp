@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/warning.hpp"
 #include "gpu/measurement.hpp"
 #include "sim/report/result.hpp"
 
@@ -38,7 +39,7 @@ struct Comparison {
     std::string limiter;
     std::optional<double> spread;          ///< Of the measured time.
     std::map<Figure, Difference> figures;  ///< Those that both sides have.
-    std::vector<std::string> warnings;
+    std::vector<Warning> warnings;
 };
 
 /// A warm prediction meets the warm time, and no traffic: counters are read from empty caches.

@@ -92,9 +92,9 @@ void warn_if_rounded_up(PlannedLaunch& planned, const std::string& size) {
         Launch launch = prepare(card);
         const Count asked = parse_dim3(size, "--size").volume();
         if (const Count threads = launch.grid.volume() * launch.block.volume(); threads > asked) {
-            launch.warnings.push_back(fmt::format("whole blocks round {} threads up to {}",
-                                                  wording::grouped(asked),
-                                                  wording::grouped(threads)));
+            launch.warnings.push_back(
+                {"size_rounded", fmt::format("whole blocks round {} threads up to {}",
+                                             wording::grouped(asked), wording::grouped(threads))});
         }
         return launch;
     };
@@ -126,7 +126,7 @@ void warn_of_idle_sweep(std::vector<Result>& results, const Arguments& arguments
     if (results.size() < 2) return;
     const Result& first = results.front();
     const auto warn = [&](const std::string& warning) {
-        for (Result& result : results) result.warnings.push_back(warning);
+        for (Result& result : results) result.warnings.push_back({"idle_sweep", warning});
     };
     if (arguments.has("grid") && std::ranges::any_of(results, [&](const Result& result) {
             return !result.error && result.launch.block.volume() != first.launch.block.volume() &&

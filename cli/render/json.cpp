@@ -37,7 +37,7 @@ Json comparison_json(const validate::Comparison& comparison, const CardSummary& 
             {"error_pct", to_thousandths(100 * difference.error)}};
     }
     if (comparison.spread) json["time_spread_pct"] = to_thousandths(100 * *comparison.spread);
-    json["warnings"] = comparison.warnings;
+    json["warnings"] = texts_of(comparison.warnings);
     return json;
 }
 

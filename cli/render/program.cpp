@@ -96,7 +96,7 @@ std::string kernel_text(const runtime::KernelProfile& kernel, const Ink& ink) {
 
 std::string new_warnings_text(const Result& result, std::set<std::string>& warned, const Ink& ink) {
     std::string text;
-    for (const std::string& warning : result.warnings) {
+    for (const std::string& warning : texts_of(result.warnings)) {
         if (warned.insert(warning).second) text += wrapped(ink(Tone::bad, "warning: "), warning);
     }
     return text;

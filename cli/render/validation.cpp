@@ -126,7 +126,7 @@ std::vector<std::string> validation_notes(const ValidationReport& report) {
         notes.push_back("Not measured: " + wording::listed(report.unmeasured));
     std::set<std::string> seen;
     for (const Comparison& comparison : report.comparisons) {
-        for (const std::string& warning : comparison.warnings) {
+        for (const std::string& warning : texts_of(comparison.warnings)) {
             if (seen.insert(warning).second)
                 notes.push_back(fmt::format("Warning, {}: {}", comparison.case_name, warning));
         }

@@ -45,9 +45,10 @@ public:
             options_.effort >= 1)
             totals = with_effort(second_effort * options_.effort);
         if (far_reuse_is_unseen_ && may_overflow_l2_) {
-            totals.warnings.emplace_back(
-                "the sample did not fill L2, though the whole launch may: DRAM traffic is "
-                "uncertain; --exact settles it");
+            totals.warnings.push_back(
+                {"sample_too_small",
+                 "the sample did not fill L2, though the whole launch may: DRAM traffic is "
+                 "uncertain; --exact settles it"});
         }
         totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(),
                                program_.warnings.end());
@@ -114,13 +115,16 @@ private:
             const Buffer& buffer = launch_.buffers[index];
             const auto* fill = std::get_if<Fill>(&buffer.contents);
             if (fill == nullptr || fill->kind != Fill::Kind::unspecified) continue;
-            totals.warnings.push_back(fmt::format(
-                "`{0}` was given no contents, but its values steer an address or a branch: the "
-                "counts are for {1}; give it contents with --arg {0}=@file.npy or a `fill`",
-                buffer.name,
-                is_floating(buffer.type) ? "random numbers from 0 to 1"
-                : fill->below == 1       ? "zeros"
-                                         : fmt::format("random integers below {}", fill->below)));
+            totals.warnings.push_back(
+                {"contents_assumed",
+                 fmt::format(
+                     "`{0}` was given no contents, but its values steer an address or a branch: "
+                     "the "
+                     "counts are for {1}; give it contents with --arg {0}=@file.npy or a `fill`",
+                     buffer.name,
+                     is_floating(buffer.type) ? "random numbers from 0 to 1"
+                     : fill->below == 1       ? "zeros"
+                                        : fmt::format("random integers below {}", fill->below))});
         }
     }
 

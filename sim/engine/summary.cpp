@@ -153,9 +153,10 @@ Totals Machine::totals() {
     totals.demand = demand_of(ledger, totals.sites);
     totals.steering_buffers = grid.memory.buffers_that(Memory::was_read);
     if (ledger.events.requests_across_buffers > 0) {
-        totals.warnings.emplace_back(
-            "some requests have lanes in different buffers; each is listed whole, under the buffer "
-            "of its first lane");
+        totals.warnings.push_back({"mixed_buffers",
+                                   "some requests have lanes in different buffers; each is listed "
+                                   "whole, under the buffer "
+                                   "of its first lane"});
     }
     return totals;
 }

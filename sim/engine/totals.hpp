@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/warning.hpp"
 #include "sim/caches/traffic.hpp"
 #include "sim/coalescing/coalescer.hpp"
 #include "sim/exec/execute.hpp"
@@ -35,7 +36,7 @@ struct Totals {
     Demand demand;
     bool exact = true;
     double simulated_share = 1;  ///< Of the launch's instructions.
-    std::vector<std::string> warnings;
+    std::vector<Warning> warnings;
 };
 
 }  // namespace warpcost

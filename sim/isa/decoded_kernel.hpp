@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/warning.hpp"
 #include "sim/isa/instruction.hpp"
 #include "sim/isa/windows.hpp"
 
@@ -56,9 +57,9 @@ struct DecodedKernel {
     std::vector<Constant> constants;
     std::vector<PlacedVariable> variables;  ///< Dynamic shared memory is one, of the launch's size.
     std::vector<StaticFault> faults;
-    std::vector<std::string> warnings;  ///< What the model leaves out of this kernel.
-    Bytes shared_bytes;                 ///< Per block, static and dynamic.
-    Bytes local_bytes;                  ///< Per thread.
+    std::vector<Warning> warnings;  ///< What the model leaves out of this kernel.
+    Bytes shared_bytes;             ///< Per block, static and dynamic.
+    Bytes local_bytes;              ///< Per thread.
 };
 
 }  // namespace warpcost

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/dim3.hpp"
+#include "base/warning.hpp"
 #include "sim/launch/buffer.hpp"
 #include "sim/launch/texture.hpp"
 #include "sim/ptx/module.hpp"
@@ -52,7 +53,7 @@ struct Launch {
     std::vector<std::pair<std::string, std::string>> scalars;  ///< Names and values, for display.
     std::vector<std::string> assumptions;  ///< What was guessed, as the flags that would say so.
     bool sizes_guessed = false;
-    std::vector<std::string> warnings;
+    std::vector<Warning> warnings;
 
     const ptx::Function& kernel() const;
 };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/warning.hpp"
 #include "sim/isa/decoded_kernel.hpp"
 #include "sim/launch/launch.hpp"
 
@@ -88,7 +89,7 @@ struct Program {
     std::vector<Constant> constants;
     std::vector<PlacedVariable> variables;
     std::vector<StaticFault> faults;
-    std::vector<std::string> warnings;  ///< From decoding; they go into every report.
+    std::vector<Warning> warnings;  ///< From decoding; they go into every report.
     Bytes shared_bytes;
     Bytes local_bytes;
 

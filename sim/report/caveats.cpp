@@ -28,18 +28,23 @@ void warn_beyond_card(Result& result, const Totals& totals, const Launch& launch
     const Dim3 most = card.limits.grid;
     if (launch.grid.x > most.x || launch.grid.y > most.y || launch.grid.z > most.z) {
         result.warnings.push_back(
-            fmt::format("a grid of {} is beyond the {}'s limit of {}x{}x{}: a real one would "
-                        "refuse the launch",
-                        wording::shape(launch.grid), card.name, most.x, most.y, most.z));
+            {"grid_too_large",
+             fmt::format("a grid of {} is beyond the {}'s limit of {}x{}x{}: a real one would "
+                         "refuse the launch",
+                         wording::shape(launch.grid), card.name, most.x, most.y, most.z)});
     }
     if (const Bytes footprint = footprint_of(totals, launch); footprint > card.dram.capacity) {
-        result.warnings.push_back(fmt::format(
-            "the buffers' footprint of {} is beyond the {}'s memory of {}",
-            wording::volume(footprint), card.name, wording::volume(card.dram.capacity)));
+        result.warnings.push_back(
+            {"memory_too_small",
+             fmt::format("the buffers' footprint of {} is beyond the {}'s memory of {}",
+                         wording::volume(footprint), card.name,
+                         wording::volume(card.dram.capacity))});
     }
     if (launch.l1 == true && card.l1.global_loads == GlobalCaching::never) {
-        result.warnings.push_back(fmt::format(
-            "--l1 on has no effect: the {} cannot cache plain global loads in L1", card.name));
+        result.warnings.push_back(
+            {"l1_unavailable",
+             fmt::format("--l1 on has no effect: the {} cannot cache plain global loads in L1",
+                         card.name)});
     }
 }
 
@@ -48,10 +53,11 @@ void warn_of_missing_atomics(Result& result, const Totals& totals, const Card& c
     for (const SiteTotals& site : totals.sites) {
         const ComputeCapability since{1, site.space == Space::shared ? 2 : 1};
         if (!is_atomic(site.operation) || card.cc >= since) continue;
-        std::string warning =
+        Warning warning{
+            "atomics_unavailable",
             fmt::format("{}:{}: atomics on {} memory need cc {}: a real {} cannot run this kernel",
                         site.location.file, site.location.line, name_of(site.space),
-                        to_string(since), card.name);
+                        to_string(since), card.name)};
         if (std::ranges::count(result.warnings, warning) == 0)
             result.warnings.push_back(std::move(warning));
     }
@@ -70,10 +76,12 @@ void warn_of_large_constant_tables(Result& result, const Totals& totals, const L
         };
         if (used <= 2 * first_cache || std::ranges::none_of(totals.sites, reads_it)) continue;
         result.warnings.push_back(
-            fmt::format("{} of `{}` is read, but the first constant cache holds {}: its misses are "
-                        "not modelled, "
-                        "and can make the kernel ten times slower",
-                        wording::volume(used), name, wording::volume(first_cache)));
+            {"constant_misses",
+             fmt::format(
+                 "{} of `{}` is read, but the first constant cache holds {}: its misses are "
+                 "not modelled, "
+                 "and can make the kernel ten times slower",
+                 wording::volume(used), name, wording::volume(first_cache))});
     }
 }
 
@@ -100,7 +108,8 @@ void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estim
     warn_beyond_card(result, totals, launch, card);
     warn_of_missing_atomics(result, totals, card);
     warn_of_large_constant_tables(result, totals, launch);
-    if (card.stands_in_for_another_card) result.warnings.push_back(card.stand_in_note);
+    if (card.stands_in_for_another_card)
+        result.warnings.push_back({"similar_card", card.stand_in_note});
     constexpr Count sectors_worth_profiling = 2048;
     if (result.counter("l2_write_sectors") >= sectors_worth_profiling &&
         result.counter("l2_read_sectors") == 0) {

@@ -190,6 +190,20 @@ void json_fields(Io& io, std::optional<PredictedTime>& timing) {
     if (known.time.value > 0 && !known.limits.empty()) timing = known;
 }
 
+/// Two lists in one order, among the keys of the result. Older reports have no codes.
+template <class Io>
+void json_fields(Io& io, std::vector<Warning>& warnings) {
+    std::vector<std::string> texts = texts_of(warnings);
+    std::vector<std::string> codes;
+    codes.reserve(warnings.size());
+    for (const Warning& warning : warnings) codes.push_back(warning.code);
+    io("warnings", texts);
+    io("warning_codes", codes);
+    codes.resize(texts.size());
+    warnings.clear();
+    for (std::size_t at = 0; at < texts.size(); ++at) warnings.push_back({codes[at], texts[at]});
+}
+
 template <class Io>
 void json_fields(Io& io, Result& result) {
     io("case", result.case_name);
@@ -208,7 +222,7 @@ void json_fields(Io& io, Result& result) {
     io("advice", result.advice);
     io("profiler", result.profiler);
     io("listing", result.listing);
-    io("warnings", result.warnings);
+    json_fields(io, result.warnings);
     io("notes", result.notes);
 }
 

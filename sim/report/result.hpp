@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "arch/card.hpp"
+#include "base/warning.hpp"
 #include "sim/advice/advice.hpp"
 #include "sim/engine/simulate.hpp"
 #include "sim/launch/launch.hpp"
@@ -118,7 +119,7 @@ struct Result {
     std::vector<Advice> advice;             ///< The largest gain first.
     std::vector<ProfilerMetric> profiler;
     std::vector<SourceLineText> listing;  ///< The source around the sites, if Extras::warps.
-    std::vector<std::string> warnings;    ///< Why a figure may not be what the user is after.
+    std::vector<Warning> warnings;        ///< Why a figure may not be what the user is after.
     std::vector<std::string> notes;       ///< What helps in reading the figures.
 
     /// Zero if there is none of that name.

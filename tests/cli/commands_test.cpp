@@ -105,7 +105,7 @@ TEST_CASE("a sweep names no best among ties") {
 TEST_CASE("a sweep says where whole blocks add threads") {
     const Report report = report_of("warpcost sweep -e 'a[i]' --size 256 --vary block=64,96");
     CHECK(report.results.at(0).warnings.empty());
-    CHECK(says(report.results.at(1).warnings.at(0), "256 threads up to 288"));
+    CHECK(says(report.results.at(1).warnings.at(0).text, "256 threads up to 288"));
 }
 
 TEST_CASE("mistakes in a sweep are laid at --vary") {

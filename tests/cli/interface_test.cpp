@@ -130,7 +130,8 @@ TEST_CASE("a block that a card cannot run is an error, but among cards only that
 
 TEST_CASE("what is beyond the card is a warning") {
     const auto warnings = [](const std::string& words) {
-        return join(report_of("warpcost --no-advice " + words).results.at(0).warnings, "\n");
+        return join(texts_of(report_of("warpcost --no-advice " + words).results.at(0).warnings),
+                    "\n");
     };
     CHECK(says(warnings("-e 'a[i]' --grid 70000 --block 32 --gpu c2050"), "65535"));
     CHECK(says(warnings("-e 'a[i*1024]' --grid 1024 --gpu 8800gt"), "footprint"));

@@ -105,7 +105,7 @@ TEST_CASE("unfilled data is warned of only if it steers") {
     const auto warnings_for = [](const std::string& use) {
         Launch launch = ptx_launch("ld.global.u32 %r3, [%pin];" + use, {1}, {32});
         launch.buffers[0].contents = Fill{};
-        return simulate(launch, h100(), {}).warnings;
+        return texts_of(simulate(launch, h100(), {}).warnings);
     };
     CHECK(warnings_for("st.global.u32 [%pout], %r3;").empty());
     CHECK(says(warnings_for("mad.wide.u32 %rd1, %r3, 4, %out; st.global.u32 [%rd1], 0;").at(0),
@@ -157,7 +157,7 @@ TEST_CASE("a request whose lanes are in two buffers counts towards the extents o
     const Totals totals = simulate(launch, h100(), {.exact = true});
     CHECK(totals.extents[0].end == 40 * 32 * 4);
     CHECK(totals.extents[1].end == 40 * 32 * 4);
-    CHECK(totals.warnings.at(0).starts_with("some requests have lanes in different buffers"));
+    CHECK(totals.warnings.at(0).text.starts_with("some requests have lanes in different buffers"));
 }
 
 }  // namespace warpcost::engine_test

@@ -7,7 +7,7 @@ TEST_CASE("what the model leaves out of a kernel's time is said" * needs_nvcc())
     const auto warnings_of = [](const std::string& kernel) {
         const Input input{
             .value = sample("unmodelled.cu"), .kernel = kernel, .grid = "1", .block = "256"};
-        return join(result_of(launch_of(input)).warnings, "\n");
+        return join(texts_of(result_of(launch_of(input)).warnings), "\n");
     };
     CHECK_MENTIONS(warnings_of("wide_table"), "the first constant cache");
     CHECK_MENTIONS(warnings_of("matching"), "`match.any` is timed as if the lanes agreed");

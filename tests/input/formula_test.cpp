@@ -55,7 +55,7 @@ TEST_CASE("every access written is made, and its unused value steers nothing") {
     const Result result = of_formula("a[i]; a[i]; b[i] * 0; c[i] += 1; d[i] = 0; d[i] = 1");
     CHECK(result.counter("load_requests") == 4);
     CHECK(result.counter("store_requests") == 3);
-    CHECK(join(result.warnings, "\n") == "");
+    CHECK(join(texts_of(result.warnings), "\n") == "");
     CHECK(result.sites.at(2).text == "b[i] * 0;");
     CHECK(result.sites.at(2).location == Location{"formula", 3});
 }
@@ -99,7 +99,7 @@ TEST_CASE("the type sets the width as nvcc would") {
 TEST_CASE("a formula can gather, use shared memory and add atomically") {
     CHECK(transactions_each(of_formula("out[i] = a[idx[i]]", {"idx={fill: iota, step: 4}"}), "a") ==
           16);
-    CHECK_MENTIONS(join(of_formula("a[idx[i]]").warnings, "\n"), "idx");
+    CHECK_MENTIONS(join(texts_of(of_formula("a[idx[i]]").warnings), "\n"), "idx");
     CHECK(of_formula("__shared__ float t[32][32]; t[lane][0]").counter("shared_load_wavefronts") ==
           32);
     CHECK(of_formula("__shared__ float t[32][33]; t[lane][0]").counter("shared_load_wavefronts") ==

@@ -43,10 +43,10 @@ TEST_CASE("a student's file, with no flags, gives each kernel a launch that suit
     const Result tiled = result_of(launches["transposeTiled"]);
     CHECK(transactions_each(tiled, "out") == 4);
     CHECK_FALSE(tiled.timing);
-    CHECK_MENTIONS(join(launches["add"].warnings, "\n"), "warpcost run");
-    CHECK_MENTIONS(join(launches["readTest"].warnings, "\n"),
+    CHECK_MENTIONS(join(texts_of(launches["add"].warnings), "\n"), "warpcost run");
+    CHECK_MENTIONS(join(texts_of(launches["readTest"].warnings), "\n"),
                    "hw3.cu:30: the compiler deleted the load from `data`");
-    CHECK_FALSE(contains(join(launches["transposeTiled"].warnings, "\n"), "deleted"));
+    CHECK_FALSE(contains(join(texts_of(launches["transposeTiled"].warnings), "\n"), "deleted"));
 }
 
 TEST_CASE("what the student does give steers the other guesses" * needs_nvcc()) {
@@ -90,7 +90,7 @@ TEST_CASE("a forum paste keeps its kernel and its line numbers, and says what wa
     for (const char* repair :
          {"code fences", "curly quotes", "non-breaking spaces", "eaten underscores",
           "helper_cuda.h", "cstdint", "cfloat", "lines 14-18"}) {
-        CHECK_MENTIONS(join(launch.warnings, "\n"), repair);
+        CHECK_MENTIONS(join(texts_of(launch.warnings), "\n"), repair);
     }
 }
 
@@ -114,7 +114,7 @@ TEST_CASE("a project's header takes its options from the CUDA file that includes
     // Lanes 0 to 2 read floats 0, 8 and 16, and the others float 0.
     CHECK(transactions_each(result_of(launch_of(from_project("permute", {"lane_order=0,4,8"}))),
                             "in") == 3);
-    CHECK_MENTIONS(join(result_of(launch_of(from_project("permute"))).warnings, "\n"),
+    CHECK_MENTIONS(join(texts_of(result_of(launch_of(from_project("permute"))).warnings), "\n"),
                    "lane_order");
 }
 

@@ -56,7 +56,7 @@ TEST_CASE("the costliest site wastes the most in all, not per request") {
 
 TEST_CASE("JSON keeps large counts exactly, and text that is not UTF-8 does not break it") {
     Result result = result_with((Count{1} << 60) + 1, 1, 2.5);
-    result.warnings = {"caf\xe9"};
+    result.warnings = {{"spills", "caf\xe9"}};
     const Report read = report_from_json(report_to_json({{result}}), "report");
     CHECK(read.results.at(0).sites.at(0).cost.transactions == (Count{1} << 60) + 1);
     CHECK(in_microseconds(read.results[0].timing.value().time) == doctest::Approx(2.5));

@@ -90,7 +90,8 @@ std::vector<std::string> diagnostics_of(const Result& result) {
     if (!result.assumptions.empty()) {
         lines.push_back("warpcost: note: assumed " + join(result.assumptions, " "));
     }
-    for (const std::string& warning : result.warnings) lines.push_back(warning_diagnostic(warning));
+    for (const std::string& warning : texts_of(result.warnings))
+        lines.push_back(warning_diagnostic(warning));
     if (result.error) lines.push_back("warpcost: warning: " + *result.error);
     return lines;
 }

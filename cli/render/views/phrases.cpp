@@ -56,13 +56,13 @@ std::string owners_phrase(std::span<const Result> results,
 }
 
 std::vector<std::string> caveats_once(std::span<const Result> results,
-                                      std::vector<std::string> Result::*list) {
-    std::set<std::string_view> met;
+                                      std::vector<std::string> (*list)(const Result&)) {
+    std::set<std::string> met;
     std::vector<std::string> caveats;
     for (const Result& result : results) {
-        for (const std::string& caveat : result.*list) {
+        for (const std::string& caveat : list(result)) {
             const auto has = [&](const Result& other) {
-                return std::ranges::count(other.*list, caveat) > 0;
+                return std::ranges::count(list(other), caveat) > 0;
             };
             if (met.insert(caveat).second) caveats.push_back(caveat + owners_phrase(results, has));
         }
@@ -196,11 +196,12 @@ Table traffic_table(const Result& result) {
 }
 
 std::vector<std::string> warnings_of(std::span<const Result> results) {
-    return caveats_once(results, &Result::warnings);
+    return caveats_once(results, [](const Result& result) { return texts_of(result.warnings); });
 }
 
 std::vector<std::string> notes_of(std::span<const Result> results) {
-    std::vector<std::string> notes = caveats_once(results, &Result::notes);
+    std::vector<std::string> notes =
+        caveats_once(results, [](const Result& result) { return result.notes; });
     // Several cards are named where their figures stand.
     if (!results.empty() && !results.front().card.stands_for.empty() &&
         results.front().card.id == results.back().card.id) {

@@ -71,7 +71,7 @@ std::string result_text(const Result& result, const Ink& ink, const Shown& shown
         assumptions_text(result, ink) +
             wrapped("", result_title(result) + ": " + launch_phrase(result)),
         headline_text(result, ink),
-        labelled_lines(ink(Tone::bad, "warning: "), result.warnings),
+        labelled_lines(ink(Tone::bad, "warning: "), texts_of(result.warnings)),
         result.sites.empty() ? "  the kernel makes no memory access\n"
                              : to_text(access_table(result), ink, 4),
         advice_text(result, ink, shown),

@@ -36,7 +36,7 @@ std::size_t Listing::place(std::string name, Space space, Bytes size, Bytes alig
     return kernel_.variables.size() - 1;
 }
 
-void Listing::warn(const std::string& warning) {
+void Listing::warn(const Warning& warning) {
     if (std::ranges::count(kernel_.warnings, warning) == 0) kernel_.warnings.push_back(warning);
 }
 

@@ -49,7 +49,7 @@ public:
 
     Bytes shared_bytes() const { return kernel_.shared_bytes; }
 
-    void warn(const std::string& warning);
+    void warn(const Warning& warning);
     u64 add_fault(FaultKind kind, std::string message);
 
     /// A branch's `immediate` is the number of a label until `finish`.

@@ -146,9 +146,10 @@ void decode_match(Builder& b) {
         for_word(type, []<class T>(T) -> Handler { return vectorised<run_match<T>>(); });
     const auto match = b.require_one<Match>({"any", "all"});
     if (match == Match::any) {
-        b.listing().warn(
-            "`match.any` is timed as if the lanes agreed: on an H100, each further value holds the "
-            "SM for about 2 cycles");
+        b.listing().warn({"match_any",
+                          "`match.any` is timed as if the lanes agreed: on an H100, each further "
+                          "value holds the "
+                          "SM for about 2 cycles"});
     }
     b.compute(Computation{handler, cost::shuffle(2)}.with(match),
               result_and_predicate(b, Type::b32), {b.source(1, type), member_mask(b, 2)});

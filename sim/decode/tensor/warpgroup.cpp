@@ -141,7 +141,8 @@ void decode_warpgroup_product(Builder& b) {
     if (b.has("sp")) unsupported("sparse products are not supported");
     WarpgroupProduct(b).emit();
     b.listing().warn(
-        "wgmma is timed at the rate of mma, and its reads of shared memory are not counted");
+        {"wgmma",
+         "wgmma is timed at the rate of mma, and its reads of shared memory are not counted"});
 }
 
 }  // namespace warpcost::isa

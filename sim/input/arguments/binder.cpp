@@ -220,7 +220,7 @@ void ArgumentBinder::assign_described(const ArgumentPlace& place, const yaml::No
         description.fail(fmt::format("`{}` has room for {} bytes, not {}", place.name,
                                      place.type->size.value, size.value));
     }
-    if (described.warning) launch_.warnings.push_back(*described.warning);
+    if (described.warning) launch_.warnings.push_back({"type_mismatch", *described.warning});
     if (place.slot.holder && size == launch_.buffers[*place.slot.holder].size) {
         launch_.buffers[*place.slot.holder].contents = described.buffer.contents;
         launch_.buffers[*place.slot.holder].type = described.buffer.type;
@@ -286,9 +286,10 @@ void ArgumentBinder::leave_out(const ArgumentPlace& place) {
         for (Count k = 0; k < type.count; ++k) leave_out(element_of(place, k));
     } else if (place.is_listed && is_read(place) && !is_floating(type.first_element())) {
         launch_.warnings.push_back(
-            fmt::format("`{0}` was given no contents, so it holds zeros; fill it with --arg "
-                        "{0}=@file.npy or a list",
-                        place.name));
+            {"contents_assumed",
+             fmt::format("`{0}` was given no contents, so it holds zeros; fill it with --arg "
+                         "{0}=@file.npy or a list",
+                         place.name)});
     }
 }
 
@@ -319,10 +320,12 @@ void ArgumentBinder::leave_out_pointer(const ArgumentPlace& place) {
     for (Count k = 0; k < invented_rows; ++k)
         point({array.slot.holder, target->size * k}, rows,
               static_cast<std::int64_t>(k) * row_spacing);
-    launch_.warnings.push_back(fmt::format(
-        "`{0}` is an array of pointers and was given none, so each points to an aligned array of "
-        "its own; to set them, use --arg '{0}={{count: 8, each: {{count: 1024}}}}'",
-        place.name));
+    launch_.warnings.push_back(
+        {"pointers_assumed",
+         fmt::format("`{0}` is an array of pointers and was given none, so each points to an "
+                     "aligned array of "
+                     "its own; to set them, use --arg '{0}={{count: 8, each: {{count: 1024}}}}'",
+                     place.name)});
 }
 
 std::size_t ArgumentBinder::make_buffer(const ArgumentPlace& pointer, const yaml::Node& value) {
@@ -352,7 +355,7 @@ std::size_t ArgumentBinder::make_buffer(const ArgumentPlace& pointer, const yaml
         return *array.slot.holder;
     }
     DescribedBuffer described = describe_buffer(description, *target, pointer.name);
-    if (described.warning) launch_.warnings.push_back(*described.warning);
+    if (described.warning) launch_.warnings.push_back({"type_mismatch", *described.warning});
     const DataType* bytes = types_.add({.size = described.buffer.size});
     const std::size_t index = add_buffer(launch_, std::move(described.buffer));
     assign_inner_pointers({{index, Bytes()}, bytes, pointer.name}, description);

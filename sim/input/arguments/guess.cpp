@@ -44,9 +44,10 @@ public:
         }
         choose_shared();
         if (launch_.sizes_guessed && kernel_.has_main) {
-            launch_.warnings.emplace_back(
-                "this file has a main(), so `warpcost run` can take the real launches and data "
-                "from it, with no guesses");
+            launch_.warnings.push_back(
+                {"has_main",
+                 "this file has a main(), so `warpcost run` can take the real launches and data "
+                 "from it, with no guesses"});
         }
     }
 

@@ -91,10 +91,12 @@ private:
         if (is_for_a_neighbour && request_.scope != ArgumentScope::one_launch) return;
         if (is_compiled_away(argument)) {
             return launch_.warnings.push_back(
-                absence + "; it is taken as one that Triton compiled away for being 1");
+                {"argument_unused",
+                 absence + "; it is taken as one that Triton compiled away for being 1"});
         }
         if (was_typed && request_.scope == ArgumentScope::several_inputs) {
-            return launch_.warnings.push_back(absence + ", so that argument was not used");
+            return launch_.warnings.push_back(
+                {"argument_unused", absence + ", so that argument was not used"});
         }
         argument.fail(absence + hint_for(path.front()));
     }

@@ -128,10 +128,11 @@ void AssembledKernel::describe(Launch& launch) const {
     launch.machine_code = machine_code;
     if (spilled == Bytes{}) return;
     launch.warnings.push_back(
-        fmt::format("with {} registers, the assembler spills {} B of each thread to local memory: "
-                    "that traffic is not "
-                    "counted, and the kernel may be several times slower; allow it more registers",
-                    registers, spilled.value));
+        {"spills",
+         fmt::format("with {} registers, the assembler spills {} B of each thread to local memory: "
+                     "that traffic is not "
+                     "counted, and the kernel may be several times slower; allow it more registers",
+                     registers, spilled.value)});
 }
 
 std::optional<AssembledKernel> assemble(const std::string& ptx, const std::string& entry,

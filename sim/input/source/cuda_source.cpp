@@ -183,13 +183,15 @@ private:
         if (const auto made = assemble(source.module->text, entry, card.cc, options_.ptxas_flags))
             made->describe(launch);
         if (!mended_.repairs.empty()) {
-            launch.warnings.insert(launch.warnings.begin(),
-                                   fmt::format("{} looks pasted, and was repaired: {}", name_,
-                                               join(mended_.repairs, ", ")));
+            launch.warnings.insert(
+                launch.warnings.begin(),
+                {"paste_repaired", fmt::format("{} looks pasted, and was repaired: {}", name_,
+                                               join(mended_.repairs, ", "))});
         }
         for (std::string& warning : deleted_loads(kernel, source.unoptimised))
-            launch.warnings.push_back(std::move(warning));
-        if (const auto warning = architecture_warning(card)) launch.warnings.push_back(*warning);
+            launch.warnings.push_back({"load_deleted", std::move(warning)});
+        if (const auto warning = architecture_warning(card))
+            launch.warnings.push_back({"newer_compiler", *warning});
         return kernel;
     }
 

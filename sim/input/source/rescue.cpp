@@ -136,8 +136,9 @@ private:
                                 [&](const Declaration& text) { return errors_in(text).empty(); }))
             return false;
         for (const Declaration& text : prose) erase_declaration(result_.job.text, text);
-        result_.warnings.push_back(fmt::format(
-            "text that is not code was left out, from line {} on", prose.front().first_line));
+        result_.warnings.push_back(
+            {"text_left_out", fmt::format("text that is not code was left out, from line {} on",
+                                          prose.front().first_line)});
         return true;
     }
 
@@ -209,13 +210,16 @@ private:
     void write_warnings() {
         const auto warn = [&](const std::vector<std::string>& items,
                               fmt::format_string<std::string> format) {
-            if (!items.empty()) result_.warnings.push_back(fmt::format(format, join(items, ", ")));
+            if (!items.empty())
+                result_.warnings.push_back(
+                    {"source_changed", fmt::format(format, join(items, ", "))});
         };
         std::vector<std::string> missing = result_.compilation.missing_headers;
         if (std::erase_if(missing, is_pytorch_header) > 0) {
-            result_.warnings.emplace_back(
-                "PyTorch's headers were not found, so stand-ins for its half types and accessors "
-                "were used");
+            result_.warnings.push_back(
+                {"pytorch_stubs",
+                 "PyTorch's headers were not found, so stand-ins for its half types and accessors "
+                 "were used"});
         }
         std::erase_if(added_, is_pytorch_header);
         std::set<std::pair<int, int>> ranges;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/warning.hpp"
 #include "sim/input/compiler/compile.hpp"
 
 namespace warpcost {
@@ -11,7 +12,7 @@ namespace warpcost {
 struct RescuedSource {
     CompileJob job;  ///< As it compiled in the end.
     Compilation compilation;
-    std::vector<std::string> warnings;                  ///< Of all that was added or left out.
+    std::vector<Warning> warnings;                      ///< Of all that was added or left out.
     std::map<std::string, std::string> broken_kernels;  ///< Those left out, with their errors.
 };
 

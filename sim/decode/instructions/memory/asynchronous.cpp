@@ -269,7 +269,8 @@ void decode_cp_async_bulk(Builder& b) {
     }
     b.listing().bind(skipped);
     b.listing().warn(
-        "cp.async.bulk moves its data, but the counts and the time leave out its traffic");
+        {"bulk_copy",
+         "cp.async.bulk moves its data, but the counts and the time leave out its traffic"});
 }
 
 void decode_bulk_bookkeeping(Builder& b) {

@@ -118,8 +118,9 @@ public:
         memory_.atomic = which_;
         if (memory_.adds_floats && memory_.element_bytes == 2) {
             b.listing().warn(
-                "an atomic on one 16-bit number is costed as one update, but the assembler may "
-                "make a loop of it that takes 2 to 5 times as long; update pairs where you can");
+                {"half_atomic",
+                 "an atomic on one 16-bit number is costed as one update, but the assembler may "
+                 "make a loop of it that takes 2 to 5 times as long; update pairs where you can"});
         }
     }
 
