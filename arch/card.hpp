@@ -78,11 +78,13 @@ struct Dram {
     unsigned plain_partitions = 0;
 };
 
-/// How far predicted times were from measured ones on this card.
+/// How far predicted times were from measured ones on this card, on kernels that no fit has seen.
 struct Validation {
     unsigned cases = 0;
     double mean_time_error = 0;  ///< As a fraction.
     std::string method;
+    /// The same where the schedule is estimated from PTX, if that has been measured.
+    std::optional<double> mean_time_error_without_ptxas;
 };
 
 enum class Basis { documented, measured, fitted, assumed };

@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::uint64_t card_format = 1;
 constexpr std::string_view root_file = "common";
+constexpr std::string_view error_without_ptxas_key = "mean_time_error_without_ptxas";
 constexpr std::array all_bases{Basis::documented, Basis::measured, Basis::fitted, Basis::assumed};
 
 /// Keys that say how a file fits in with the others, and are not a part of the card.
@@ -154,7 +155,12 @@ Validation read_validation(const yaml::Node& section) {
     const std::vector<Field> fields = fields_of(validation);
     std::vector<std::string> keys(fields.size());
     std::ranges::transform(fields, keys.begin(), [](auto& field) { return last_part(field.key); });
+    keys.emplace_back(error_without_ptxas_key);
     section.allow_only(keys);
+    if (const yaml::Node* error = section.find(error_without_ptxas_key)) {
+        if (error->number() < 0) error->fail("must not be negative");
+        validation.mean_time_error_without_ptxas = error->number();
+    }
     for (const Field& field : fields) {
         const yaml::Node& node = section.at(last_part(field.key));
         const std::string& text = node.text();
@@ -241,6 +247,10 @@ std::string to_yaml(const Card& card) {
             text += fmt::format(" ({}, {})", name_of(known->second.basis), known->second.source);
         }
         out += fmt::format("{}{}: {}\n", section.empty() ? "" : "  ", name, card_scalar(text));
+    }
+    if (card.validation && card.validation->mean_time_error_without_ptxas) {
+        out += fmt::format("  {}: {}\n", error_without_ptxas_key,
+                           *card.validation->mean_time_error_without_ptxas);
     }
     return out;
 }

@@ -55,13 +55,14 @@ TEST_CASE("awkward names and sources survive a file") {
     Card card = find_card("t4");
     card.name = "Lab: #2 \"spare\" (old)";
     card.provenance["sms"] = {Basis::fitted, "probe: (a), b # c"};
-    card.validation = Validation{12, 0.08, "mean error (cold)"};
+    card.validation = Validation{12, 0.08, "mean error (cold)", 0.11};
     const TemporaryFolder folder;
     write_file(folder.path() / "lab.yaml", to_yaml(card));
     const Card again = find_card((folder.path() / "lab.yaml").string());
     CHECK(again.name == card.name);
     CHECK(again.provenance.at("sms").source == "probe: (a), b # c");
     CHECK(again.validation.value_or(Validation{}).method == "mean error (cold)");
+    CHECK(again.validation.value_or(Validation{}).mean_time_error_without_ptxas == 0.11);
 }
 
 TEST_CASE("mistakes in a file are located and explained") {
