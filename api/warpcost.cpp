@@ -84,6 +84,11 @@ Prediction published(const Result& result) {
                           .counters = result.counters,
                           .assumptions = result.assumptions,
                           .warnings = texts_of(result.warnings)};
+    if (result.code) {
+        prediction.code = result.code->name;
+        prediction.code_reason = result.code->reason;
+    }
+    prediction.no_time_reason = result.no_time_reason;
     if (result.timing) {
         prediction.time_us = in_microseconds(result.timing->time);
         prediction.bandwidth_gbps = in_gigabytes_per_second(result.timing->bandwidth);

@@ -72,7 +72,7 @@ struct Prediction {
     std::string gpu;
     bool exact = false;  ///< If not, the launch was sampled.
 
-    /// These three are empty if the launch's sizes had to be guessed.
+    /// These three are empty if there is a `no_time_reason`.
     std::optional<double> time_us;
     std::optional<double> bandwidth_gbps;
     std::string limiter;
@@ -82,6 +82,10 @@ struct Prediction {
     std::vector<std::string> advice;       ///< Each a finding and its fix, the largest gain first.
     std::vector<std::string> assumptions;  ///< What was guessed, as the options that would say so.
     std::vector<std::string> warnings;
+
+    std::string code;         ///< What the model executed: "ptx" or "sass".
+    std::string code_reason;  ///< Why it was PTX.
+    std::string no_time_reason;
 };
 
 /// Its message says what went wrong, where, and what to do instead.

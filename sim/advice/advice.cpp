@@ -102,20 +102,20 @@ private:
 }  // namespace
 
 std::vector<Advice> advise(const Totals& totals, const Launch& launch, const Card& card,
-                           const SimulationOptions& options) {
+                           const SimulationOptions& options, bool is_timed) {
     Inquiry inquiry(totals, launch, card, options.limits);
-    for (const auto find :
-         {find_hot_atomics, find_thread_patterns, find_layout_patterns, find_lane_patterns,
-          find_bank_conflicts, find_misplaced_arrays, find_launch_patterns}) {
+    for (const auto find : {find_hot_atomics, find_thread_patterns, find_layout_patterns,
+                            find_lane_patterns, find_bank_conflicts, find_misplaced_arrays}) {
         find(inquiry);
     }
+    if (is_timed) find_launch_patterns(inquiry);
 
     Trials trials(inquiry, options);
     std::vector<Advice> advice;
     for (Proposal& proposal : inquiry.proposals()) {
         if (advice.size() == most_proposals) break;
         try {
-            if (!launch.sizes_guessed) trials.check(proposal);
+            if (is_timed) trials.check(proposal);
         } catch (const KernelFault&) {
             continue;  // The trial's sample met a fault that the report's did not. No check, no
                        // advice.

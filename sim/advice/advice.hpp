@@ -56,7 +56,7 @@ struct Advice {
     std::string why;  ///< "threadIdx.x runs along the warp and steps `out` by 4096 elements"
     std::string fix;  ///< "pad `tile` to [32][33]"
 
-    /// Both are empty while the launch's sizes are guessed.
+    /// Both are empty if the launch has no time.
     std::optional<Seconds> time_after;
     std::optional<double> speedup;
 
@@ -68,6 +68,6 @@ struct Advice {
 /// The changes that `totals` call for, the largest gain first. `options` are those that the launch
 /// was simulated with. A kernel with nothing to mend gets no advice, and costs no simulation.
 std::vector<Advice> advise(const Totals& totals, const Launch& launch, const Card& card,
-                           const SimulationOptions& options);
+                           const SimulationOptions& options, bool is_timed);
 
 }  // namespace warpcost

@@ -52,6 +52,7 @@ public:
         }
         totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(),
                                program_.warnings.end());
+        totals.follows_sass = !program_.scripts.empty();
         totals.demand.warm = options_.warm ? 1 : 0;
         return totals;
     }

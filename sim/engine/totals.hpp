@@ -34,6 +34,7 @@ struct Totals {
     Count ptx_warp_instructions = 0;
     Occupancy occupancy;
     Demand demand;
+    bool follows_sass = false;  ///< Whether the schedule was read from the machine code.
     bool exact = true;
     double simulated_share = 1;  ///< Of the launch's instructions.
     std::vector<Warning> warnings;

@@ -8,6 +8,7 @@
 
 #include "base/dim3.hpp"
 #include "base/warning.hpp"
+#include "sim/launch/assembly.hpp"
 #include "sim/launch/buffer.hpp"
 #include "sim/launch/texture.hpp"
 #include "sim/ptx/module.hpp"
@@ -42,7 +43,11 @@ struct Launch {
     std::optional<unsigned> registers;  ///< Per thread, where known.
     std::optional<Bytes> stack_frame;   ///< The local memory that the assembler gives each thread.
     std::shared_ptr<const sass::Kernel> machine_code;  ///< What the assembler made, where known.
-    std::optional<bool> l1;  ///< Whether plain global loads are cached; else the card's way.
+    std::shared_ptr<const Cubin> cubin;                ///< Null unless ptxas assembled the kernel.
+    PtxCause ptx_cause = PtxCause::formula;            ///< Only a formula is never shown to ptxas.
+    std::string ptxas_refusal;
+    bool spills_weigh = false;  ///< Its spills, which are not counted, are many or in a loop.
+    std::optional<bool> l1;     ///< Whether plain global loads are cached; else the card's way.
 
     std::vector<std::byte> parameters;  ///< Laid out by ptx::parameter_offsets.
     std::vector<Buffer> buffers;        ///< With every global and constant variable of the module.

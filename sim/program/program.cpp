@@ -72,7 +72,7 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
     if (launch.stack_frame == Bytes{}) promote_local_arrays(graph);
     fuse_machine_costs(graph);
     predicate_short_branches(graph);
-    if (launch.registers) {  // Else no assembler has seen it.
+    if (launch.cubin) {  // These imitate ptxas.
         hide_repeated_shared_loads(graph);
         widen_shared_accesses(graph);
     }

@@ -83,7 +83,8 @@ struct Function {
     std::map<std::string, std::vector<std::string>> branch_targets;
     std::optional<Dim3> required_block;
     std::optional<Dim3> largest_block;
-    Dim3 cluster;  ///< In blocks.
+    std::optional<Dim3> cluster;  ///< In blocks.
+    bool needs_cluster = false;   ///< Every launch must state a cluster, unless `cluster` does.
 };
 
 struct Module {

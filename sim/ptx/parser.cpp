@@ -109,6 +109,7 @@ private:
             lexer_.skip_past(";");
             return;
         }
+        if (directive == "explicitcluster") function.needs_cluster = true;
         if (!lexer_.at(Token::Kind::number)) return;
         Dim3 extent;
         for (std::uint32_t* number : {&extent.x, &extent.y, &extent.z}) {

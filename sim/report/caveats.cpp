@@ -99,12 +99,52 @@ void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
     }
 }
 
+std::string reason_for(PtxCause cause, const Launch& launch) {
+    switch (cause) {
+        case PtxCause::sass_schedule:
+            return "its schedule is read from ptxas's machine code for " + launch.cubin->target;
+        case PtxCause::estimated_schedule:
+            return "ptxas's machine code could not be matched to it, so its schedule is estimated";
+        case PtxCause::formula: return "a formula is not assembled, so its schedule is estimated";
+        case PtxCause::old_card:
+            return "ptxas makes no machine code for a card below cc 7.5, so its schedule is "
+                   "estimated";
+        case PtxCause::no_ptxas: return "no ptxas was found, so its schedule is estimated";
+        case PtxCause::ptxas_refused: break;
+    }
+    return fmt::format("ptxas refused it ({}), so its schedule is estimated", launch.ptxas_refusal);
+}
+
+void warn_of_missing_machine_code(Result& result, const Launch& launch) {
+    const bool was_refused = launch.ptx_cause == PtxCause::ptxas_refused;
+    if (!was_refused && launch.ptx_cause != PtxCause::no_ptxas) return;
+    result.warnings.push_back(
+        {std::string(name_of(launch.ptx_cause)),
+         fmt::format("{}: registers, spills and the order of instructions are not known, and the "
+                     "time may be a few times too low; {}",
+                     was_refused ? "ptxas refused the PTX (" + launch.ptxas_refusal + ')'
+                                 : "no ptxas was found",
+                     was_refused ? "a newer CUDA toolkit may read it"
+                                 : "install the CUDA toolkit, or put a ptxas on PATH")});
+}
+
 }  // namespace
+
+ExecutedCode executed_code(const Totals& totals, const Launch& launch) {
+    const PtxCause cause = totals.follows_sass ? PtxCause::sass_schedule : launch.ptx_cause;
+    return {"ptx", cause, reason_for(cause, launch)};
+}
+
+std::string why_no_time(const Totals& /*totals*/, const Launch& launch) {
+    if (launch.sizes_guessed) return "sizes are guessed";
+    return launch.spills_weigh ? "the traffic of spills is not counted" : "";
+}
 
 void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estimate,
                  const Launch& launch, const Card& card) {
     result.warnings = launch.warnings;
     result.warnings.insert(result.warnings.end(), totals.warnings.begin(), totals.warnings.end());
+    warn_of_missing_machine_code(result, launch);
     warn_beyond_card(result, totals, launch, card);
     warn_of_missing_atomics(result, totals, card);
     warn_of_large_constant_tables(result, totals, launch);

@@ -53,6 +53,7 @@ private:
     static ReportJson encode(Space space) { return std::string(name_of(space)); }
     static ReportJson encode(Operation operation) { return std::string(name_of(operation)); }
     static ReportJson encode(Pattern pattern) { return std::string(name_of(pattern)); }
+    static ReportJson encode(PtxCause cause) { return std::string(name_of(cause)); }
     static ReportJson encode(LaneMask lanes) {
         ReportJson list = ReportJson::array();
         for (const unsigned lane : lanes) list.push_back(lane);
@@ -142,6 +143,9 @@ private:
     }
     static void decode(const ReportJson& json, Pattern& pattern) {
         pattern = named(json, static_cast<Pattern>(pattern_names.size() - 1));
+    }
+    static void decode(const ReportJson& json, PtxCause& cause) {
+        cause = named(json, PtxCause::ptxas_refused);
     }
     static void decode(const ReportJson& json, LaneMask& lanes) {
         for (const ReportJson& lane : json)

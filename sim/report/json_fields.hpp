@@ -190,6 +190,16 @@ void json_fields(Io& io, std::optional<PredictedTime>& timing) {
     if (known.time.value > 0 && !known.limits.empty()) timing = known;
 }
 
+/// Its keys lie among those of the result, and are null if no code was executed.
+template <class Io>
+void json_fields(Io& io, std::optional<ExecutedCode>& code) {
+    ExecutedCode known = code.value_or(ExecutedCode{});
+    io.or_null("code", known.name, code.has_value());
+    io.or_null("code_reason", known.reason, known.ptx_cause.has_value());
+    io("code_cause", known.ptx_cause);
+    if (!known.name.empty()) code = known;
+}
+
 /// Two lists in one order, among the keys of the result. Older reports have no codes.
 template <class Io>
 void json_fields(Io& io, std::vector<Warning>& warnings) {
@@ -213,7 +223,9 @@ void json_fields(Io& io, Result& result) {
     io.if_present("error", result.error);
     io("exact", result.exact);
     io("simulated_share", result.simulated_share);
+    json_fields(io, result.code);
     json_fields(io, result.timing);
+    io.or_null("no_time_reason", result.no_time_reason, !result.no_time_reason.empty());
     io("card", result.card);
     io("launch", result.launch);
     io("assumptions", result.assumptions);

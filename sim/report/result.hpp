@@ -101,6 +101,13 @@ struct SourceLineText {
     std::string text;
 };
 
+/// The code that the model executed.
+struct ExecutedCode {
+    std::string name;                   ///< "ptx" or "sass".
+    std::optional<PtxCause> ptx_cause;  ///< Why it was PTX.
+    std::string reason;                 ///< The same in words.
+};
+
 /// One launch on one card.
 struct Result {
     std::string case_name;
@@ -113,7 +120,9 @@ struct Result {
     std::vector<std::string> assumptions;  ///< What was guessed, as the flags that would say so.
     bool exact = true;
     double simulated_share = 1;
-    std::optional<PredictedTime> timing;    ///< None while sizes are guessed.
+    std::optional<ExecutedCode> code;  ///< None for a list of addresses.
+    std::optional<PredictedTime> timing;
+    std::string no_time_reason;             ///< Why there is none: "sizes are guessed".
     std::map<std::string, Count> counters;  ///< Under the names of docs/reports.md.
     std::vector<Site> sites;                ///< In the order of the source.
     std::vector<Advice> advice;             ///< The largest gain first.

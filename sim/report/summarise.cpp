@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text/text.hpp"
 #include "sim/report/caveats.hpp"
@@ -101,7 +102,9 @@ Result summarise(const Totals& totals, const Launch& launch, const Card& card,
                   .launch = launch_summary(totals, launch, card, options.warm),
                   .assumptions = launch.assumptions,
                   .exact = totals.exact,
-                  .simulated_share = totals.simulated_share};
+                  .simulated_share = totals.simulated_share,
+                  .code = executed_code(totals, launch),
+                  .no_time_reason = why_no_time(totals, launch)};
     const Coalescer coalescer(card, launch.l1);
     for (const SiteTotals& site : totals.sites) {
         result.sites.push_back(site_from(site, launch, coalescer));
@@ -111,15 +114,17 @@ Result summarise(const Totals& totals, const Launch& launch, const Card& card,
     }
     if (extras.warps) result.listing = listing_around(result.sites, launch);
     result.counters = counters_of(result, totals.ptx_warp_instructions);
+    result.counters["warp_instructions"] = std::llround(totals.demand.instructions);
     result.profiler = profiler_metrics(result, card);
 
     const TimeEstimate estimate = estimate_time(totals.demand, card);
-    if (!launch.sizes_guessed) {
+    if (result.no_time_reason.empty()) {
         const Bytes useful(result.total(Space::global).cost.useful_bytes);
         result.timing = timing_from(estimate, useful, card);
     }
     add_caveats(result, totals, estimate, launch, card);
-    if (extras.advice) result.advice = advise(totals, launch, card, options);
+    if (extras.advice)
+        result.advice = advise(totals, launch, card, options, result.timing.has_value());
     return result;
 }
 

@@ -73,6 +73,7 @@ Instruction decode(std::uint64_t low, std::uint64_t high, std::int64_t position,
     });
     Instruction instruction{.unit = known == opcode_units.end() ? Unit::other : known->unit,
                             .is_guarded = bits_of(low, 12, 4) != always,
+                            .is_local = opcode == 0x183 || opcode == 0x187,
                             .stall = static_cast<std::uint8_t>(bits_of(high, 41, 4)),
                             .awaited = static_cast<std::uint8_t>(bits_of(high, 52, 6))};
     if (const unsigned scoreboard = bits_of(high, 46, 3); scoreboard < scoreboard_count)

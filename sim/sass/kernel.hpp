@@ -34,6 +34,7 @@ inline constexpr unsigned scoreboard_count = 6;
 struct Instruction {
     Unit unit = Unit::other;
     bool is_guarded = false;
+    bool is_local = false;     ///< LDL or STL.
     std::uint8_t stall = 0;    ///< Cycles until the warp's next instruction may issue.
     std::uint8_t awaited = 0;  ///< A mask of the scoreboards that it waits for.
     std::optional<std::uint8_t> scoreboard;  ///< That counts its result.

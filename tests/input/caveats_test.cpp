@@ -12,7 +12,7 @@ TEST_CASE("what the model leaves out of a kernel's time is said" * needs_nvcc())
     CHECK_MENTIONS(warnings_of("wide_table"), "the first constant cache");
     CHECK_MENTIONS(warnings_of("matching"), "`match.any` is timed as if the lanes agreed");
     CHECK_MENTIONS(warnings_of("half_sum"), "one 16-bit number");
-    CHECK_MENTIONS(warnings_of("spilling"), "with 32 registers, the assembler spills");
+    CHECK_MENTIONS(warnings_of("spilling"), "with 32 registers, ptxas spills");
     CHECK(warnings_of("narrow_table").empty());
 }
 

@@ -1,6 +1,6 @@
 #include "base/text/text.hpp"
 #include "sim/exec/fault.hpp"
-#include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/compiler/ptxas.hpp"
 #include "tests/input/launches.hpp"
 
 namespace warpcost::testing {
@@ -125,12 +125,12 @@ TEST_CASE("a strided copy is as short as nvcc's") {
 TEST_CASE("ptxas accepts a formula of any type" * needs_nvcc()) {
     for (const char* type :
          {"char2", "ushort4", "half", "half2", "bf16", "int", "float3", "long", "double4"}) {
-        const Launch launch =
+        Launch launch =
             launch_of(one_warp("a[i-3]; b[i] = 2; if (c[i].x > 1) d[idx[i]] += i < 3 ? c[i/3] / 2 "
                                ": e[i << lane] * 0.5",
                                {}, type));
-        CHECK_MESSAGE(assemble(launch.module->text, launch.entry, {9, 0}).has_value(),
-                      launch.module->text);
+        assemble(launch, launch.module->text, {9, 0});
+        CHECK_MESSAGE(launch.cubin, launch.ptxas_refusal);
     }
 }
 

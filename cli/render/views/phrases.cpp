@@ -97,6 +97,10 @@ std::string launch_phrase(const Result& result) {
     return join(parts, ", ");
 }
 
+std::string code_phrase(const ExecutedCode& code) {
+    return code.ptx_cause ? "PTX; " + code.reason : "SASS";
+}
+
 std::string access_phrase(const Site& site) {
     const bool says_space = site.space != Space::global && site.buffer != name_of(site.space);
     return site.name() + (says_space ? fmt::format(" ({})", name_of(site.space)) : "");

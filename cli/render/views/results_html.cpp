@@ -21,7 +21,8 @@ std::string key_figures(const Result& result) {
     const std::string used = key_figure(used_share(result.total(Space::global).cost),
                                         "of the global bytes moved are used");
     if (!result.timing) {
-        return container("div", key_figure("no time", "while sizes are guessed") + used, "figures");
+        return container("div", key_figure("no time", "while " + result.no_time_reason) + used,
+                         "figures");
     }
     const PredictedTime& timing = *result.timing;
     return container("div",
@@ -117,6 +118,7 @@ std::string notes_html(std::span<const Result> results) {
 std::string result_html(const Result& result) {
     if (result.error) return element("p", "It cannot run: " + *result.error, "finding");
     std::string html = element("p", launch_phrase(result), "faint");
+    if (result.code) html += element("p", "Code: " + code_phrase(*result.code), "faint");
     if (!result.assumptions.empty()) {
         html += element("p", "Assumed: " + join(result.assumptions, " "), "finding");
     }

@@ -14,7 +14,7 @@ namespace warpcost::cli {
 namespace {
 
 std::string headline_text(const Result& result, const Ink& ink) {
-    if (!result.timing) return "  no time is given while sizes are guessed\n";
+    if (!result.timing) return "  no time is given while " + result.no_time_reason + '\n';
     const PredictedTime& timing = *result.timing;
     const std::string answer =
         fmt::format("{}   {}   limited by {}", wording::duration(timing.time),
@@ -77,6 +77,7 @@ std::string result_text(const Result& result, const Ink& ink, const Shown& shown
         advice_text(result, ink, shown),
         to_text(traffic_table(result), ink),
         result.timing ? limits_text(*result.timing, ink) : "",
+        result.code ? wrapped(ink(Tone::faint, "code: "), code_phrase(*result.code)) : "",
         shown.profiler ? profiler_text(result, ink) : "",
         labelled_lines(ink(Tone::faint, "note: "), notes_of({&result, 1})),
     });

@@ -138,7 +138,7 @@ void find_few_loads_in_flight(Inquiry& inquiry) {
 }  // namespace
 
 void find_launch_patterns(Inquiry& inquiry) {
-    if (inquiry.launch.sizes_guessed || inquiry.totals.sites.empty()) return;
+    if (inquiry.totals.sites.empty()) return;
     find_small_launch(inquiry);
     find_small_blocks(inquiry);
     find_few_loads_in_flight(inquiry);

@@ -145,7 +145,7 @@ void Reading::emit(Emitter& out, Operand to) const {
 }
 
 void require_lone_block(const Builder& b) {
-    if (b.launch().kernel().cluster.volume() > 1) {
+    if (b.launch().kernel().cluster.value_or(Dim3{}).volume() > 1) {
         unsupported("clusters of more than one block are not modelled");
     }
 }

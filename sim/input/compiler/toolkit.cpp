@@ -8,7 +8,6 @@
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
 #include "sim/input/compiler/cache.hpp"
-#include "sim/sass/kernel.hpp"
 
 namespace warpcost {
 namespace {
@@ -32,14 +31,6 @@ std::vector<fs::path> places_for_nvcc() {
     return places;
 }
 
-/// The number that follows `marker` in `text`.
-std::optional<int> number_after(std::string_view text, std::string_view marker) {
-    const std::size_t at = text.find(marker);
-    if (at == std::string_view::npos) return std::nullopt;
-    const std::string digits(text.substr(at + marker.size(), 6));
-    return static_cast<int>(std::strtol(digits.c_str(), nullptr, 10));
-}
-
 std::set<ComputeCapability> nvcc_architectures() {
     const std::string nvcc = require_nvcc();
     const std::vector<std::string> listing = cached({"architectures", nvcc, file_stamp(nvcc)}, [&] {
@@ -58,26 +49,6 @@ std::set<ComputeCapability> nvcc_architectures() {
             nvcc);
     }
     return known;
-}
-
-/// PTX for `sm_90a` and its like, or for a newer card, assembles only for its own target.
-std::string assembler_target(const std::string& ptx, ComputeCapability cc) {
-    const std::size_t at = ptx.find(".target sm_");
-    if (at == std::string::npos) return architecture_name(cc);
-    std::string own;
-    for (std::size_t k = ptx.find("sm_", at); is_name_character(ptx[k]); ++k) own += ptx[k];
-    const bool is_newer = number_after(own, "sm_") > cc.major * 10 + cc.minor;
-    return is_newer || !is_digit(own.back()) ? own : architecture_name(cc);
-}
-
-ToolOutput run_assembler(std::vector<std::string> command, const std::string& ptx) {
-    const TemporaryFolder folder;
-    write_file(folder.path() / "module.ptx", ptx);
-    command.insert(command.end(), {"-v", "-lineinfo", "module.ptx", "-o", "module.cubin"});
-    const ProcessResult result = run_process({.command = command, .folder = folder.path()});
-    return {.texts = {result.output + result.errors,
-                      result.status == 0 ? read_file(folder.path() / "module.cubin") : ""},
-            .is_repeatable = result.status == 0 || contains(result.errors, "module.ptx, line")};
 }
 
 }  // namespace
@@ -122,53 +93,11 @@ std::optional<std::string> architecture_warning(const Card& card) {
         oldest.major, oldest.minor, architecture_name(oldest));
 }
 
-void AssembledKernel::describe(Launch& launch) const {
-    launch.registers = registers;
-    launch.stack_frame = stack_frame;
-    launch.machine_code = machine_code;
-    if (spilled == Bytes{}) return;
-    launch.warnings.push_back(
-        {"spills",
-         fmt::format("with {} registers, the assembler spills {} B of each thread to local memory: "
-                     "that traffic is not "
-                     "counted, and the kernel may be several times slower; allow it more registers",
-                     registers, spilled.value)});
-}
-
-std::optional<AssembledKernel> assemble(const std::string& ptx, const std::string& entry,
-                                        ComputeCapability card,
-                                        const std::vector<std::string>& ptxas_flags) {
-    const std::optional<fs::path> nvcc = find_nvcc();
-    if (!nvcc) return std::nullopt;
-    fs::path ptxas = nvcc->parent_path() / "ptxas";
-    if (!is_executable(ptxas)) ptxas = find_program("ptxas").value_or("");
-    if (ptxas.empty() || nearest_architecture(card) > card) return std::nullopt;
-
-    const std::string target = assembler_target(ptx, nearest_architecture(card));
-    std::vector<std::string> command{ptxas, "-arch=" + target, "--entry=" + entry};
-    command.insert(command.end(), ptxas_flags.begin(), ptxas_flags.end());
-    const std::vector<std::string> output =
-        cached({"cubin", join(command, " "), file_stamp(ptxas), ptx},
-               [&] { return run_assembler(command, ptx); });
-    const std::string_view log = output.at(0);
-    const std::size_t start = log.find("Compiling entry function '" + entry + "'");
-    if (start == std::string_view::npos) return std::nullopt;
-
-    AssembledKernel kernel;
-    for (const std::string_view line : split(log.substr(start), '\n')) {
-        if (contains(line, "bytes stack frame")) {
-            kernel.stack_frame = Bytes(number_after(line, "    ").value_or(1));
-            kernel.spilled = Bytes(number_after(line, "stack frame, ").value_or(0));
-        }
-        const std::optional<int> registers = number_after(line, ": Used ");
-        if (!registers) continue;
-        kernel.registers = *registers;
-        const int major = number_after(target, "sm_").value_or(0) / 10;
-        if (auto code = major >= 7 ? sass::read_kernel(output.at(1), entry, major) : std::nullopt)
-            kernel.machine_code = std::make_shared<const sass::Kernel>(std::move(*code));
-        return kernel;
-    }
-    return std::nullopt;
+std::optional<int> number_after(std::string_view text, std::string_view marker) {
+    const std::size_t at = text.find(marker);
+    if (at == std::string_view::npos) return std::nullopt;
+    const std::string digits(text.substr(at + marker.size(), 6));
+    return static_cast<int>(std::strtol(digits.c_str(), nullptr, 10));
 }
 
 }  // namespace warpcost

@@ -3,10 +3,9 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "arch/card.hpp"
-#include "sim/launch/launch.hpp"
 
 namespace warpcost {
 
@@ -25,19 +24,7 @@ std::string architecture_name(ComputeCapability cc);  ///< "sm_75"
 /// What to tell the user if the card is older than anything that nvcc compiles for.
 std::optional<std::string> architecture_warning(const Card& card);
 
-/// What ptxas makes of one kernel.
-struct AssembledKernel {
-    unsigned registers = 0;
-    std::optional<Bytes> stack_frame;
-    Bytes spilled;  ///< Stored by each thread, if each such instruction runs once.
-    std::shared_ptr<const sass::Kernel> machine_code;  ///< Null if it cannot be read.
-
-    void describe(Launch& launch) const;
-};
-
-/// Nothing if there is no ptxas, the card is older than it knows, or it refuses the PTX.
-std::optional<AssembledKernel> assemble(const std::string& ptx, const std::string& entry,
-                                        ComputeCapability card,
-                                        const std::vector<std::string>& ptxas_flags = {});
+/// The number that follows `marker` in what a tool printed.
+std::optional<int> number_after(std::string_view text, std::string_view marker);
 
 }  // namespace warpcost

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
+#include "sim/input/compiler/ptxas.hpp"
 #include "sim/input/compiler/toolkit.hpp"
 #include "sim/input/source/cpp_text.hpp"
 #include "sim/input/source/deleted_loads.hpp"
@@ -180,8 +181,7 @@ private:
                 launch.sources[key] = {name_, mended_.text};
         }
         launch.warnings = source.rescued.warnings;
-        if (const auto made = assemble(source.module->text, entry, card.cc, options_.ptxas_flags))
-            made->describe(launch);
+        assemble(launch, source.module->text, card.cc, options_.ptxas_flags);
         if (!mended_.repairs.empty()) {
             launch.warnings.insert(
                 launch.warnings.begin(),

@@ -1,4 +1,4 @@
-#include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/compiler/ptxas.hpp"
 #include "sim/input/source/kernel_source.hpp"
 #include "sim/input/source/source_files.hpp"
 #include "sim/input/source/triton.hpp"
@@ -40,8 +40,7 @@ public:
         SourceKernel kernel = describe_kernel(module_, *matches.front(), debug_);
         kernel.is_from_ptx = true;
         kernel.start.sources = read_sources(*module_, path_.parent_path());
-        if (const auto made = assemble(module_->text, kernel.start.entry, card.cc))
-            made->describe(kernel.start);
+        assemble(kernel.start, module_->text, card.cc);
         add_triton_metadata(path_, kernel);
         return kernel;
     }

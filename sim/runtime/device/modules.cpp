@@ -7,7 +7,7 @@
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
 #include "sim/decode/decode.hpp"
-#include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/compiler/ptxas.hpp"
 #include "sim/input/source/source_files.hpp"
 #include "sim/launch/allocation.hpp"
 #include "sim/launch/names.hpp"
@@ -41,17 +41,14 @@ void read_code(DeviceCode& code, ComputeCapability cc) {
     }
 }
 
-std::optional<AssembledKernel> assembled(const DeviceCode& code, const std::string& entry,
-                                         const RunSettings& settings) {
+void assemble_from(const DeviceCode& code, const RunSettings& settings, Launch& launch) {
     std::vector<std::string> flags = settings.ptxas_flags;
     const auto unit = std::ranges::find_if(code.unit_texts, [&](const std::string& text) {
-        return contains(text, ".entry " + entry + "(");
+        return contains(text, ".entry " + launch.entry + "(");
     });
     const bool is_linked = unit != code.unit_texts.end();
     if (is_linked) flags.emplace_back("--compile-only");
-    auto made = assemble(is_linked ? *unit : code.module->text, entry, settings.card.cc, flags);
-    if (made && is_linked) made->machine_code = nullptr;  // Its lines are those of one unit.
-    return made;
+    assemble(launch, is_linked ? *unit : code.module->text, settings.card.cc, flags);
 }
 
 Bytes constant_bytes_of(const ptx::Module& module) {
@@ -118,8 +115,7 @@ Kernel Modules::make_kernel(const void* stub, const Registry::Symbol& registered
                              .sources = code.sources},
                   .constant_bytes = constant_bytes_of(*code.module),
                   .architecture = architecture_of(*code.module)};
-    if (const auto made = assembled(code, registered.name, settings_))
-        made->describe(kernel.launch);
+    assemble_from(code, settings_, kernel.launch);
     const ptx::Function& function = kernel.launch.kernel();
     kernel.launch.parameters.resize(ptx::parameter_offsets(function).back().value);
     kernel.parameters = parameters_of(kernel.launch);
