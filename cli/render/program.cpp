@@ -26,13 +26,19 @@ Seconds total_time_of(const KernelProfiles& kernels) {
     return sum;
 }
 
+bool all_have_times(const KernelProfiles& kernels) {
+    return std::ranges::all_of(kernels,
+                               [](const auto& kernel) { return kernel.untimed_launches == 0; });
+}
+
 std::string program_headline(const KernelProfiles& kernels, const Report& by_launch) {
     if (kernels.empty()) return "no launch to report";
     const Result& first = by_launch.results.front();
-    return fmt::format("{} of {} on {}: {} in all",
-                       wording::counted(by_launch.results.size(), "launch"),
+    return fmt::format("{} of {} on {}: {}", wording::counted(by_launch.results.size(), "launch"),
                        wording::counted(kernels.size(), "kernel"), card_title(first.card),
-                       wording::duration(total_time_of(kernels)));
+                       all_have_times(kernels)
+                           ? wording::duration(total_time_of(kernels)) + " in all"
+                           : "no total, as not all have a time");
 }
 
 /// Library kernels have names of thousands of characters.
@@ -55,12 +61,14 @@ Table kernel_table(const KernelProfiles& kernels) {
     for (const auto& kernel : kernels) {
         const Site* worst = kernel.featured->costliest_site();
         const bool wastes = worst != nullptr && is_wasteful(*worst);
+        const bool is_timed = kernel.untimed_launches == 0;
         table.rows.push_back(
             {{short_kernel_name(kernel.featured->kernel, name_columns),
-              wording::grouped(kernel.launches), wording::duration(kernel.time),
-              wording::percent(kernel.time / total),
-              wording::duration(kernel.time / static_cast<double>(kernel.launches)),
-              wording::rate(kernel.useful_bytes / kernel.time),
+              wording::grouped(kernel.launches),
+              is_timed ? wording::duration(kernel.time) : "no time",
+              all_have_times(kernels) ? wording::percent(kernel.time / total) : "",
+              is_timed ? wording::duration(kernel.time / static_cast<double>(kernel.launches)) : "",
+              is_timed ? wording::rate(kernel.useful_bytes / kernel.time) : "",
               wastes ? wording::times(worst->excess()) + " ideal" : "ideal"},
              wastes ? Tone::bad : Tone::plain});
     }
@@ -90,6 +98,8 @@ std::string kernel_text(const runtime::KernelProfile& kernel, const Ink& ink) {
         heading +=
             fmt::format("  {}   {}   limited by {}\n", wording::duration(result.timing->time),
                         bandwidth_phrase(result), result.timing->limits.front().description);
+    } else {
+        heading += "  no time is given while " + result.no_time_reason + '\n';
     }
     return paragraphs({heading, costly_accesses_text(result, ink), advice_text(result, ink, {})});
 }
@@ -104,6 +114,8 @@ std::string new_warnings_text(const Result& result, std::set<std::string>& warne
 
 std::vector<std::string> program_notes(const KernelProfiles& kernels) {
     std::vector<std::string> notes{std::string(clocks_note)};
+    if (!all_have_times(kernels))
+        notes.emplace_back("for a kernel with no time, CUDA events left out what is not counted");
     Count sampled = 0;
     for (const auto& kernel : kernels) sampled += kernel.sampled_launches;
     if (sampled > 0) {

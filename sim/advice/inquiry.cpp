@@ -45,6 +45,7 @@ Inquiry::Inquiry(const Totals& simulated, const Launch& launched, const Card& on
     for (const SiteTotals& each : totals.sites) all += actual_weight(each.cost);
     for (std::size_t number = 0; number < totals.sites.size(); ++number) {
         const RequestCost& cost = site(number).cost;
+        if (site(number).costliest.access.hint == CacheHint::bulk) continue;
         if (excess_of(cost) >= least_excess && wasted_weight(cost) >= least_share_wasted * all) {
             unexplained_.push_back(number);
         }
@@ -85,7 +86,10 @@ SiteNumbers Inquiry::unexplained(Space space,
 SiteNumbers Inquiry::sites_in(Space space) const {
     SiteNumbers found(totals.sites.size());
     std::iota(found.begin(), found.end(), 0);
-    std::erase_if(found, [&](std::size_t number) { return site(number).space != space; });
+    std::erase_if(found, [&](std::size_t number) {
+        // What is advised of a warp's accesses does not hold for a copy engine's.
+        return site(number).space != space || site(number).costliest.access.hint == CacheHint::bulk;
+    });
     return found;
 }
 

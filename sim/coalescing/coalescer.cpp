@@ -37,6 +37,7 @@ bool Coalescer::is_cached_in_l1(Space space, CacheHint hint) const {
     if (space == Space::local) return l1_.caches_local && hint != CacheHint::bypass_l1;
     if (space != Space::global) return false;
     switch (hint) {
+        case CacheHint::bulk:
         case CacheHint::bypass_l1: return false;
         case CacheHint::cache_in_l1: return l1_.global_loads != GlobalCaching::never;
         case CacheHint::read_only: return l1_.has_read_only_path || caches_plain_loads_;

@@ -123,7 +123,8 @@ Handler direct_handler(const Step& step) {
 
 /// A load or a store whose registers are of its elements' own class.
 bool is_usual_access(const Step& step) {
-    if (step.action != Action::access || step.kind == Kind::atomic) return false;
+    if (step.action != Action::access || step.kind == Kind::atomic || step.memory.is_bulk())
+        return false;
     const unsigned bytes = step.memory.element_bytes;
     const auto suits = [&](Operand data) {
         return (data.kind == RegisterClass::wide) == (bytes == 8);

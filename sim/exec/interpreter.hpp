@@ -15,7 +15,7 @@ struct Unobserved {
     static void on_request(const Step& /*step*/, const Request& /*request*/) {}
     static void on_idle_access(const Step& /*step*/) {}
     /// An access that is checked but makes no request, as one to the kernel's parameters.
-    static void on_uncounted_access(const Step& /*step*/) {}
+    static void on_uncounted_access(const Step& /*step*/, const Request& /*request*/) {}
     /// True if it has dealt with the bundle's accesses, which are then skipped.
     static bool on_bundle(const Step& /*step*/, LaneMask /*active*/) { return false; }
     static bool on_wait(const Step& /*step*/) { return false; }
@@ -109,14 +109,36 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
     return static_cast<std::int64_t>(outside) >= 0 && (low_bits & (width - 1)) == 0;
 }
 
+/// Each lane's copy reaches memory as the requests of a whole warp would, in aligned pieces.
+template <class Observer>
+[[gnu::noinline]] void RunningWarp::access_in_bulk(const Step& step, LaneMask active,
+                                                   Observer& observer) {
+    const std::uint64_t width = step.memory.width();
+    const std::uint64_t piece = warp_size * width;
+    for (const unsigned lane : active) {
+        const BulkSpan span = bulk_span(step, lane);
+        Request request{.is_stepped = true, .target = span.buffer, .stride = width};
+        const std::uint64_t end = step.memory.is_hidden ? 0 : span.first + span.bytes;
+        for (request.base = span.first; request.base < end;) {
+            const std::uint64_t bytes = std::min(piece - request.base % piece, end - request.base);
+            request.lanes = LaneMask{~0U >> (warp_size - bytes / width)};
+            observer.on_request(step, request);
+            request.base += bytes;
+        }
+        if (step.evaluated && step.kind != Kind::load && span.bytes > 0)
+            write_in_bulk(step, lane, span);
+    }
+}
+
 template <class Observer>
 void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) {
+    if (step.memory.is_bulk()) return access_in_bulk(step, active, observer);
     Request request;
     observer.before_access(step, active);
     for (LaneMask left = active; left.any(); left &= ~request.lanes) {
         if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
         if (step.memory.is_hidden || request.space == Space::parameter) {
-            observer.on_uncounted_access(step);
+            observer.on_uncounted_access(step, request);
         } else {
             observer.on_request(step, request);
         }

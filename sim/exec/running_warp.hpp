@@ -51,6 +51,8 @@ private:
     LaneMask guarded_lanes(const Step& step);
     template <class Observer>
     void access(const Step& step, LaneMask active, Observer& observer);
+    template <class Observer>
+    void access_in_bulk(const Step& step, LaneMask active, Observer& observer);
     bool follow(const Step& jump, LaneMask taken);
     bool resolve_quickly(const Step& step, LaneMask lanes, Request& request);
 
@@ -73,6 +75,15 @@ private:
                                      : 0;
     }
     std::uint32_t buffer_of(const Request& request, unsigned lane) const;
+
+    // In bulk_copy.cpp.
+    struct BulkSpan {
+        std::uint64_t first = 0;
+        std::uint64_t bytes = 0;
+        std::uint32_t buffer = nowhere;
+    };
+    BulkSpan bulk_span(const Step& step, unsigned lane);
+    void write_in_bulk(const Step& step, unsigned lane, const BulkSpan& span);
 
     Grid* grid_;
     std::uint32_t pc_ = 0;

@@ -114,6 +114,8 @@ struct MemoryOperand {
     AtomicKind atomic = AtomicKind::add;
     AtomicUpdate update = nullptr;
 
+    /// Then inputs[1] is the size. A write's inputs[2] is the generic address of its source.
+    bool is_bulk() const { return hint == CacheHint::bulk; }
     unsigned width() const { return unsigned{element_bytes} * elements; }
 };
 

@@ -12,8 +12,8 @@ enum class Space : std::uint8_t { global, shared, local, constant, texture, para
 /// A reduction is an atomic whose result is unused.
 enum class Operation : std::uint8_t { load, store, atomic, reduction };
 
-/// What the instruction itself says about L1.
-enum class CacheHint : std::uint8_t { none, cache_in_l1, bypass_l1, read_only, streaming };
+/// What the instruction itself says about L1. `bulk` is a copy engine's access, which passes it by.
+enum class CacheHint : std::uint8_t { none, cache_in_l1, bypass_l1, read_only, streaming, bulk };
 
 /// How the lanes of an atomic that share an address could be served as one, on cards that do that.
 enum class Joining : std::uint8_t {

@@ -63,6 +63,7 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
         if (writes_memory(step)) idle_writes.push_back(&step);
         if (step.memory.is_hidden) return;
         slice.need(step.inputs[0]);
+        if (step.memory.is_bulk()) slice.need(step.inputs[1]);
         if (step.guard) slice.need(*step.guard);
     });
     slice.close([&](const Step& reader) {
@@ -112,7 +113,7 @@ void keep_steering(FlowGraph& graph, const Origins& origins) {
         if (step.action != Action::compute && step.action != Action::access) return;
         step.evaluated = slice.has(step);
         if (step.evaluated || step.action != Action::access) return;
-        step.inputs.resize(1);
+        step.inputs.resize(step.memory.is_bulk() ? 2 : 1);
         step.outputs.clear();
     });
     sweep_steps(graph, [](const Step& step) {

@@ -26,11 +26,11 @@ Bytes footprint_of(const Totals& totals, const Launch& launch) {
 void warn_beyond_card(Result& result, const Totals& totals, const Launch& launch,
                       const Card& card) {
     const Dim3 most = card.limits.grid;
-    if (launch.grid.x > most.x || launch.grid.y > most.y || launch.grid.z > most.z) {
+    if (launch.grid.x > most.x) {
         result.warnings.push_back(
             {"grid_too_large",
              fmt::format("a grid of {} is beyond the {}'s limit of {}x{}x{}: a real one would "
-                         "refuse the launch",
+                         "refuse the launch, unless its blocks were folded into two dimensions",
                          wording::shape(launch.grid), card.name, most.x, most.y, most.z)});
     }
     if (const Bytes footprint = footprint_of(totals, launch); footprint > card.dram.capacity) {
@@ -135,9 +135,15 @@ ExecutedCode executed_code(const Totals& totals, const Launch& launch) {
     return {"ptx", cause, reason_for(cause, launch)};
 }
 
-std::string why_no_time(const Totals& /*totals*/, const Launch& launch) {
+std::string why_no_time(const Totals& totals, const Launch& launch) {
     if (launch.sizes_guessed) return "sizes are guessed";
-    return launch.spills_weigh ? "the traffic of spills is not counted" : "";
+    if (launch.spills_weigh) return "the traffic of spills is not counted";
+    const auto is_retried = [](const SiteTotals& site) {
+        return site.space == Space::global && is_atomic(site.operation) && site.width == 2;
+    };
+    if (std::ranges::any_of(totals.sites, is_retried))
+        return "the retries of atomics on one 16-bit number are not counted";
+    return "";
 }
 
 void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estimate,

@@ -7,7 +7,8 @@ std::map<std::string, Count> counters_of(const Result& result, Count ptx_warp_in
     Count data_wavefronts = 0;
     for (const Site& site : result.sites) {
         traffic.add(site.traffic);
-        if (site.space != Space::constant) data_wavefronts += site.cost.data_wavefronts;
+        if (site.space != Space::constant && !site.is_bulk)
+            data_wavefronts += site.cost.data_wavefronts;
     }
     const Site loads = result.total(Space::global, Operation::load);
     const Site stores = result.total(Space::global, Operation::store);

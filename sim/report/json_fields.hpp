@@ -101,6 +101,7 @@ void json_fields(Io& io, Site& site) {
     io("op", site.operation);
     io("buffer", site.buffer);
     io("width", site.width);
+    io("bulk", site.is_bulk);
     io("requests", site.requests);
     json_fields(io, site.cost);
     io.derived("excess", site.excess());

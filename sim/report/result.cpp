@@ -22,7 +22,8 @@ double Site::per_request(Count total) const {
 }
 
 std::string Site::name() const {
-    return std::string(name_of(operation)) + (buffer.empty() ? "" : ' ' + buffer);
+    return (is_bulk ? "bulk " : "") + std::string(name_of(operation)) +
+           (buffer.empty() ? "" : ' ' + buffer);
 }
 
 bool Site::is_same_access(const Site& other) const {
@@ -55,7 +56,7 @@ Site Result::total(Space space, std::optional<Operation> operation) const {
     Site sum;
     for (const Site& site : sites) {
         if (site.space != space || site.operation != operation.value_or(site.operation)) continue;
-        sum.add(site);
+        if (!site.is_bulk || !operation) sum.add(site);
     }
     return sum;
 }

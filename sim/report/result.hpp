@@ -24,6 +24,7 @@ struct Site {
     Space space = Space::global;
     Operation operation = Operation::load;
     unsigned width = 0;
+    bool is_bulk = false;  ///< Made by the copy engine, and so in none of L1's counters.
 
     Count requests = 0;
     RequestCost cost;
@@ -134,7 +135,8 @@ struct Result {
     /// Zero if there is none of that name.
     Count counter(const std::string& name) const;
 
-    /// The sum of the sites of one space, and of one operation or all.
+    /// The sum of the sites of one space, and of one operation or all. Bulk copies are of no one
+    /// operation, as in NVIDIA's profilers.
     Site total(Space space, std::optional<Operation> operation = {}) const;
 
     /// The sum of all sites that reach the caches, with their hit rates.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/text/text.hpp"
+#include "sim/launch/refusal.hpp"
 #include "sim/report/caveats.hpp"
 #include "sim/report/counters.hpp"
 #include "sim/report/profiler.hpp"
@@ -20,6 +21,7 @@ Site site_from(const SiteTotals& totals, const Launch& launch, const Coalescer& 
               .space = totals.space,
               .operation = totals.operation,
               .width = totals.width,
+              .is_bulk = totals.costliest.access.hint == CacheHint::bulk,
               .requests = totals.requests,
               .cost = totals.cost,
               .traffic = totals.traffic};
@@ -130,6 +132,7 @@ Result summarise(const Totals& totals, const Launch& launch, const Card& card,
 
 Result predict(const Launch& launch, const Card& card, const SimulationOptions& options,
                const Extras& extras) {
+    check_grid_fits(launch.grid, card);
     return summarise(simulate(launch, card, options), launch, card, options, extras);
 }
 

@@ -19,7 +19,7 @@ inline std::vector<Advice> advice_for(const Input& input, const std::string& gpu
     const Card card = find_card(gpu);
     const Launch launch = plan_launches(input).at(0).prepare(card);
     const SimulationOptions options{.effort = effort};
-    return advise(simulate(launch, card, options), launch, card, options);
+    return advise(simulate(launch, card, options), launch, card, options, !launch.sizes_guessed);
 }
 
 /// A case of validate/cases/corpus, which has been measured on an H100.

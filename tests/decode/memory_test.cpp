@@ -120,10 +120,16 @@ TEST_CASE("an mbarrier holds warps back until all have arrived, and all bytes to
     CHECK(snippet.run() == std::vector<std::uint64_t>(64, 77));
 }
 
-TEST_CASE("the cost of a kernel with bulk copies comes with a warning") {
-    CHECK(decoded(".shared .align 16 .b8 s[16]; cp.async.bulk.global.shared::cta.bulk_group "
-                  "[data], [s], 16;")
-              .warnings.size() == 1);
+TEST_CASE("a bulk reduction updates every element") {
+    Snippet snippet{R"(.shared .align 16 .b32 staged[4];
+        st.shared.v4.u32 [staged], {1, 2, 3, 4};
+        cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [data+16], [staged], 16;
+        cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;)"};
+    snippet.threads = 2;
+    snippet.data[7] = 70;
+    snippet.run();
+    CHECK(std::vector(snippet.data.begin() + 3, snippet.data.begin() + 9) ==
+          std::vector<std::uint32_t>{0, 2, 4, 6, 78, 0});
 }
 
 }  // namespace warpcost

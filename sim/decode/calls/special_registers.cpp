@@ -116,7 +116,6 @@ const std::vector<SpecialRegister>& special_registers() {
         {"%cluster_nctaid", fixed(1), axes},
         {"%cluster_ctarank", fixed(0)},
         {"%cluster_nctarank", fixed(1)},
-        {"%is_explicit_cluster", fixed(0, Type::pred)},
     };
     return all;
 }
@@ -151,6 +150,8 @@ void require_lone_block(const Builder& b) {
 }
 
 Reading find_special_register(const Builder& b, std::string_view name) {
+    if (name == "%is_explicit_cluster")
+        return fixed(b.launch().kernel().cluster ? 1 : 0, Type::pred);
     if (const auto value = launch_register(b, name)) return fixed(*value);
     const std::string_view stem = name.substr(0, name.find('.'));
     const std::string_view suffix = name.substr(stem.size());
@@ -171,7 +172,9 @@ std::string special_register_manual() {
     std::string text;
     for (const SpecialRegister& entry : special_registers())
         text += fmt::format("`{}`\n", entry.name);
-    return text + "`%dynamic_smem_size`\n`%total_smem_size`\n`%envreg0` to `%envreg31`\n";
+    return text +
+           "`%is_explicit_cluster`\n`%dynamic_smem_size`\n`%total_smem_size`\n`%envreg0` to "
+           "`%envreg31`\n";
 }
 
 }  // namespace warpcost::isa

@@ -64,6 +64,16 @@ public:
         return known != nullptr;
     }
 
+    /// An mbarrier tells those who wait at it when the copies that it counts have arrived.
+    void on_uncounted_access(const Step& step, const Request& request) {
+        if (!step.memory.is_volatile || request.space != Space::shared) return;
+        for (const unsigned lane : request.lanes) {
+            if (step.kind == Kind::load) pacer_.await_mbarrier(request.address(lane));
+            if (step.memory.is_asynchronous) pacer_.signal_mbarrier(request.address(lane));
+            if (request.is_stepped && request.stride == 0) break;
+        }
+    }
+
     void on_idle_access(const Step& step) { pacer_.advance(step.delay); }
 
     bool on_wait(const Step& step) {

@@ -63,6 +63,7 @@ void Sm::start(const Assignment& assignment, double clock) {
 }
 
 void Sm::start_live(BlockSlot& slot) {
+    slot.mbarriers.clear();
     if (!slot.live) slot.live = std::make_unique<LiveBlock>(setup_, index_);
     slot.live->start(slot.assignment);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -66,6 +67,7 @@ private:
         std::uint64_t at_barrier = 0;  ///< Of a block that is played from a tape.
         Chain end;                     ///< Of the warps that have finished.
         double work = 0;
+        std::map<std::uint64_t, Moment> mbarriers;  ///< When their copies arrive, by address.
         std::unique_ptr<LiveBlock> live;  ///< Made for the first block here that has no tape.
     };
 

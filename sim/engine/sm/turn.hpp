@@ -83,6 +83,17 @@ public:
             warp_.now.wait_for(groups.front());
     }
 
+    /// The mbarrier at that address completes no sooner than the warp's asynchronous copies.
+    void signal_mbarrier(std::uint64_t address) {
+        Moment& completion = warp_.owner->mbarriers[address];
+        for (const Moment& group : sm_.copy_groups_[slot_]) completion.wait_for(group);
+    }
+
+    void await_mbarrier(std::uint64_t address) {
+        const auto found = warp_.owner->mbarriers.find(address);
+        if (found != warp_.owner->mbarriers.end()) warp_.now.wait_for(found->second);
+    }
+
     /// What `issue_as` calls, in its best copy for the processor.
     static void send(Turn& turn, const FarRequest& request, LineIndex origin, Count weight,
                      unsigned scoreboard) {

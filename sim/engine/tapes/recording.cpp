@@ -105,7 +105,7 @@ public:
         if (step.evaluated && active.any()) slopes_.pin(step, active);
     }
 
-    void on_uncounted_access(const Step& step) {
+    void on_uncounted_access(const Step& step, const Request& /*request*/) {
         if (!step.evaluated) likeness_.pin(slopes_.of(step.inputs[0]));
     }
 
@@ -239,6 +239,7 @@ bool can_be_recorded(const Program& program) {
                program.constants[threads.index].bits == 0;
     };
     return std::ranges::all_of(program.steps, [&](const Step& step) {
+        if (step.memory.is_bulk()) return false;
         if (step.action == Action::access) return !step.evaluated || step.kind == Kind::load;
         if (step.action != Action::other) return !step.may_spin;
         switch (step.kind) {

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
+#include "sim/launch/refusal.hpp"
 
 namespace warpcost {
 namespace {
@@ -43,6 +44,7 @@ public:
                         launch_.assumptions.end());
         }
         choose_shared();
+        check_shape();
         if (launch_.sizes_guessed && kernel_.has_main) {
             launch_.warnings.push_back(
                 {"has_main",
@@ -73,6 +75,24 @@ private:
         launch_.block = request_.block.value_or(required ? *required : guess_block(kernel_));
         if (!required && !request_.block)
             assume("--block", format_dim3(launch_.block), "`block`", !request_.size);
+    }
+
+    void check_shape() const {
+        const ptx::Function& function = launch_.kernel();
+        for (const auto& refusal :
+             {refusal_of_block(function, launch_.block), refusal_of_grid(function, launch_.grid)}) {
+            if (refusal) fail("`{}` cannot be launched: {}", launch_.kernel_name, *refusal);
+        }
+        const auto tells_clusters_apart = [](const std::string& name) {
+            return name.starts_with("%cluster_");
+        };
+        if (function.cluster || std::ranges::none_of(kernel_.usage.symbols, tells_clusters_apart))
+            return;
+        launch_.warnings.push_back(
+            {"cluster_assumed",
+             fmt::format("`{}` reads its place in a cluster, but states no __cluster_dims__: the "
+                         "figures are for a plain launch, in which each block is a cluster",
+                         launch_.kernel_name)});
     }
 
     void choose_shared() {
@@ -256,6 +276,11 @@ private:
                 grid.at(axis) = static_cast<std::uint32_t>(std::min(blocks, most_blocks.at(axis)));
         }
         launch_.grid = {grid[0], grid[1], grid[2]};
+        if (const auto cluster = launch_.kernel().cluster; cluster && cluster->volume() > 0) {
+            const Dim3 clusters = grid_covering(launch_.grid, *cluster);
+            launch_.grid = {clusters.x * cluster->x, clusters.y * cluster->y,
+                            clusters.z * cluster->z};
+        }
         assume("--grid", format_dim3(launch_.grid), "`grid`", true);
     }
 

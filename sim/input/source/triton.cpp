@@ -1,5 +1,6 @@
 #include "sim/input/source/triton.hpp"
 
+#include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/system/yaml_file.hpp"
 #include "base/text/text.hpp"
@@ -67,6 +68,12 @@ void add_triton_metadata(const std::filesystem::path& ptx_file, SourceKernel& ke
     if (is_regular_file(beside(".json"), ignored) &&
         contains(read_text(beside(".json")), "\"num_warps\"")) {
         const yaml::Node metadata = yaml::load(beside(".json"));  // JSON is YAML.
+        if (const yaml::Node* blocks = metadata.find("num_ctas"); blocks && blocks->count() > 1) {
+            fail(
+                "`{}` was compiled with num_ctas={}, and clusters of more than one block are not "
+                "modelled",
+                kernel.start.kernel_name, blocks->count());
+        }
         if (const yaml::Node* shared = metadata.find("shared"))
             kernel.dynamic_shared = Bytes(shared->count());
     }

@@ -288,7 +288,7 @@ private:
 bool is_far_access(const Step& step) {
     const Space space = step.memory.space;
     return step.action == Action::access && !step.memory.is_hidden && space != Space::shared &&
-           space != Space::constant && space != Space::parameter;
+           space != Space::constant && space != Space::parameter && !step.memory.is_bulk();
 }
 
 bool is_order_point(const Step& step) {

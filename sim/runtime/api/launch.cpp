@@ -5,6 +5,7 @@
 #include <cstring>
 #include <span>
 
+#include "sim/launch/refusal.hpp"
 #include "sim/runtime/api/call.hpp"
 #include "sim/runtime/api/kernels.hpp"
 #include "sim/runtime/api/streams.hpp"
@@ -53,10 +54,12 @@ void check_configuration(const KernelCall& launch) {
                                   dimensions(launch.block), limits.threads_per_block,
                                   dimensions(limits.block)));
     }
-    if (threads > kernel.thread_bound.value_or(threads)) {
-        refuse_launch(launch, cudaErrorInvalidValue,
-                      fmt::format("{} threads are more than its __launch_bounds__", threads));
-    }
+    if (const auto why = refusal_of_block(kernel.launch.kernel(), launch.block))
+        refuse_launch(launch, cudaErrorInvalidValue, *why);
+    // A launch may state the cluster that its kernel leaves open.
+    if (const auto why = refusal_of_grid(kernel.launch.kernel(), launch.grid);
+        why && kernel.launch.kernel().cluster)
+        refuse_launch(launch, cudaErrorInvalidClusterSize, *why);
     if (launch.dynamic_shared > dynamic_shared_limit(kernel)) {
         refuse_launch(launch, cudaErrorInvalidValue,
                       fmt::format("it asks for {} B of dynamic shared memory, and may have {} B",

@@ -20,6 +20,7 @@ std::vector<KernelProfile> profile_by_kernel(const Journal& journal) {
         is_repeat[launch.cost] = true;
         ++kernel.launches;
         if (!result.exact) ++kernel.sampled_launches;
+        if (!result.timing) ++kernel.untimed_launches;
         if (result.timing) kernel.time += result.timing->time;
         kernel.useful_bytes += Bytes(result.total(Space::global).cost.useful_bytes);
     }

@@ -12,7 +12,8 @@ struct KernelProfile {
     Count featured_launch = 0;         ///< The number of that launch.
     Count launches = 0;
     Count sampled_launches = 0;
-    Seconds time;
+    Count untimed_launches = 0;
+    Seconds time;        ///< Of the others.
     Bytes useful_bytes;  ///< Of global memory.
 };
 

@@ -1,5 +1,6 @@
 #include "sim/decode/calls/special_registers.hpp"
 #include "sim/decode/instructions/family.hpp"
+#include "sim/decode/instructions/memory/atomic.hpp"
 #include "sim/decode/instructions/memory_modifiers.hpp"
 #include "sim/launch/allocation.hpp"
 
@@ -165,13 +166,14 @@ Space take_barrier_space(Builder& b) {
 }
 
 template <BarrierChange Change>
-void change_barrier(Builder& b, Space space, Address barrier, Operands old, Operand arrivals,
-                    Operand bytes) {
+Instruction& change_barrier(Builder& b, Space space, Address barrier, Operands old,
+                            Operand arrivals, Operand bytes) {
     Instruction& made =
         b.emit(Kind::atomic, std::move(old), {barrier.base, arrivals, bytes}, barrier.offset);
     made.memory = barrier_access(space);
     made.memory.update = changed_barrier<Change>;
     made.cost = cost::shuffle();
+    return made;
 }
 
 void decode_mbarrier_init(Builder& b) {
@@ -229,54 +231,67 @@ void decode_mbarrier_pending_count(Builder& b) {
 void decode_arrive_after_copies(Builder& b) {
     const Space space = take_barrier_space(b);
     change_barrier<BarrierChange::arrive>(b, space, b.address(0, space), {},
-                                          b.constant(b.accept("noinc") ? 1 : 0), b.constant(0));
+                                          b.constant(b.accept("noinc") ? 1 : 0), b.constant(0))
+        .memory.is_asynchronous = true;
 }
 
-void copy_in_bulk(Builder& b, Space to_space, Space from_space, Operand bytes) {
-    constexpr unsigned chunk = 16;
-    const Address to = b.address(0, to_space);
-    const Address from = b.address(1, from_space);
-    const Label again = b.listing().new_label();
-    const Label done = b.listing().new_label();
-    const Operand copied = b.temporary(Type::u32);
-    b.copy(copied, b.constant(0));
-    b.listing().bind(again);
-    b.only_if(
-        b.value(op::compare(Relation::not_less, Type::u32).free(), Type::pred, {copied, bytes}),
-        [&] { b.branch(done); });
-    const Operands words{b.temporary(Type::b64), b.temporary(Type::b64)};
-    b.load(hidden_access(from_space, sizeof(u64)), advanced_by(b, from, copied), words);
-    b.store(hidden_access(to_space, sizeof(u64)), advanced_by(b, to, copied), words);
-    b.compute(op::add(Type::u32).free(), {copied}, {copied, b.constant(chunk)});
-    b.branch(again);
-    b.listing().bind(done);
+/// One side of a bulk copy, in units of 16 B. The side in shared memory makes no request.
+MemoryOperand in_bulk(MemoryOperand memory) {
+    constexpr unsigned unit = 16;
+    if (memory.space != Space::global && memory.space != Space::shared)
+        unsupported("it copies between .global and .shared");
+    memory.hint = CacheHint::bulk;
+    memory.elements = static_cast<u8>(unit / memory.element_bytes);
+    memory.is_hidden = memory.space == Space::shared;
+    return memory;
 }
 
-void decode_cp_async_bulk(Builder& b) {
+Instruction& read_in_bulk(Builder& b, Space space, Address from, Operand bytes) {
+    Instruction& made = b.emit(Kind::load, {}, {from.base, bytes}, from.offset);
+    made.memory = in_bulk({.space = space, .element_bytes = 8, .is_asynchronous = true});
+    return made;
+}
+
+/// A read and a write, which moves the data. A register ties them for the analyses.
+template <Kind Write>
+void decode_bulk_copy(Builder& b) {
     if (b.has("tensor")) unsupported("copies by tensor map are not supported");
     if (b.has("shared::cluster")) require_lone_block(b);
     const bool signals = b.require_one<bool>({"bulk_group", "mbarrier::complete_tx::bytes"});
-    const Space to = take_space(b);
-    const Space from = take_space(b);
+    const Ordering ignored(b);
+    const Space to_space = take_space(b);
+    const Space from_space = take_space(b);
     skip_l2_hints(b);
-    const Label skipped = b.listing().new_label();
-    b.skip_if_guarded(skipped);
+    const MemoryOperand written = Write == Kind::atomic
+                                      ? take_update(b, b.take_type(), to_space)
+                                      : MemoryOperand{.space = to_space, .element_bytes = 8};
+    const Address to = b.address(0, to_space);
+    const Address from = b.address(1, from_space);
     const Operand bytes = b.source(2, Type::u32);
-    copy_in_bulk(b, to, from, bytes);
-    if (signals) {
-        change_barrier<BarrierChange::complete>(b, Space::shared, b.address(3, Space::shared), {},
-                                                b.constant(0), bytes);
-    }
-    b.listing().bind(skipped);
-    b.listing().warn(
-        {"bulk_copy",
-         "cp.async.bulk moves its data, but the counts and the time leave out its traffic"});
+    const Operand source = b.value(op::add(Type::u64).free(), Type::u64,
+                                   {b.resized(from.base, Type::u64),
+                                    b.constant(from.offset + window_start(from_space), Type::u64)});
+    const Operand tie = b.temporary(Type::b32);
+    read_in_bulk(b, from_space, from, bytes).outputs = {tie};
+    b.emit(Write, {}, {to.base, bytes, source, tie}, to.offset).memory = in_bulk(written);
+    if (!signals) return;
+    change_barrier<BarrierChange::complete>(b, Space::shared, b.address(3, Space::shared), {},
+                                            b.constant(0), bytes)
+        .memory.is_asynchronous = true;
+}
+
+void decode_bulk_prefetch(Builder& b) {
+    if (b.has("tensor")) unsupported("copies by tensor map are not supported");
+    b.accept("L2");
+    const Space space = take_space(b);
+    skip_l2_hints(b);
+    const Address from = b.address(0, space);
+    // Volatile, so that it stays though nothing uses it.
+    read_in_bulk(b, space, from, b.source(1, Type::u32)).memory.is_volatile = true;
 }
 
 void decode_bulk_bookkeeping(Builder& b) {
-    b.accept_one({"read", "L2"});
-    take_space(b);
-    skip_l2_hints(b);
+    b.accept("read");
     if (b.operand_count() > 0) b.operand(b.operand_count() - 1);
     b.idle(cost::control());
 }
@@ -287,12 +302,14 @@ constexpr auto asynchronous_rows = std::to_array<Row>({
     {"cp.async.wait_group", "", decode_wait_group},
     {"cp.async.wait_all", "", decode_wait_all},
     {"cp.async.mbarrier.arrive", "b64", decode_arrive_after_copies, ".noinc"},
-    {"cp.async.bulk", "", decode_cp_async_bulk,
-     "Moves the data; its traffic is not counted, and the report says so"},
+    {"cp.async.bulk", "", decode_bulk_copy<Kind::store>,
+     "Without a tensor map. The global side is counted, in requests of up to 512 B"},
+    {"cp.reduce.async.bulk", "b32 b64 u32 u64 s32 s64 f32 f64 f16 bf16",
+     decode_bulk_copy<Kind::atomic>, "As `cp.async.bulk`"},
     {"cp.async.bulk.commit_group", "", decode_bulk_bookkeeping},
     {"cp.async.bulk.wait_group", "", decode_bulk_bookkeeping, ".read"},
-    {"cp.async.bulk.prefetch", "", decode_bulk_bookkeeping,
-     "Accepted; the model's caches do not follow it"},
+    {"cp.async.bulk.prefetch", "", decode_bulk_prefetch,
+     "Counted as a load that nothing waits for"},
     {"mbarrier.init", "b64", decode_mbarrier_init},
     {"mbarrier.inval", "b64", decode_mbarrier_inval},
     {"mbarrier.arrive", "b64", decode_mbarrier_arrive<BarrierChange::arrive>,

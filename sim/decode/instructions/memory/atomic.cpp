@@ -1,3 +1,5 @@
+#include "sim/decode/instructions/memory/atomic.hpp"
+
 #include "sim/decode/instructions/family.hpp"
 #include "sim/decode/instructions/memory_modifiers.hpp"
 #include "sim/decode/lanes/floats.hpp"
@@ -104,23 +106,13 @@ public:
           type_(b.take_type()),
           length_(b.take_vector_length()),
           ordering_(b) {
-        which_ = b.require_one<AtomicKind>(
-            {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
-        b.accept("noftz");
         skip_l2_hints(b);
-        memory_.space = take_space(b);
-        if (memory_.space == Space::constant || memory_.space == Space::parameter) {
-            unsupported("atomics act on global and shared memory");
-        }
-        memory_.element_bytes = static_cast<u8>(std::min(bytes_of(type_) * length_, 8U));
-        memory_.update = atomic_update(which_, type_, memory_.space, length_);
-        memory_.adds_floats = is_float(element_of(type_));
-        memory_.atomic = which_;
+        memory_ = take_update(b, type_, take_space(b), length_);
         if (memory_.adds_floats && memory_.element_bytes == 2) {
             b.listing().warn(
                 {"half_atomic",
-                 "an atomic on one 16-bit number is costed as one update, but the assembler may "
-                 "make a loop of it that takes 2 to 5 times as long; update pairs where you can"});
+                 "an atomic on one 16-bit number is counted as one update, but ptxas makes a loop "
+                 "of it that can take 50 times as long; update pairs where you can"});
         }
     }
 
@@ -148,7 +140,8 @@ private:
     /// A second word lies in the same sector as the first, so it makes no request of its own.
     void emit_word(Address address, std::size_t index, Operand word, Operands old) {
         Operands inputs{address.base, word};
-        if (which_ == AtomicKind::compare_and_swap) inputs.push_back(b_.source(first_ + 2, type_));
+        if (memory_.atomic == AtomicKind::compare_and_swap)
+            inputs.push_back(b_.source(first_ + 2, type_));
         Instruction& made =
             b_.emit(Kind::atomic, std::move(old), inputs, address.offset + index * sizeof(u64));
         made.memory = memory_;
@@ -169,7 +162,6 @@ private:
     Type type_;
     unsigned length_;
     Ordering ordering_;
-    AtomicKind which_;
     MemoryOperand memory_;
 };
 
@@ -186,6 +178,19 @@ constexpr auto atomic_rows = std::to_array<Row>({
 });
 
 }  // namespace
+
+MemoryOperand take_update(Builder& b, Type type, Space space, unsigned length) {
+    const auto which = b.require_one<AtomicKind>(
+        {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
+    b.accept("noftz");
+    if (space == Space::constant || space == Space::parameter)
+        unsupported("atomics act on global and shared memory");
+    return {.space = space,
+            .element_bytes = static_cast<u8>(std::min(bytes_of(type) * length, 8U)),
+            .adds_floats = is_float(element_of(type)),
+            .atomic = which,
+            .update = atomic_update(which, type, space, length)};
+}
 
 Family atomic_instructions() { return {"Atomics", atomic_rows}; }
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "arch/card.hpp"
+#include "sim/ptx/module.hpp"
+
+namespace warpcost {
+
+/// Why every card refuses that block for the kernel, by its .reqntid and .maxntid.
+std::optional<std::string> refusal_of_block(const ptx::Function& kernel, Dim3 block);
+
+/// Why every card refuses that grid for the kernel's clusters.
+std::optional<std::string> refusal_of_grid(const ptx::Function& kernel, Dim3 grid);
+
+/// Throws a CardLimitError for a grid that is too long. Before cc 3.0 a row of blocks had to be
+/// folded into two dimensions, which changes no cost, so the length of x is not held against those.
+void check_grid_fits(Dim3 grid, const Card& card);
+
+}  // namespace warpcost
