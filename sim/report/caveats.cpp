@@ -63,26 +63,53 @@ void warn_of_missing_atomics(Result& result, const Totals& totals, const Card& c
     }
 }
 
-/// Tables that are a few times larger have been seen to cost an H100 30 cycles for each miss.
-void warn_of_large_constant_tables(Result& result, const Totals& totals, const Launch& launch) {
-    constexpr Bytes first_cache{2048};
+constexpr Bytes first_constant_cache{2048};
+
+struct ConstantTable {
+    std::string name;
+    Bytes used;
+    Count passes = 0;
+};
+
+/// Those of which a few times more is read than the first constant cache holds.
+std::vector<ConstantTable> large_constant_tables(const Totals& totals, const Launch& launch) {
+    std::vector<ConstantTable> tables;
     for (std::size_t index = 0; index < std::min(launch.buffers.size(), totals.extents.size());
          ++index) {
-        const std::string& name = launch.buffers[index].name;
-        const Bytes used(
-            std::max<std::int64_t>(totals.extents[index].end - totals.extents[index].first, 0));
-        const auto reads_it = [&](const SiteTotals& site) {
-            return site.space == Space::constant && site.buffer == name;
-        };
-        if (used <= 2 * first_cache || std::ranges::none_of(totals.sites, reads_it)) continue;
+        const BufferExtent& extent = totals.extents[index];
+        ConstantTable table{launch.buffers[index].name,
+                            Bytes(std::max<std::int64_t>(extent.end - extent.first, 0))};
+        for (const SiteTotals& site : totals.sites) {
+            if (site.space == Space::constant && site.buffer == table.name)
+                table.passes += site.cost.transactions;
+        }
+        if (table.used > 2 * first_constant_cache && table.passes > 0)
+            tables.push_back(std::move(table));
+    }
+    return tables;
+}
+
+void warn_of_large_constant_tables(Result& result, const Totals& totals, const Launch& launch) {
+    for (const ConstantTable& table : large_constant_tables(totals, launch)) {
         result.warnings.push_back(
             {"constant_misses",
-             fmt::format(
-                 "{} of `{}` is read, but the first constant cache holds {}: its misses are "
-                 "not modelled, "
-                 "and can make the kernel ten times slower",
-                 wording::volume(used), name, wording::volume(first_cache))});
+             fmt::format("{} of `{}` is read, but the first constant cache holds {}: its misses "
+                         "are not modelled, and can make a kernel ten times slower",
+                         wording::volume(table.used), table.name,
+                         wording::volume(first_constant_cache))});
     }
+}
+
+/// Whether the launch would take much longer if every read of those tables missed. A miss has been
+/// seen to hold an H100's SM for 30 cycles.
+bool constant_misses_weigh(const Totals& totals, const Launch& launch, const Card& card) {
+    constexpr Cycles miss{30};
+    constexpr double much_longer = 1.25;
+    double passes = 0;
+    for (const ConstantTable& table : large_constant_tables(totals, launch))
+        passes += static_cast<double>(table.passes);
+    return passes > 0 && miss * (passes * totals.demand.busiest_sm_share) / card.clock >
+                             estimate_time(totals.demand, card).time * much_longer;
 }
 
 void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
@@ -135,7 +162,7 @@ ExecutedCode executed_code(const Totals& totals, const Launch& launch) {
     return {"ptx", cause, reason_for(cause, launch)};
 }
 
-std::string why_no_time(const Totals& totals, const Launch& launch) {
+std::string why_no_time(const Totals& totals, const Launch& launch, const Card& card) {
     if (launch.sizes_guessed) return "sizes are guessed";
     if (launch.spills_weigh) return "the traffic of spills is not counted";
     const auto is_retried = [](const SiteTotals& site) {
@@ -143,6 +170,8 @@ std::string why_no_time(const Totals& totals, const Launch& launch) {
     };
     if (std::ranges::any_of(totals.sites, is_retried))
         return "the retries of atomics on one 16-bit number are not counted";
+    if (constant_misses_weigh(totals, launch, card))
+        return "misses in the constant cache are not counted";
     return "";
 }
 

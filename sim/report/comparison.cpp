@@ -101,7 +101,19 @@ std::string best_in_words(const std::vector<const Result*>& best) {
     return wording::listed(names) + " tie for best";
 }
 
+/// Those with a time, unless none has one: a time and an excess do not compare.
+std::vector<const Result*> rankable(std::vector<const Result*> ran) {
+    const auto lacks_time = [](const Result* result) { return !result->timing; };
+    if (!std::ranges::all_of(ran, lacks_time)) std::erase_if(ran, lacks_time);
+    return ran;
+}
+
 std::string verdict_on_sweep(const std::vector<const Result*>& ran) {
+    if (const std::vector<const Result*> timed = rankable(ran); timed.size() < ran.size()) {
+        const std::string lack = fmt::format("there is no time for {} of the {} values",
+                                             ran.size() - timed.size(), ran.size());
+        return timed.size() == 1 ? lack : lack + "; of the others, " + verdict_on_sweep(timed);
+    }
     const std::vector<const Result*> best = best_of(ran);
     if (best.empty()) {
         if (!ran.front()->timing) return "every value costs the same";
@@ -222,7 +234,7 @@ std::vector<std::string> rule_changes(std::span<const Result> results) {
 }
 
 std::vector<const Result*> best_of(std::span<const Result* const> results) {
-    std::vector<const Result*> best = those_that_ran(results);
+    std::vector<const Result*> best = rankable(those_that_ran(results));
     if (best.empty()) return {};
     const Result* first = *std::ranges::min_element(best, {}, rank_in_sweep);
     const auto beaten =

@@ -106,7 +106,7 @@ Result summarise(const Totals& totals, const Launch& launch, const Card& card,
                   .exact = totals.exact,
                   .simulated_share = totals.simulated_share,
                   .code = executed_code(totals, launch),
-                  .no_time_reason = why_no_time(totals, launch)};
+                  .no_time_reason = why_no_time(totals, launch, card)};
     const Coalescer coalescer(card, launch.l1);
     for (const SiteTotals& site : totals.sites) {
         result.sites.push_back(site_from(site, launch, coalescer));

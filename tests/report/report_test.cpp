@@ -37,6 +37,14 @@ TEST_CASE("a difference smaller than the model's error is called so") {
                    "within"));
 }
 
+TEST_CASE("a sweep calls a value with no time neither the best nor the worst") {
+    std::vector results{result_with(40, 1, 100), result_with(40, 1, 200), result_with(40, 1, 1)};
+    for (std::size_t k = 0; k < results.size(); ++k) results[k].variant = "T=" + std::to_string(k);
+    results[2].timing.reset();
+    CHECK(sweep_verdicts(results).at(0).starts_with(
+        "there is no time for 1 of the 3 values; of the others, T=0 is best; T=1, the worst"));
+}
+
 TEST_CASE("excess is in transactions or bytes, whichever is more") {
     CHECK(
         Site{.cost = {.transactions = 2, .ideal_transactions = 2, .bytes = 256, .ideal_bytes = 128}}

@@ -83,7 +83,10 @@ double plotted_cost(const Result& result) {
 Table ranking_table(std::span<const Result* const> results) {
     const std::vector<const Result*> best = best_of(results);
     double most = 0;
-    for (const Result* result : results) most = std::max(most, plotted_cost(*result));
+    const bool timed = std::ranges::any_of(
+        results, [](const Result* result) { return result->timing.has_value(); });
+    for (const Result* result : results)
+        most = std::max(most, timed && !result->timing ? 0 : plotted_cost(*result));
     Table table{.columns = {{"", Table::Align::left},
                             {"time"},
                             {"GB/s"},
@@ -104,7 +107,9 @@ Table ranking_table(std::span<const Result* const> results) {
               per_request_cell(result->total(Space::global, Operation::store)),
               per_request_cell(atomics_of(*result)), per_request_cell(result->total(Space::shared)),
               volume_cell(result->dram_bytes()), timing ? timing->limits.front().name : "",
-              (bar.empty() ? "|" : bar) + (is_among(best, result) ? " best" : "")},
+              timed && !timing
+                  ? "no time"
+                  : (bar.empty() ? "|" : bar) + (is_among(best, result) ? " best" : "")},
              is_among(best, result) ? Tone::good : Tone::plain});
     }
     return table;
@@ -305,7 +310,7 @@ std::string sweep_svg(const Report& report, const Shown& shown) {
             plot.series.emplace_back(Plot::Series{card_title(*grid.cards[card])});
         for (std::size_t point = 0; point < row.size(); ++point) {
             const Result* result = row[point];
-            if (result == nullptr || result->error) continue;
+            if (result == nullptr || result->error || (timed && !result->timing)) continue;
             series.points.push_back({static_cast<double>(point), plotted_cost(*result),
                                      result->variant + " " + time_cell(*result),
                                      is_among(best, result)});

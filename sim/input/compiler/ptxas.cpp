@@ -121,7 +121,7 @@ std::string complaint_in(std::string_view log, const std::string& file) {
 /// Whether spills are many, or may be repeated. A thread's own arrays are counted with its PTX.
 bool spills_weigh(const Launch& launch, Bytes spilled, std::string_view ptx) {
     constexpr Bytes few{64};
-    if (spilled > few || !launch.machine_code) return spilled > few;
+    if (spilled > few || !launch.machine_code) return true;
     const std::vector<std::string_view> lines = split(ptx, '\n');
     const auto is_spill = [&](const sass::Instruction& one) {
         const auto line = static_cast<std::size_t>(one.ptx_line) - 1;

@@ -99,8 +99,13 @@ private:
             std::ranges::find(operands, ptx::Operand::Kind::address, &ptx::Operand::kind);
         if (address != operands.end()) {
             if (has_modifier(instruction, "param")) return follow_parameter(instruction, *address);
-            const bool is_copy = instruction.opcode == "cp" && address + 1 != operands.end();
-            return follow_access(instruction, is_copy ? address[1] : *address);
+            const auto space = std::ranges::find_if(instruction.modifiers, [](const auto& word) {
+                return word == "global" || word.starts_with("shared");
+            });
+            const bool copies_to_shared =
+                instruction.opcode == "cp" && address + 1 != operands.end() &&
+                space != instruction.modifiers.end() && *space != "global";
+            return follow_access(instruction, copies_to_shared ? address[1] : *address);
         }
         usage_.has_untraced_loads |= instruction.opcode == "call";
         std::vector<ValueOrigin> inputs;
