@@ -108,10 +108,24 @@ TEST_CASE("a card gets the newest architecture that it can run" * needs_nvcc()) 
     CHECK(launch_of({.value = sample("gather.ptx")}).registers);
 }
 
+TEST_CASE("Triton's ptxas reads what the toolkit's refuses" * needs_nvcc()) {
+    const ScopedVariable triton("TRITON_PTXAS_PATH", require_nvcc().parent_path() / "ptxas");
+    const Scratch toolkit;
+    for (const char* tool : {"nvcc", "ptxas"}) {
+        const std::string script = "#!/bin/sh\necho \"'sm_90'\"\n[ $1 = --help ]\n";
+        std::filesystem::permissions(toolkit.write(tool, script),
+                                     std::filesystem::perms::owner_all);
+    }
+    const ScopedVariable old("WARPCOST_NVCC", toolkit.path() / "nvcc");
+    CHECK(launch_of({.value = sample("gather.ptx")}).cubin);
+}
+
 TEST_CASE("with no compiler, CUDA is the machine's lack, and PTX still works") {
     const ScopedVariable hidden("WARPCOST_NVCC", "/no/such/nvcc");
     CHECK_THROWS_AS(plan_launches({.value = sample("hw3.cu")}), MachineError);
-    CHECK(launch_of({.value = sample("gather.ptx")}).entry == "gather");
+    const Launch launch = launch_of({.value = sample("gather.ptx"), .grid = "1"});
+    CHECK(launch.ptx_cause == PtxCause::no_ptxas);
+    CHECK_MENTIONS(join(texts_of(result_of(launch).warnings), "\n"), "no ptxas was found");
 }
 
 TEST_CASE("compiler flags are sorted by how they can travel") {

@@ -1,7 +1,6 @@
 #include "sim/input/compiler/ptxas.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 
 #include "base/error.hpp"
@@ -27,21 +26,24 @@ std::optional<fs::path> toolkit_ptxas() {
     return find_program("ptxas");
 }
 
+std::string python_folders() {
+    const std::optional<fs::path> python = find_program("python3");
+    if (!python) return "";
+    return run_process({.command = {*python, "-c", "import sys; print(*sys.path, sep='\\n')"}})
+        .output;
+}
+
 std::vector<fs::path> other_ptxas_programs() {
     std::vector<fs::path> places;
     for (const char* variable : {"TRITON_PTXAS_PATH", "TRITON_PTXAS_BLACKWELL_PATH"})
         places.emplace_back(environment_variable(variable).value_or(""));
-    if (const auto python = find_program("python3")) {
-        const std::string folders =
-            run_process({.command = {*python, "-c", "import sys; print(*sys.path, sep='\\n')"}})
-                .output;
-        for (const std::string_view folder : split(folders, '\n')) {
-            if (!folder.starts_with('/')) continue;
-            for (const char* inside :
-                 {"nvidia/cu13/bin/ptxas", "triton/backends/nvidia/bin/ptxas-blackwell",
-                  "triton/backends/nvidia/bin/ptxas", "nvidia/cuda_nvcc/bin/ptxas"})
-                places.push_back(fs::path(folder) / inside);
-        }
+    static const std::string folders = python_folders();
+    for (const std::string_view folder : split(folders, '\n')) {
+        if (!folder.starts_with('/')) continue;
+        for (const char* inside :
+             {"nvidia/cu13/bin/ptxas", "triton/backends/nvidia/bin/ptxas-blackwell",
+              "triton/backends/nvidia/bin/ptxas", "nvidia/cuda_nvcc/bin/ptxas"})
+            places.push_back(fs::path(folder) / inside);
     }
     std::erase_if(places, [](const fs::path& place) { return !is_executable(place); });
     return places;
@@ -150,10 +152,11 @@ public:
         const std::optional<fs::path> usual = toolkit_ptxas();
         if (usual && try_with(*usual)) return;
         if (launch_.ptx_cause == PtxCause::old_card) return;
-        static const std::vector<fs::path> others = other_ptxas_programs();
-        for (const fs::path& other : others) {
+        const std::string usual_refusal = launch_.ptxas_refusal;
+        for (const fs::path& other : other_ptxas_programs()) {
             if (try_with(absolute(other))) return;
         }
+        if (!usual_refusal.empty()) launch_.ptxas_refusal = usual_refusal;
     }
 
 private:
