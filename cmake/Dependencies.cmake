@@ -3,6 +3,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_path(WARPCOST_XXHASH_HEADERS xxhash.h REQUIRED)
+find_library(WARPCOST_XXHASH xxhash REQUIRED)
 
 # yaml-cpp's target gained its namespace in 0.8.
 if(TARGET yaml-cpp::yaml-cpp)

@@ -1,7 +1,8 @@
 warpcost_component(sim
   FOLDERS ptx sass launch input decode decode/instructions program exec coalescing caches engine timing
           report advice
-  USES warpcost_arch nlohmann_json::nlohmann_json Eigen3::Eigen)
+  USES warpcost_arch nlohmann_json::nlohmann_json Eigen3::Eigen ${WARPCOST_XXHASH})
+target_include_directories(warpcost_sim SYSTEM PRIVATE ${WARPCOST_XXHASH_HEADERS})
 
 # These flatten the interpreter's loop, and in a shared unit would inline its slow paths too.
 set(loops exec/direct_access.cpp exec/execute.cpp engine/sm/sm.cpp caches/memory_system.cpp)

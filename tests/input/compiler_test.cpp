@@ -1,4 +1,5 @@
 #include <atomic>
+#include <fstream>
 #include <thread>
 
 #include "base/error.hpp"
@@ -11,21 +12,6 @@
 
 namespace warpcost::testing {
 namespace {
-
-class ScopedVariable {
-public:
-    ScopedVariable(const char* name, const std::string& value)
-        : name_(name), old_(environment_variable(name)) {
-        setenv(name, value.c_str(), 1);
-    }
-    ~ScopedVariable() { old_ ? setenv(name_, old_->c_str(), 1) : unsetenv(name_); }
-    ScopedVariable(const ScopedVariable&) = delete;
-    ScopedVariable& operator=(const ScopedVariable&) = delete;
-
-private:
-    const char* name_;
-    std::optional<std::string> old_;
-};
 
 struct CountedTool {
     Scratch folder;
@@ -53,6 +39,13 @@ TEST_CASE_FIXTURE(
     CHECK(ask() == "run 3");
     folder.write("a.h", "22");
     CHECK(ask() == "run 4");
+}
+
+TEST_CASE_FIXTURE(CountedTool, "a file that is rewritten at once, at the same size, has changed") {
+    for (int k = 1; k <= 9; ++k) {
+        std::ofstream(header) << k;
+        CHECK(ask() == "run " + std::to_string(k));
+    }
 }
 
 TEST_CASE_FIXTURE(CountedTool, "a damaged or unwritable cache only costs a run") {
@@ -96,6 +89,25 @@ TEST_CASE("paths and macros reach the compiler as text, and a changed header is 
 
     scratch.write(folder + "/step.h", "#define STEP 4\n");
     CHECK(transactions_each(result_of(launch_of(input)), "a") == 16);
+}
+
+TEST_CASE("a header that appears where the compiler looked is compiled in" * needs_nvcc()) {
+    const Scratch scratch;
+    const ScopedVariable cache("WARPCOST_CACHE", scratch.path() / "cache");
+    const ScopedVariable path("CPATH", fmt::format("{0}/near:{0}/far", scratch.path().string()));
+    scratch.write("far/lib/step.h", "#define STEP 1\n");
+    const Input input{
+        .value = scratch.write("k.cu",
+                               "#if __has_include(\"local.h\")\n#include \"local.h\"\n"
+                               "#else\n#include <lib/step.h>\n#endif\n"
+                               "__global__ void k(float* a) { a[threadIdx.x * STEP] = 0; }"),
+        .block = "32"};
+    const auto sectors = [&] { return transactions_each(result_of(launch_of(input)), "a"); };
+    CHECK(sectors() == 4);
+    scratch.write("near/lib/step.h", "#define STEP 2\n");
+    CHECK(sectors() == 8);
+    scratch.write("local.h", "#define STEP 8\n");
+    CHECK(sectors() == 32);
 }
 
 TEST_CASE("a card gets the newest architecture that it can run" * needs_nvcc()) {

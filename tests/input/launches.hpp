@@ -2,10 +2,13 @@
 
 #include <doctest/doctest.h>
 
+#include <cstdlib>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/system/files.hpp"
+#include "base/system/process.hpp"
 #include "sim/input/input.hpp"
 #include "sim/report/result.hpp"
 
@@ -32,6 +35,22 @@ std::string refusal_of(const Input& input);
 /// A .npy file with the given header fields.
 std::string npy_file(const std::string& descriptor, const std::string& shape,
                      const std::string& data, bool fortran = false);
+
+/// Sets an environment variable for a while.
+class ScopedVariable {
+public:
+    ScopedVariable(const char* name, const std::string& value)
+        : name_(name), old_(environment_variable(name)) {
+        setenv(name, value.c_str(), 1);
+    }
+    ~ScopedVariable() { old_ ? setenv(name_, old_->c_str(), 1) : unsetenv(name_); }
+    ScopedVariable(const ScopedVariable&) = delete;
+    ScopedVariable& operator=(const ScopedVariable&) = delete;
+
+private:
+    const char* name_;
+    std::optional<std::string> old_;
+};
 
 /// A folder to write inputs into.
 struct Scratch : TemporaryFolder {

@@ -1,23 +1,17 @@
 #include "sim/input/compiler/build_folder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
+#include "sim/input/compiler/command_line.hpp"
 
 namespace warpcost {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct BuildStep {
-    fs::path folder;
-    fs::path file;
-    std::vector<std::string> words;
-};
 
 fs::path real_path(const fs::path& path) {
     std::error_code error;
@@ -45,57 +39,29 @@ std::vector<BuildStep> read_build_steps(const fs::path& database) {
 
 /// CUDA comes before C++; then a file that includes the source; then the nearest.
 auto likeness(const BuildStep& step, const fs::path& source) {
-    const bool is_cuda = step.file.extension() == ".cu";
+    const bool is_cuda = step.file.extension() == ".cu" || step.runs_nvcc();
     std::error_code ignored;
-    const bool includes_it = is_cuda && is_regular_file(step.file, ignored) &&
-                             contains(read_file(step.file), source.filename().string());
+    const std::string text =
+        is_cuda && is_regular_file(step.file, ignored) ? read_file(step.file) : "";
+    const bool includes_it = std::ranges::any_of(std::string_view("\"</"), [&](char before) {
+        return contains(text, before + source.filename().string());
+    });
     const auto fork =
         std::mismatch(source.begin(), source.end(), step.file.begin(), step.file.end());
     return std::tuple(is_cuda, includes_it, std::distance(source.begin(), fork.first));
 }
 
-/// CMake moves long lists of folders into files of options.
-std::vector<std::string> with_option_files(const BuildStep& step) {
-    std::vector<std::string> words;
-    for (std::size_t k = 0; k < step.words.size(); ++k) {
-        const std::string& word = step.words[k];
-        std::string file;
-        if (word.starts_with('@')) file = word.substr(1);
-        if (word.starts_with("--options-file=")) file = word.substr(word.find('=') + 1);
-        if ((word == "--options-file" || word == "-optf") && ++k < step.words.size())
-            file = step.words[k];
-        const auto more =
-            file.empty() ? std::vector{word} : split_words(read_text(step.folder / file));
-        words.insert(words.end(), more.begin(), more.end());
-    }
-    return words;
-}
-
-/// Leaves out outputs, architectures, warnings and debugging.
-std::vector<std::string> language_options(const std::vector<std::string>& words) {
-    constexpr auto with_value = std::to_array<std::string_view>(
-        {"-D", "-U", "-I", "-isystem", "-include", "-std", "-maxrregcount", "-Xptxas",
-         "--define-macro", "--include-path", "--system-include", "--pre-include", "--std",
-         "--maxrregcount", "--ptxas-options"});
-    constexpr auto alone = std::to_array<std::string_view>(
-        {"-expt-", "-extended-lambda", "-use_fast_math", "-restrict", "-fmad=", "-ftz=", "-prec-"});
-    std::vector<std::string> kept;
-    for (std::size_t k = 0; k < words.size(); ++k) {
-        const std::string& word = words[k];
-        const std::string one_dash = word.starts_with("--") ? word.substr(1) : word;
-        if (std::ranges::any_of(with_value, [&](auto name) { return word.starts_with(name); }) ||
-            std::ranges::any_of(alone, [&](auto name) { return one_dash.starts_with(name); })) {
-            kept.push_back(word);
-        }
-        if (std::ranges::count(with_value, word) > 0 && ++k < words.size())
-            kept.push_back(words[k]);
-    }
-    return kept;
-}
-
 }  // namespace
 
-SortedOptions options_of_build(const fs::path& build, const fs::path& source) {
+bool BuildStep::runs_nvcc() const {
+    const auto first_option =
+        std::ranges::find_if(words, [](const std::string& word) { return word.starts_with('-'); });
+    return std::any_of(words.begin(), first_option, [](const std::string& word) {
+        return fs::path(word).filename().string().starts_with("nvcc");
+    });
+}
+
+BuildStep build_step_for(const fs::path& build, const fs::path& source) {
     std::error_code ignored;
     const fs::path database =
         is_regular_file(build, ignored) ? build : build / "compile_commands.json";
@@ -110,9 +76,7 @@ SortedOptions options_of_build(const fs::path& build, const fs::path& source) {
         best = std::ranges::max_element(
             steps, {}, [&](const BuildStep& step) { return likeness(step, wanted); });
     }
-    SortedOptions options;
-    options.add(language_options(with_option_files(*best)), best->folder);
-    return options;
+    return *best;
 }
 
 }  // namespace warpcost

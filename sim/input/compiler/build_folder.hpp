@@ -1,14 +1,22 @@
 #pragma once
 
 #include <filesystem>
-
-#include "sim/input/compiler/options.hpp"
+#include <string>
+#include <vector>
 
 namespace warpcost {
 
-/// The folders, macros and language options with which a project compiles `source`, from the
-/// compile_commands.json in `build`. A header takes those of the nearest file that includes it.
-SortedOptions options_of_build(const std::filesystem::path& build,
-                               const std::filesystem::path& source);
+/// An entry of compile_commands.json.
+struct BuildStep {
+    std::filesystem::path folder;
+    std::filesystem::path file;
+    std::vector<std::string> words;  ///< The compiler, perhaps behind a launcher, and its options.
+
+    bool runs_nvcc() const;
+};
+
+/// How a project compiles `source`, from the compile_commands.json in `build`. A header takes the
+/// step of the nearest file that includes it.
+BuildStep build_step_for(const std::filesystem::path& build, const std::filesystem::path& source);
 
 }  // namespace warpcost

@@ -1,6 +1,7 @@
 #include "sim/input/compiler/cache.hpp"
 
 #include <sys/stat.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <charconv>
@@ -20,7 +21,7 @@ namespace fs = std::filesystem;
 using Texts = std::vector<std::string>;
 
 /// Raise it when the same key would give other texts.
-constexpr std::string_view cache_format = "warpcost cache 1";
+constexpr std::string_view cache_format = "warpcost cache 2";
 constexpr std::uintmax_t largest_cache = 512 << 20;
 
 std::optional<fs::path> cache_folder() {
@@ -32,7 +33,8 @@ std::optional<fs::path> cache_folder() {
 }
 
 std::string digest(std::string_view text) {
-    return fmt::format("{:016x}", std::hash<std::string_view>()(text));
+    const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 std::string pack(const Texts& texts) {
@@ -62,12 +64,26 @@ std::chrono::nanoseconds since_epoch(const timespec& time) {
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
-bool any_changed_since(const Texts& paths, std::chrono::system_clock::time_point start) {
-    return std::ranges::any_of(paths, [&](const std::string& path) {
+std::string digests_of(const Texts& paths) {
+    std::string digests;
+    for (const std::string& path : paths) digests += digest(read_file(path));
+    return digests;
+}
+
+/// The files that could change again and keep their stamps, so that only their contents tell.
+/// Nothing if one may have changed while the tool was reading it.
+std::optional<Texts> recent_files(const Texts& paths, std::chrono::nanoseconds start) {
+    constexpr std::chrono::seconds coarsest_timestamp{2};
+    Texts recent;
+    for (const std::string& path : paths) {
         struct stat status {};
-        return stat(path.c_str(), &status) == 0 &&
-               since_epoch(status.st_ctim) > start.time_since_epoch();
-    });
+        if (stat(path.c_str(), &status) != 0) continue;
+        const std::chrono::nanoseconds changed = since_epoch(status.st_ctim);
+        if (changed + coarsest_timestamp < start) continue;
+        if (changed > start || status.st_ctim.tv_nsec == 0) return std::nullopt;
+        if (S_ISREG(status.st_mode)) recent.push_back(path);
+    }
+    return recent;
 }
 
 std::optional<Texts> read_entry(const fs::path& file, const std::string& key) {
@@ -76,10 +92,11 @@ std::optional<Texts> read_entry(const fs::path& file, const std::string& key) {
     const Texts sealed = unpack(read_file(file));
     if (sealed.size() != 2 || sealed[0] != digest(sealed[1])) return std::nullopt;
     const Texts entry = unpack(sealed[1]);
-    if (entry.size() != 4 || entry[0] != key || stamps_of(unpack(entry[1])) != entry[2]) {
+    if (entry.size() != 6 || entry[0] != key || stamps_of(unpack(entry[1])) != entry[2] ||
+        digests_of(unpack(entry[3])) != entry[4]) {
         return std::nullopt;
     }
-    return unpack(entry[3]);
+    return unpack(entry[5]);
 }
 
 void evict_oldest(const fs::path& folder) {
@@ -95,9 +112,10 @@ void evict_oldest(const fs::path& folder) {
     }
 }
 
-void write_entry(const fs::path& file, const std::string& key, const ToolOutput& output) {
-    const std::string entry =
-        pack({key, pack(output.watched), stamps_of(output.watched), pack(output.texts)});
+void write_entry(const fs::path& file, const std::string& key, const ToolOutput& output,
+                 const Texts& recent) {
+    const std::string entry = pack({key, pack(output.watched), stamps_of(output.watched),
+                                    pack(recent), digests_of(recent), pack(output.texts)});
     create_directories(file.parent_path());
     write_file(file, pack({digest(entry), entry}));
     evict_oldest(file.parent_path());
@@ -125,16 +143,16 @@ bool attempt_on_disk(const std::function<void()>& action) {
 Texts cached(const Texts& key, const std::function<ToolOutput()>& run) {
     const std::optional<fs::path> folder = cache_folder();
     if (!folder) return run().texts;
-    const std::string whole_key = std::string(cache_format) + pack(key);
-    const fs::path file = *folder / (digest(whole_key) + ".entry");
+    const std::string whole_key = digest(std::string(cache_format) + pack(key));
+    const fs::path file = *folder / (whole_key + ".entry");
 
     const std::scoped_lock lock(mutex_for_entry(file));
     std::optional<Texts> known;
     if (attempt_on_disk([&] { known = read_entry(file, whole_key); }) && known) return *known;
-    const auto start = std::chrono::system_clock::now();
+    const auto start = std::chrono::system_clock::now().time_since_epoch();
     ToolOutput output = run();
-    if (output.is_repeatable && !any_changed_since(output.watched, start)) {
-        attempt_on_disk([&] { write_entry(file, whole_key, output); });
+    if (const auto recent = recent_files(output.watched, start); recent && output.is_repeatable) {
+        attempt_on_disk([&] { write_entry(file, whole_key, output, *recent); });
     }
     return std::move(output.texts);
 }
@@ -142,8 +160,8 @@ Texts cached(const Texts& key, const std::function<ToolOutput()>& run) {
 std::string file_stamp(const std::string& path) {
     struct stat status {};
     if (stat(path.c_str(), &status) != 0) return {};
-    return fmt::format("{} {} {}", status.st_size, since_epoch(status.st_mtim).count(),
-                       since_epoch(status.st_ctim).count());
+    return fmt::format("{} {} {} {}", status.st_ino, status.st_size,
+                       since_epoch(status.st_mtim).count(), since_epoch(status.st_ctim).count());
 }
 
 }  // namespace warpcost

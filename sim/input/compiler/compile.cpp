@@ -4,14 +4,16 @@
 #include <array>
 #include <charconv>
 #include <future>
-#include <set>
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
 #include "embedded/stand_in_headers.hpp"
 #include "sim/input/compiler/cache.hpp"
+#include "sim/input/compiler/command_line.hpp"
 #include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/compiler/watched_files.hpp"
 #include "sim/input/compiler/workspace.hpp"
+#include "sim/ptx/module.hpp"
 
 namespace warpcost {
 namespace {
@@ -21,7 +23,10 @@ namespace fs = std::filesystem;
 /// Deep enough that a missing "../../common.h" still lands inside the workspace.
 constexpr std::string_view stand_in_root = "warpcost/include/";
 constexpr std::string_view stand_in_folder = "warpcost/include/1/2/3/4/5/6";
-constexpr std::size_t most_missing_headers = 64;
+
+fs::path stand_in_path(const std::string& header) {
+    return (fs::path(stand_in_folder) / header).lexically_normal();
+}
 
 /// Reads `file(12): error: text` and `file:12:3: fatal error: text`.
 std::optional<CompilerError> parse_error_line(std::string_view line) {
@@ -53,20 +58,6 @@ std::vector<CompilerError> parse_errors(std::string_view log) {
     return errors;
 }
 
-std::optional<std::string> missing_header(const ProcessResult& result) {
-    const auto [file, line, message] = parse_errors(result.errors).back();
-    if (message.ends_with("' file not found")) return std::string(split(message, '\'')[1]);
-    const std::size_t end = message.find(": No such file or directory");
-    if (end == std::string::npos || line == 0) return std::nullopt;
-    return message.substr(0, end);
-}
-
-/// The files that a Makefile rule depends on.
-std::vector<std::string> prerequisites(std::string_view rule) {
-    const std::string quotes_kept = replace_all(replace_all(rule, "\"", "\\\""), "'", "\\'");
-    return split_words(replace_all(replace_all(quotes_kept, "\\\n", " "), "$$", "$"));
-}
-
 /// One source on its way through nvcc.
 class CompileRun {
 public:
@@ -76,66 +67,104 @@ public:
         for (const EmbeddedFile& file : stand_in_headers()) {
             write_file(nvcc_.folder() / stand_in_folder / file.name, file.text);
         }
+        for (const std::string& header : job.absent_headers) stand_in_for(header);
     }
 
-    ToolOutput run() {
-        while (true) {
-            auto debug = std::async(std::launch::async, [&] {
-                return to_ptx({"-G", "-o", "debug.ptx"});
-            });
-            const ProcessResult result =
-                to_ptx({"-lineinfo", "-o", "fast.ptx", "-Xcompiler", "-MD,-MF,fast.d"});
-            const ProcessResult debug_result = debug.get();
-            if (const auto header = missing_header(result); header && stand_in_for(*header))
-                continue;
+    /// The PTX, the PTX of -G, the messages, and the headers that were not found.
+    ToolOutput compile() const {
+        // With --version, ptxas skips a check that only costs time and refuses quotes in paths.
+        auto debug = std::async(std::launch::async, [&] {
+            return nvcc_.run(with({"-ptx", "-w", "-Xptxas", "--version", "-G", "-o", "debug.ptx"}));
+        });
+        ProcessResult result = nvcc_.run(with({"-ptx", "-w", "-Xptxas", "--version", "-lineinfo",
+                                               "-o", "fast.ptx", "-Xcompiler", tell_inputs}));
+        const ProcessResult debug_result = debug.get();
+        const std::vector<std::string> folders = take_search_path(result.errors);
+        const std::vector<std::string> files = lacks_a_header(result)
+                                                   ? nvcc_.list_includes(with({}))
+                                                   : nvcc_.prerequisites("inputs.d");
 
-            const std::string log = without_workspace(result.errors + result.output);
-            if (contains(log, "Failed to preprocess host compiler") ||
-                contains(log, "unsupported GNU version")) {
-                fail<MachineError>(
-                    "nvcc needs a host C++ compiler that it supports; install g++, or name one in "
-                    "NVCC_CCBIN:\n{}",
-                    trim(log));
-            }
-            const auto is_settled = [](const ProcessResult& run) {
-                return run.status == 0 || parse_errors(run.errors).front().line > 0;
-            };
-            return {.texts = {result.status == 0 ? read_ptx("fast.ptx") : "",
-                              debug_result.status == 0 ? read_ptx("debug.ptx") : "", log,
-                              join(missing_, "\n")},
-                    .watched = watched_files(),
-                    .is_repeatable = is_settled(result) && is_settled(debug_result) &&
-                                     exists(nvcc_.folder() / "fast.d")};
+        const std::string log = without_workspace(result.errors + result.output);
+        if (contains(log, "Failed to preprocess host compiler") ||
+            contains(log, "unsupported GNU version")) {
+            fail<MachineError>(
+                "nvcc needs a host C++ compiler that it supports; install g++, or name one in "
+                "NVCC_CCBIN:\n{}",
+                trim(log));
         }
+        const auto is_settled = [](const ProcessResult& run) {
+            return run.status == 0 || parse_errors(run.errors).front().line > 0;
+        };
+        ToolOutput output = watching(files, folders);
+        output.texts = {result.status == 0 ? read_ptx("fast.ptx") : "",
+                        debug_result.status == 0 ? read_ptx("debug.ptx") : "", log,
+                        join(nvcc_.not_found(files), "\n")};
+        output.is_repeatable =
+            output.is_repeatable && is_settled(result) && is_settled(debug_result);
+        return output;
+    }
+
+    /// The preprocessor's line markers, and the macros that it found undefined.
+    ToolOutput trace() const {
+        // -dU reports the operands of #ifdef and `defined`, and -Wundef the other names in an #if.
+        ProcessResult result =
+            nvcc_.run(with({"-E", "-o", "trace.ii", "-Xcompiler", "-dU,-Wundef,-Wsystem-headers",
+                            "-Xcompiler", tell_inputs}));
+        const std::vector<std::string> folders = take_search_path(result.errors);
+        if (result.status != 0) fail("nvcc cannot preprocess the source:\n{}", trim(result.errors));
+        std::string markers;
+        std::string undefined;
+        const std::string text = read_file(nvcc_.folder() / "trace.ii");
+        for (const std::string_view line : split(text, '\n')) {
+            if (line.starts_with("#undef ")) undefined += fmt::format("{}\n", line.substr(7));
+            if (line.starts_with("# ") && !ptx::is_library_path(line))
+                markers += fmt::format("{}\n", line);
+        }
+        for (const std::string_view line : split(result.errors, '\n')) {
+            const std::size_t at = line.find("warning: ");
+            if (at == std::string_view::npos || !line.ends_with("undef]")) continue;
+            undefined += split_words(line.substr(at)).at(1) + '\n';
+        }
+        ToolOutput output = watching(nvcc_.prerequisites("inputs.d"), folders);
+        output.texts = {markers, undefined};
+        return output;
     }
 
 private:
-    ProcessResult to_ptx(std::vector<std::string> arguments) const {
-        // With --version, ptxas skips a check that only costs time and refuses quotes in paths.
-        arguments.insert(arguments.end(),
-                         {"-ptx", "-w", "-Xptxas", "--version", "-x", "cu", source_, "-Xcompiler",
-                          fmt::format("-idirafter,{}", stand_in_folder)});
-        const bool names_its_own =
-            std::ranges::any_of(job_.options.flags, [](const std::string& flag) {
-                return contains(flag, "-arch") || contains(flag, "-gencode") ||
-                       contains(flag, "-generate-code");
-            });
-        if (!names_its_own) arguments.push_back("-arch=" + architecture_name(job_.architecture));
-        return nvcc_.run(arguments);
+    /// Has the preprocessor say which files it read, and in which folders it looks.
+    static constexpr const char* tell_inputs = "-MD,-MF,inputs.d,-Xpreprocessor,-v";
+
+    std::vector<std::string> with(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.end(), {"-x", "cu", source_, "-Xcompiler",
+                                           fmt::format("-idirafter,{}", stand_in_folder)});
+        if (const auto target = job_.options.target_for(job_.architecture))
+            arguments.push_back("-arch=sm_" + *target);
+        return arguments;
     }
 
-    bool stand_in_for(const std::string& header) {
-        const fs::path relative = (fs::path(stand_in_folder) / header).lexically_normal();
-        const fs::path file = nvcc_.folder() / relative;
-        std::error_code error;
-        if (!relative.string().starts_with(stand_in_root) || exists(file, error) ||
-            missing_.size() == most_missing_headers) {
-            return false;
+    void stand_in_for(const std::string& header) const {
+        const fs::path relative = stand_in_path(header);
+        if (!relative.string().starts_with(stand_in_root)) return;
+        create_directories((nvcc_.folder() / relative).parent_path());
+        write_file(nvcc_.folder() / relative,
+                   is_pytorch_header(header) ? "#include <warpcost_pytorch.cuh>\n" : "");
+    }
+
+    ToolOutput watching(const std::vector<std::string>& files,
+                        const std::vector<std::string>& folders) const {
+        IncludeSearch search(folders);
+        search.add_text(job_.path, job_.text);
+        for (const std::string& macro : job_.options.macros)
+            search.add_text(job_.path, "#" + macro);
+        for (const auto* names : {&job_.options.forced_includes, &job_.absent_headers}) {
+            for (const std::string& name : *names) search.add_name(name);
         }
-        create_directories(file.parent_path(), error);
-        write_file(file, is_pytorch_header(header) ? "#include <warpcost_pytorch.cuh>\n" : "");
-        missing_.push_back(header);
-        return true;
+        for (const std::string& name : nvcc_.not_found(files)) search.add_name(name);
+        for (const std::string& file : files) {
+            if (file.starts_with('/')) search.add_file(file);
+        }
+        return {.watched = search.watched_files(),
+                .is_repeatable = !files.empty() && search.is_complete()};
     }
 
     std::string without_workspace(std::string_view text) const {
@@ -146,64 +175,42 @@ private:
         return replace_all(without_workspace(read_file(nvcc_.folder() / name)), "\\\"", "\\042");
     }
 
-    /// What was included, and every place where a new file would be found in its stead.
-    std::vector<std::string> watched_files() const {
-        std::vector<std::string> folders = job_.options.include_folders;
-        folders.insert(folders.end(), job_.options.system_folders.begin(),
-                       job_.options.system_folders.end());
-        folders.push_back(job_.path.parent_path());
-        std::set<std::string> watched;
-        std::set<std::string> names(missing_.begin(), missing_.end());
-        const fs::path rule = nvcc_.folder() / "fast.d";
-        for (const std::string& file : prerequisites(exists(rule) ? read_file(rule) : "")) {
-            if (!file.starts_with('/') || file.starts_with(nvcc_.folder().string())) continue;
-            watched.insert(file);
-            names.insert(fs::path(file).filename());
-            for (const std::string& folder : folders) {
-                if (file.starts_with(folder + "/")) names.insert(file.substr(folder.size() + 1));
-            }
-        }
-        for (const std::string& folder : folders) {
-            for (const std::string& name : names) watched.insert(fs::path(folder) / name);
-        }
-        for (const std::string& name : missing_) {
-            for (const fs::path& folder : folders_of(watched)) watched.insert(folder / name);
-        }
-        return {watched.begin(), watched.end()};
-    }
-
-    static std::set<fs::path> folders_of(const std::set<std::string>& files) {
-        std::set<fs::path> folders;
-        for (const std::string& file : files) {
-            if (!file_stamp(file).empty()) folders.insert(fs::path(file).parent_path());
-        }
-        return folders;
-    }
-
     const CompileJob& job_;
     NvccWorkspace nvcc_;
     std::string source_;
-    std::vector<std::string> missing_;
 };
 
-std::vector<std::string> compile_key(const CompileJob& job) {
-    const std::string nvcc = require_nvcc();
-    std::vector<std::string> key{"ptx",
-                                 nvcc,
-                                 file_stamp(nvcc),
-                                 file_stamp(find_program("gcc").value_or("")),
-                                 architecture_name(job.architecture),
-                                 job.path,
-                                 job.text};
+/// The programs and settings that nvcc takes from its surroundings.
+std::vector<std::string> toolchain_key(const SortedOptions& options) {
+    const fs::path nvcc = require_nvcc();
+    std::vector<fs::path> programs{nvcc, nvcc.parent_path() / "nvcc.profile",
+                                   nvcc.parent_path() / "../nvvm/bin/cicc"};
+    std::vector<std::string> key;
+    for (const auto& [name, value] : options.environment) {
+        key.insert(key.end(), {name, value});
+        if (name != "NVCC_CCBIN") continue;
+        programs.insert(programs.end(),
+                        {value, fs::path(value) / "gcc", find_program(value).value_or("")});
+    }
+    programs.push_back(find_program("gcc").value_or(""));
+    for (const fs::path& program : programs) key.insert(key.end(), {program, file_stamp(program)});
+    for (const char* variable : {"GCC_EXEC_PREFIX", "COMPILER_PATH", "INCLUDES", "SYSTEM_INCLUDES",
+                                 "CUDAFE_FLAGS", "NVVM_FLAGS"}) {
+        key.push_back(environment_variable(variable).value_or(""));
+    }
+    return key;
+}
+
+std::vector<std::string> compile_key(const char* product, const CompileJob& job) {
     const SortedOptions& options = job.options;
-    for (const auto* list : {&options.macros, &options.include_folders, &options.system_folders,
-                             &options.forced_includes, &options.flags}) {
+    std::vector<std::string> key = toolchain_key(options);
+    key.insert(key.end(), {product, options.target_for(job.architecture).value_or(""), job.path,
+                           job.text, std::to_string(options.macros_of_build)});
+    for (const auto* list :
+         {&options.macros, &options.include_folders, &options.system_folders, &options.host_paths,
+          &options.forced_includes, &options.flags, &job.absent_headers}) {
         key.push_back(std::to_string(list->size()));
         key.insert(key.end(), list->begin(), list->end());
-    }
-    for (const char* variable :
-         {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH"}) {
-        key.push_back(environment_variable(variable).value_or(""));
     }
     for (const EmbeddedFile& file : stand_in_headers()) key.emplace_back(file.text);
     return key;
@@ -213,12 +220,34 @@ std::vector<std::string> compile_key(const CompileJob& job) {
 
 Compilation compile_to_ptx(const CompileJob& job) {
     std::vector<std::string> texts =
-        cached(compile_key(job), [&] { return CompileRun(job).run(); });
+        cached(compile_key("ptx", job), [&] { return CompileRun(job).compile(); });
     Compilation result{.ptx = std::move(texts.at(0)), .debug_ptx = std::move(texts.at(1))};
     if (result.ptx.empty()) result.errors = parse_errors(texts.at(2));
     for (const std::string_view header : split(texts.at(3), '\n')) {
         if (!header.empty()) result.missing_headers.emplace_back(header);
     }
+    return result;
+}
+
+Preprocessing preprocess(const CompileJob& job) {
+    const std::vector<std::string> texts =
+        cached(compile_key("trace", job), [&] { return CompileRun(job).trace(); });
+    Preprocessing result;
+    for (const std::string_view marker : split(texts.at(0), '\n')) {
+        const std::vector<std::string> words = split_words(marker);  // # 12 "file" 1
+        if (words.size() < 3) continue;
+        Preprocessing::Visit visit{.file = words[2]};
+        std::from_chars(words[1].data(), words[1].data() + words[1].size(), visit.line);
+        const auto absent = std::ranges::find(
+            job.absent_headers, fs::path(visit.file).lexically_normal(), stand_in_path);
+        if (absent != job.absent_headers.end()) {
+            if (words.size() > 3 && words[3] == "1") result.visits.push_back({*absent, 0, true});
+        } else if (!visit.file.starts_with(stand_in_root)) {
+            result.visits.push_back(std::move(visit));
+        }
+    }
+    for (const std::string_view name : split(texts.at(1), '\n'))
+        result.undefined_macros.emplace(name);
     return result;
 }
 

@@ -27,6 +27,16 @@ public:
     /// `arguments` must be our own words. Several threads may call this at once.
     ProcessResult run(const std::vector<std::string>& arguments) const;
 
+    /// Every file that a compile with these arguments includes. One that is not found is taken
+    /// as empty, and listed as the source spells it.
+    std::vector<std::string> list_includes(std::vector<std::string> arguments) const;
+
+    /// The files that a Makefile rule in our folder depends on; none if it was not written.
+    std::vector<std::string> prerequisites(std::string_view rule_file) const;
+
+    std::vector<std::string> not_found(std::vector<std::string> files) const;
+
+    const SortedOptions& options() const { return options_; }
     const std::filesystem::path& folder() const { return folder_.path(); }
 
 private:
@@ -35,7 +45,14 @@ private:
     SortedOptions options_;
     std::filesystem::path nvcc_;
     TemporaryFolder folder_;
-    std::vector<std::filesystem::path> sources_;
+    std::vector<std::string> sources_;
+    std::vector<std::filesystem::path> copied_from_;
 };
+
+/// Whether a run stopped at an #include that it could not find.
+bool lacks_a_header(const ProcessResult& result);
+
+/// Names the headers, and says how to supply them.
+std::string missing_headers_hint(const std::vector<std::string>& headers);
 
 }  // namespace warpcost

@@ -40,6 +40,18 @@ std::string code_only(std::string_view text) {
     return code;
 }
 
+std::string without_directives(std::string code) {
+    const std::string original = code;
+    bool continues = false;
+    for (const std::string_view line : split(original, '\n')) {
+        if (!continues && !trim(line).starts_with('#')) continue;
+        continues = trim(line).ends_with('\\');
+        blank_range(code, line.data() - original.data(),
+                    line.data() - original.data() + line.size());
+    }
+    return code;
+}
+
 std::vector<std::string_view> words_of(std::string_view code) {
     std::vector<std::string_view> words;
     for (std::size_t at = 0; at < code.size(); ++at) {

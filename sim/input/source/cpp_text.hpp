@@ -11,6 +11,9 @@ namespace warpcost {
 /// The text with comments and the insides of literals turned into blanks. Offsets stay the same.
 std::string code_only(std::string_view text);
 
+/// The same for preprocessor lines.
+std::string without_directives(std::string code);
+
 /// The identifiers in `code`, as views into it.
 std::vector<std::string_view> words_of(std::string_view code);
 bool has_word(std::string_view code, std::string_view word);

@@ -6,6 +6,8 @@
 #include "base/text/text.hpp"
 #include "sim/input/compiler/ptxas.hpp"
 #include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/compiler/workspace.hpp"
+#include "sim/input/source/absent_headers.hpp"
 #include "sim/input/source/cpp_text.hpp"
 #include "sim/input/source/deleted_loads.hpp"
 #include "sim/input/source/host_code.hpp"
@@ -197,6 +199,8 @@ private:
 
     [[noreturn]] void fail_to_find(const CompiledSource& source, const std::string& wanted) const {
         const std::vector<std::string> all = known_names(source, "");
+        if (const auto lost = headers_not_found(source.rescued.job); all.empty() && !lost.empty())
+            fail("{} has no __global__ function, and {}", name_, missing_headers_hint(lost));
         if (all.empty()) fail_without_kernel();
         fail_to_choose_kernel(name_, wanted, all, false);
     }

@@ -8,18 +8,6 @@
 namespace warpcost {
 namespace {
 
-std::string without_directives(std::string code) {
-    const std::string original = code;
-    bool continues = false;
-    for (const std::string_view line : split(original, '\n')) {
-        if (!continues && !trim(line).starts_with('#')) continue;
-        continues = trim(line).ends_with('\\');
-        blank_range(code, line.data() - original.data(),
-                    line.data() - original.data() + line.size());
-    }
-    return code;
-}
-
 bool has_any_word(std::string_view code, std::initializer_list<std::string_view> wanted) {
     return std::ranges::any_of(wanted, [&](std::string_view word) { return has_word(code, word); });
 }

@@ -8,7 +8,10 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
+#include "sim/input/compiler/workspace.hpp"
+#include "sim/input/source/absent_headers.hpp"
 #include "sim/input/source/cpp_text.hpp"
+#include "sim/input/source/device_use.hpp"
 #include "sim/input/source/outline.hpp"
 
 namespace warpcost {
@@ -48,7 +51,7 @@ std::string undefined_name(const CompilerError& error) {
     return is_undefined ? std::string(split(error.message, '"')[1]) : "";
 }
 
-std::string hint_for_errors(const Compilation& failed) {
+std::string hint_for_errors(const CompileJob& job, const Compilation& failed) {
     std::vector<std::string> flags;
     for (const CompilerError& error : failed.errors) {
         const std::string flag = "-D " + undefined_name(error) + "=VALUE";
@@ -59,13 +62,24 @@ std::string hint_for_errors(const Compilation& failed) {
     std::string hint =
         flags.empty() ? ""
                       : "\nIf that is a macro or a constant of your build, add " + join(flags, " ");
-    for (const std::string& header : failed.missing_headers) {
-        if (!is_pytorch_header(header))
-            hint += fmt::format(
-                "\n`{}` was not found; name its folder with -I, or your build folder with -p",
-                header);
-    }
+    if (const auto lost = headers_not_found(job); !lost.empty())
+        hint += "\n" + missing_headers_hint(lost);
     return hint;
+}
+
+/// What a declaration specialises or overloads, if device code could use it; or else nothing.
+std::string variant_name(std::string_view head) {
+    const bool is_function = contains(head, "(");
+    if (is_function ? !has_word(head, "constexpr") : !head.starts_with("template")) return {};
+    std::string outside;
+    int depth = 0;
+    for (const char c : head.substr(0, head.find('('))) {
+        depth += static_cast<int>(c == '<') - static_cast<int>(c == '>');
+        outside += depth == 0 ? c : ' ';
+    }
+    const std::string own = outside.substr(0, replace_all(outside, "::", "  ").find(':'));
+    const std::vector<std::string_view> words = words_of(own);
+    return words.empty() ? "" : std::string(words.back());
 }
 
 class Rescuer {
@@ -77,11 +91,13 @@ public:
         for (int round = 0;; ++round) {
             result_.compilation = compile_to_ptx(result_.job);
             if (!result_.compilation.ptx.empty()) break;
-            const bool changed = drop_prose() || add_forgotten_headers() || drop_host_code() ||
-                                 drop_host_headers() || drop_broken_kernels();
+            const bool changed = do_without_headers() || drop_prose() || add_forgotten_headers() ||
+                                 (!is_hopeless() && (drop_host_code() || drop_host_headers() ||
+                                                     drop_broken_kernels()));
             if (!changed || round == most_rounds)
                 throw InputError(explain(result_.compilation.errors));
         }
+        refuse_dropped_variants();
         write_warnings();
         return std::move(result_);
     }
@@ -95,6 +111,41 @@ private:
                 found.push_back(error);
         }
         return found;
+    }
+
+    bool do_without_headers() {
+        std::vector<std::string>& absent = result_.job.absent_headers;
+        const std::size_t before = absent.size();
+        for (const std::string& header : result_.compilation.missing_headers) {
+            if (std::ranges::count(absent, header) == 0) absent.push_back(header);
+        }
+        return absent.size() > before;
+    }
+
+    /// Leaving more out cannot supply a name that every kernel lacks.
+    bool is_hopeless() const {
+        const auto lacks_name = [](const CompilerError& error) {
+            return !undefined_name(error).empty() || contains(error.message, " has no member ");
+        };
+        std::vector<Declaration> kernels = outline(result_.job.text);
+        std::erase_if(kernels, [](const Declaration& each) { return each.kernel.empty(); });
+        return !result_.job.absent_headers.empty() && !kernels.empty() &&
+               std::ranges::all_of(kernels, [&](const Declaration& kernel) {
+                   return std::ranges::any_of(errors_in(kernel), lacks_name);
+               });
+    }
+
+    /// Without one specialisation or overload, device code still compiles, but with another.
+    void refuse_dropped_variants() const {
+        if (dropped_.empty()) return;
+        const DeviceUse use({{result_.job.path, result_.job.text}});
+        for (const Dropped& dropped : dropped_) {
+            const std::string name = variant_name(dropped.declaration.head);
+            if (name.empty() || !use.needs(name)) continue;
+            CompileJob job = result_.job;
+            job.text = dropped.text_before;
+            throw InputError(explain_errors(job, {.errors = dropped.errors}));
+        }
     }
 
     bool add_forgotten_headers() {
@@ -117,7 +168,7 @@ private:
             };
             const bool is_there =
                 is_pytorch_header(forgotten.header)
-                    ? std::ranges::any_of(result_.compilation.missing_headers, is_pytorch_header)
+                    ? std::ranges::any_of(result_.job.absent_headers, is_pytorch_header)
                     : contains(result_.job.text, fmt::format("<{}>", forgotten.header));
             if (is_there || std::ranges::count(added_, forgotten.header) > 0 ||
                 std::ranges::none_of(split(forgotten.names, ' '), is_used))
@@ -155,7 +206,7 @@ private:
 
     /// A header with errors and no device code goes whole.
     bool drop_host_headers() {
-        const std::size_t before = dropped_headers_.size();
+        const std::size_t before = result_.job.absent_headers.size();
         for (const CompilerError& error : result_.compilation.errors) {
             std::error_code ignored;
             if (error.file == result_.job.path ||
@@ -164,14 +215,20 @@ private:
             const std::string name = std::filesystem::path(error.file).filename();
             const std::string code = code_only(read_text(error.file));
             if (contains(code, "__device__") || contains(code, "__global__")) continue;
+            const std::string absent = std::string(left_out_prefix) + name;
+            std::vector<std::string> lines;
             for (const std::string_view line : split(result_.job.text, '\n')) {
-                if (!trim(line).starts_with("#include") || !contains(line, name)) continue;
-                std::fill_n(result_.job.text.begin() + (line.data() - result_.job.text.data()),
-                            line.size(), ' ');
-                dropped_headers_.push_back(name);
+                const bool names_it = trim(line).starts_with("#include") &&
+                                      std::ranges::any_of(std::string_view("\"</"), [&](char c) {
+                                          return contains(line, c + name);
+                                      });
+                lines.emplace_back(names_it ? fmt::format("#include <{}>", absent) : line);
             }
+            const std::string text = join(lines, "\n");
+            if (std::exchange(result_.job.text, text) != text)
+                result_.job.absent_headers.push_back(absent);
         }
-        return dropped_headers_.size() > before;
+        return result_.job.absent_headers.size() > before;
     }
 
     bool drop_broken_kernels() {
@@ -190,7 +247,7 @@ private:
 
     /// A name that is undefined because we dropped its declaration is blamed on that.
     std::string explain(const std::vector<CompilerError>& errors) const {
-        Compilation failed{.missing_headers = result_.compilation.missing_headers};
+        Compilation failed;
         CompileJob job = result_.job;
         if (!dropped_.empty()) job.text = dropped_.front().text_before;
         for (const CompilerError& error : errors) {
@@ -208,19 +265,13 @@ private:
     }
 
     void write_warnings() {
-        const auto warn = [&](const std::vector<std::string>& items,
+        const auto warn = [&](const char* code, const std::vector<std::string>& items,
                               fmt::format_string<std::string> format) {
             if (!items.empty())
-                result_.warnings.push_back(
-                    {"source_changed", fmt::format(format, join(items, ", "))});
+                result_.warnings.push_back({code, fmt::format(format, join(items, ", "))});
         };
-        std::vector<std::string> missing = result_.compilation.missing_headers;
-        if (std::erase_if(missing, is_pytorch_header) > 0) {
-            result_.warnings.push_back(
-                {"pytorch_stubs",
-                 "PyTorch's headers were not found, so stand-ins for its half types and accessors "
-                 "were used"});
-        }
+        for (Warning& warning : judge_absent_headers(result_.job))
+            result_.warnings.push_back(std::move(warning));
         std::erase_if(added_, is_pytorch_header);
         std::set<std::pair<int, int>> ranges;
         for (const Dropped& dropped : dropped_)
@@ -230,12 +281,8 @@ private:
         for (const auto& [first, last] : ranges)
             lines.push_back(first == last ? std::to_string(first)
                                           : fmt::format("{}-{}", first, last));
-        warn(missing,
-             "headers that were not found are taken as empty: {}; if the kernel needs them, add -I "
-             "FOLDER");
-        warn(added_, "includes that the source lacks were added: {}");
-        warn(dropped_headers_, "host headers that do not compile were left out: {}");
-        warn(lines, "host code that does not compile was left out: lines {}");
+        warn("includes_added", added_, "includes that the source lacks were added: {}");
+        warn("host_code_left_out", lines, "host code that does not compile was left out: lines {}");
     }
 
     struct Dropped {
@@ -246,7 +293,6 @@ private:
 
     RescuedSource result_;
     std::vector<std::string> added_;
-    std::vector<std::string> dropped_headers_;
     std::vector<Dropped> dropped_;
     bool has_looked_for_prose_ = false;
 };
@@ -270,7 +316,7 @@ std::string explain_errors(const CompileJob& job, const Compilation& failed) {
     }
     if (shown.size() > most_shown)
         text += fmt::format("\nand {} more errors", shown.size() - most_shown);
-    return text + hint_for_errors(failed);
+    return text + hint_for_errors(job, failed);
 }
 
 }  // namespace warpcost

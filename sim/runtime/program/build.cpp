@@ -66,11 +66,6 @@ bool calls_other_sources(const std::filesystem::path& folder) {
     return false;
 }
 
-bool has_flag_with(const CompilerOptions& options, std::initializer_list<std::string_view> parts) {
-    const std::string flags = join(options.flags, " ");
-    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(flags, part); });
-}
-
 /// One attempt. Each source has a workspace of its own, as each has its own folder and options.
 class ProgramBuild {
 public:
@@ -82,10 +77,6 @@ public:
             staged_.push_back(nvcc.add_source(source, text));
             const EmbeddedFile& header = program_headers().front();
             write_file(nvcc.folder() / header.name, header.text);
-        }
-        if (!has_flag_with(job.compiler, {"-arch", "-gencode", "-generate-code"})) {
-            const std::string machine = architecture_name(nearest_architecture(job.card));
-            flags_.push_back("-arch=" + replace_all(machine, "sm_", "compute_"));
         }
         for (const Remedy* remedy : remedies_)
             flags_.insert(flags_.end(), remedy->flags.begin(), remedy->flags.end());
@@ -102,6 +93,23 @@ public:
 private:
     bool is_stuck() const { return !needed_.empty() || !failure_.empty(); }
 
+    std::vector<std::string> flags_for(std::size_t source) const {
+        std::vector<std::string> flags = flags_;
+        const SortedOptions& options = workspaces_[source].options();
+        if (const auto target = options.target_for(nearest_architecture(job_.card)))
+            flags.push_back("-arch=compute_" + *target);
+        return flags;
+    }
+
+    /// The compiler stops at the first.
+    void name_missing_headers(std::size_t source) {
+        std::vector<std::string> arguments = flags_for(source);
+        arguments.push_back(staged_[source]);
+        const NvccWorkspace& nvcc = workspaces_[source];
+        if (const auto lost = nvcc.not_found(nvcc.list_includes(arguments)); !lost.empty())
+            failure_ += "\n" + missing_headers_hint(lost);
+    }
+
     void note_failure(std::string_view what, const ProcessResult& result) {
         if (result.status == 0) return;
         const std::string messages = result.output + result.errors;
@@ -117,6 +125,7 @@ private:
 
         for (std::size_t k = 0; k < results.size(); ++k) {
             note_failure("the program does not compile:", results[k]);
+            if (lacks_a_header(results[k])) name_missing_headers(k);
             if (!links_device_code() && calls_other_sources(workspaces_[k].folder()))
                 needed_.insert(&device_linking);
         }
@@ -124,7 +133,7 @@ private:
 
     void link() {
         const NvccWorkspace& nvcc = workspaces_.front();
-        std::vector<std::string> arguments = flags_;
+        std::vector<std::string> arguments = flags_for(0);
         for (std::size_t k = 0; k < workspaces_.size(); ++k) {
             arguments.push_back(fmt::format("object{}.o", k));
             rename(workspaces_[k].folder() / "source.o", nvcc.folder() / arguments.back());
@@ -138,8 +147,9 @@ private:
     }
 
     bool links_device_code() const {
-        return remedies_.contains(&device_linking) ||
-               has_flag_with(job_.compiler, {"-rdc", "-relocatable"});
+        const std::string flags = join(workspaces_.front().options().flags, " ");
+        return remedies_.contains(&device_linking) || contains(flags, "-rdc") ||
+               contains(flags, "-relocatable");
     }
 
     bool optimises_host_code() const {
@@ -151,7 +161,7 @@ private:
     }
 
     ProcessResult compile(std::size_t source) const {
-        std::vector<std::string> arguments = flags_;
+        std::vector<std::string> arguments = flags_for(source);
         arguments.insert(arguments.end(), {"-Xcudafe", "-w", "-lineinfo", "--keep", "-c",
                                            staged_[source], "-o", "source.o"});
         // With --version, ptxas skips a check that only costs time; but nvlink would stop at it.

@@ -2,6 +2,7 @@
 // layouts, so a kernel makes the same accesses. Nothing here serves host code.
 #pragma once
 
+#include <cuda.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
