@@ -103,7 +103,7 @@ void access_directly(const Instruction& instruction, Warp& running, LaneMask lan
             const auto to = places_from(start, stride, offsets, each);
             for (std::size_t k = 1; k < step.inputs.size(); ++k) {
                 store_words<Element, Word>(warp[step.inputs[k]], to, (k - 1) * sizeof(Element),
-                                           lanes);
+                                           step.memory.width(), lanes);
             }
         }
     };

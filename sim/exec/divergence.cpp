@@ -31,13 +31,22 @@ bool RunningWarp::split(const Step& jump, LaneMask taken) {
 }
 
 bool RunningWarp::pick_group() {
+    if (at_syncs_.any()) release_complete_syncs();
     std::uint32_t lowest = nowhere;
     for (unsigned k = 0; k < group_count_; ++k) {
         if (groups_[k].state == Group::State::ready) lowest = std::min(lowest, groups_[k].pc);
     }
     running_ = {};
     next_group_pc_ = nowhere;
-    if (lowest == nowhere) return false;
+    if (lowest == nowhere) {
+        const auto yields = [](const Group& group) {
+            return group.state == Group::State::yielding;
+        };
+        if (at_syncs_.none() || std::ranges::any_of(std::span(groups_).first(group_count_), yields))
+            return false;
+        release_stuck_lanes();
+        return pick_group();
+    }
     pc_ = lowest;
     for (unsigned k = group_count_; k-- > 0;) {
         Group& group = groups_[k];

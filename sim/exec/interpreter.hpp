@@ -147,17 +147,22 @@ void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) 
     }
 }
 
+inline bool RunningWarp::synchronise(const Step& step, LaneMask active) {
+    if (active != live_) return synchronise_apart(step, active);
+    if (step.evaluated && step.kind == Kind::compute) step.handler(step, *this, active);
+    ++pc_;
+    return true;
+}
+
 inline bool RunningWarp::follow(const Step& jump, LaneMask taken) {
     if (jump.taken <= pc_ && taken.any()) {
         if (block_->steps > grid_->options.limits.block_steps) fault_endless(jump);
-        // Lanes that poll in vain step aside for other warps. The rest of their own warp may be
-        // waiting for them at a shuffle, so it gets a turn only if it seems to hold what they want.
-        constexpr unsigned patience = 32;
-        constexpr unsigned patience_with_own_warp = 1U << 20;
+        // Lanes that poll in vain step aside for other warps, and in the end for their own.
+        constexpr unsigned patience_with_other_warps = 32;
         if (jump.may_spin) spins_ = taken == running_ ? spins_ + 1 : 0;
-        if (jump.may_spin && spins_ > 0 && spins_ % patience == 0) {
+        if (jump.may_spin && spins_ > 0 && spins_ % patience_with_other_warps == 0) {
             pc_ = jump.taken;
-            if (!jump.takes_lock && spins_ < patience_with_own_warp) return false;
+            if (spins_ < jump.patience) return false;
             spins_ = 0;
             set_aside(jump.taken, taken, Group::State::yielding);
             return pick_group();
@@ -210,6 +215,11 @@ Stop RunningWarp::run(Observer& observer) {
             case Action::count:
                 if (active.any()) observer.on_count(*step);
                 break;
+            case Action::sync:
+                if (active.any()) observer.before_computing(*step, active);
+                if (active.any() && step->kind == Kind::fence) observer.on_other(*step);
+                if (!synchronise(*step, active)) return stop();
+                continue;
             default:
                 if (active.none()) break;
                 observer.on_other(*step);

@@ -2,6 +2,8 @@
 
 // Between memory and a register, once every lane's place is known.
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 
@@ -50,8 +52,11 @@ void load_words(Register& output, Places<const std::byte> from, std::size_t offs
     }
 }
 
+/// Where lanes store to one address, the same one wins as on an H100: a request of `width` bytes a
+/// lane moves 128 B at a time, and the lowest lane of the last such part has its way.
 template <class Element, class Word>
-void store_words(Register& input, Places<std::byte> to, std::size_t offset, LaneMask lanes) {
+void store_words(Register& input, Places<std::byte> to, std::size_t offset, unsigned width,
+                 LaneMask lanes) {
     const PerLane<Word>& values = input.lanes<Word>();
     if (lanes == LaneMask::all() && to.each == nullptr && to.step == sizeof(Element)) {
         PerLane<Element> elements;
@@ -60,9 +65,22 @@ void store_words(Register& input, Places<std::byte> to, std::size_t offset, Lane
         std::memcpy(to.start + offset, elements.data(), sizeof elements);
         return;
     }
-    for (const unsigned lane : lanes) {
+    constexpr unsigned bytes_at_a_time = 128;
+    const unsigned part = std::min(warp_size, bytes_at_a_time / std::bit_ceil(width));
+    // Lane numbers with their low bits inverted fall within each part, and rise from part to part.
+    const unsigned inverted = part - 1;
+    const auto store = [&](unsigned lane) {
         const auto element = static_cast<Element>(values[lane]);
         std::memcpy(to[lane] + offset, &element, sizeof element);
+    };
+    if (lanes == LaneMask::all()) {
+        for (unsigned k = 0; k < warp_size; ++k) store(k ^ inverted);
+        return;
+    }
+    while (lanes.any()) {
+        const unsigned lane = (lanes & LaneMask::lowest((lanes.first() | inverted) + 1)).last();
+        store(lane);
+        lanes &= ~LaneMask::only(lane);
     }
 }
 

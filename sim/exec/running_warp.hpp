@@ -25,6 +25,8 @@ public:
         pc_ = spins_ = group_count_ = 0;
         next_group_pc_ = nowhere;
         clock_reads_ = 0;
+        at_syncs_ = {};
+        has_waited_ = false;
     }
 
     /// Defined in interpreter.hpp, with what an observer is.
@@ -41,11 +43,12 @@ public:
 
 private:
     struct Group {
-        enum class State : std::uint8_t { ready, at_barrier, yielding };
+        enum class State : std::uint8_t { ready, at_barrier, at_sync, yielding };
 
         std::uint32_t pc = 0;
         LaneMask lanes;
         State state = State::ready;
+        LaneMask members;  ///< That it waits for, at a sync.
     };
 
     LaneMask guarded_lanes(const Step& step);
@@ -53,6 +56,7 @@ private:
     void access(const Step& step, LaneMask active, Observer& observer);
     template <class Observer>
     void access_in_bulk(const Step& step, LaneMask active, Observer& observer);
+    bool synchronise(const Step& step, LaneMask active);
     bool follow(const Step& jump, LaneMask taken);
     bool resolve_quickly(const Step& step, LaneMask lanes, Request& request);
 
@@ -64,6 +68,15 @@ private:
     bool run_other(const Step& step, LaneMask active);
     Stop stop();
     [[noreturn]] void fault_endless(const Step& jump) const;
+
+    // In warp_sync.cpp.
+    LaneMask members_of(const Step& step, unsigned lane);
+    bool synchronise_apart(const Step& step, LaneMask active);
+    void release_complete_syncs();
+    LaneMask lanes_waiting_with(const Group& group) const;
+    void release(LaneMask lanes);
+    void exchange(std::span<const Group> groups);
+    void release_stuck_lanes();
 
     // In addressing.cpp and transfer.cpp.
     void resolve_lane_by_lane(const Step& step, LaneMask lanes, Request& request);
@@ -89,6 +102,7 @@ private:
     std::uint32_t pc_ = 0;
     LaneMask existing_;
     LaneMask running_;
+    LaneMask at_syncs_;                      ///< The lanes that wait for others of this warp.
     std::uint32_t next_group_pc_ = nowhere;  ///< The lowest among the ready groups.
     std::uint8_t group_count_ = 0;
     std::uint32_t spins_ = 0;

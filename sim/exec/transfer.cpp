@@ -38,8 +38,8 @@ void load_elements(Warp& warp, const Step& step, Places<const std::byte> from, L
 void store_elements(Warp& warp, const Step& step, Places<std::byte> to, LaneMask lanes) {
     for (std::size_t k = 1; k < step.inputs.size(); ++k) {
         with_types(step.memory, step.inputs[k], [&](auto element, auto word) {
-            store_words<decltype(element), decltype(word)>(warp[step.inputs[k]], to,
-                                                           (k - 1) * sizeof element, lanes);
+            store_words<decltype(element), decltype(word)>(
+                warp[step.inputs[k]], to, (k - 1) * sizeof element, step.memory.width(), lanes);
         });
     }
 }

@@ -62,6 +62,13 @@ enum class Kind : std::uint8_t {
 
 enum class FenceScope : std::uint8_t { warp, block, device };
 
+/// The lanes that an instruction waits for, unless they have exited.
+enum class WarpSync : std::uint8_t {
+    none,
+    members,  ///< Those of its last input, at any copy of the instruction that has the same mask.
+    aligned,  ///< All, at this very instruction.
+};
+
 /// What the analyses need to know of a computation on integers or predicates. Tapes and loop
 /// sampling trust it, so a wrong tag gives wrong counts; `other` is always safe.
 enum class Algebra : std::uint8_t {
@@ -127,6 +134,7 @@ struct Instruction {
     std::optional<Operand> guard;
     bool guard_negated = false;
     Kind kind = Kind::compute;
+    WarpSync sync = WarpSync::none;  ///< Of a computation or a fence.
     /// Set by register allocation: no idle lane needs the outputs' old values.
     bool owns_outputs = false;
 
@@ -138,6 +146,12 @@ struct Instruction {
     MachineCost cost;
     ptx::SourceLine where;
 };
+
+/// Whether lanes that wait at these two with one member mask wait for each other.
+inline bool are_copies(const Instruction& a, const Instruction& b) {
+    return a.sync == WarpSync::members && b.sync == WarpSync::members && a.handler == b.handler &&
+           a.immediate == b.immediate;
+}
 
 constexpr std::uint64_t sign_extended(std::uint64_t bits, unsigned bytes) {
     const unsigned spare = 64 - 8 * bytes;

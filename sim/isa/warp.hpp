@@ -38,6 +38,8 @@ public:
     }
 
     LaneMask live() const { return live_; }  ///< The lanes that exist and have not exited.
+    /// Whether some lanes have ever had to wait for their member mask.
+    bool has_waited_for_members() const { return has_waited_; }
     unsigned index_in_block() const { return index_; }
     Dim3 block_index() const;
     const Launch& launch() const { return *launch_; }
@@ -89,6 +91,7 @@ protected:
     std::array<Register*, 2> banks_{};
     LaneMask live_;
     unsigned index_ = 0;
+    bool has_waited_ = false;
     mutable std::uint64_t clock_reads_ = 0;
 };
 

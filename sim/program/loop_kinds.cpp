@@ -27,7 +27,24 @@ public:
     }
 
     bool may_spin() const { return polls_ && counting_test() == nullptr; }
-    bool takes_lock() const { return polls_by_atomic_; }
+
+    /// The more a loop looks like waiting, the sooner the lanes behind it get to run: they may hold
+    /// what it waits for. If they do not, they have parted from its lanes for nothing.
+    std::uint32_t patience() const {
+        constexpr std::uint32_t at_lock = 32;
+        constexpr std::uint32_t when_polling = 1U << 10;
+        constexpr std::uint32_t at_work = 1U << 20;
+        std::uint32_t least = at_work;
+        const std::set<const Step*> steering = sources_of_jumps();
+        for (const Step* poll : polling_steps_) {
+            if (!steering.contains(poll)) continue;
+            const bool takes_lock = poll->kind == Kind::atomic &&
+                                    poll->memory.atomic != AtomicKind::add &&
+                                    !varies(poll->inputs[0]);
+            least = std::min(least, takes_lock ? at_lock : when_polling);
+        }
+        return least;
+    }
 
     /// The comparison that ends the loop, if nothing but evenly stepping counters decides that.
     const Step* counting_test() const {
@@ -62,9 +79,41 @@ private:
         polls_ |= step.kind == Kind::fence &&
                   step.immediate != static_cast<std::uint64_t>(FenceScope::warp);
         if (step.action != Action::access || !step.evaluated) return;
-        polls_ |= !step.outputs.empty() && (step.memory.is_volatile || step.kind == Kind::atomic);
-        polls_by_atomic_ |= !step.outputs.empty() && step.kind == Kind::atomic;
+        if (!step.outputs.empty() && (step.memory.is_volatile || step.kind == Kind::atomic)) {
+            polls_ = true;
+            polling_steps_.push_back(&step);
+        }
         accumulates_in_memory_ |= step.kind != Kind::load;
+    }
+
+    /// The steps of this loop that the `pending` values are computed from.
+    std::set<const Step*> sources_of(std::vector<Operand> pending) const {
+        std::set<const Step*> sources;
+        while (!pending.empty()) {
+            const Operand next = pending.back();
+            pending.pop_back();
+            if (!is_written(next)) continue;
+            for (const Step* writer : writers_.at(next.index)) {
+                if (sources.insert(writer).second)
+                    for_each_read(*writer, [&](Operand input) { pending.push_back(input); });
+            }
+        }
+        return sources;
+    }
+
+    std::set<const Step*> sources_of_jumps() const {
+        std::vector<Operand> guards;
+        for (std::uint32_t index = loop_.first; index <= loop_.last; ++index) {
+            if (const auto& guard = graph_.blocks[index].jump.guard) guards.push_back(*guard);
+        }
+        return sources_of(guards);
+    }
+
+    /// Whether it comes from memory, or from a register that an earlier iteration has set.
+    bool varies(Operand value) const {
+        return std::ranges::any_of(sources_of({value}), [&](const Step* source) {
+            return source->action == Action::access || sources_of(source->inputs).contains(source);
+        });
     }
 
     bool is_written(Operand value) const {
@@ -107,9 +156,9 @@ private:
     const Loop& loop_;
     std::map<std::uint32_t, std::vector<const Step*>> writers_;
     std::set<std::uint32_t> nonlinear_;
+    std::vector<const Step*> polling_steps_;
     bool leaves_early_ = false;
     bool polls_ = false;
-    bool polls_by_atomic_ = false;
     bool accumulates_in_memory_ = false;
 };
 
@@ -132,7 +181,7 @@ void classify_loops(FlowGraph& graph, Program& program) {
         const LoopBody body(graph, loop);
         Step& jump = graph.blocks[loop.last].jump;
         jump.may_spin = body.may_spin();
-        jump.takes_lock = body.takes_lock();
+        if (jump.may_spin) jump.patience = body.patience();
         const Step* test = body.counting_test();
         if (test == nullptr || program.computes_everything || !body.can_skip(live[loop.first]))
             continue;

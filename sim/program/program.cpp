@@ -46,6 +46,7 @@ void flatten_into(Program& program, FlowGraph& graph) {
     graph.for_each_step([&](Step& step) {
         if (step.taken != nowhere) step.taken = starts[step.taken];
         if (step.otherwise != nowhere) step.otherwise = starts[step.otherwise];
+        if (step.sync != WarpSync::none) step.action = Action::sync;
         if (step.action == Action::access) {
             step.id = program.accesses.size();
             program.accesses.push_back(program.steps.size());

@@ -25,6 +25,7 @@ enum class Action : std::uint8_t {
     wait,    ///< For the scoreboards in the mask `immediate`, or as its script says.
     bundle,  ///< Heads `immediate` accesses to shared memory; its inputs decide all they cost.
     count,   ///< Counts a predicated stretch of PTX, if any lane is in it.
+    sync,    ///< Waits for other lanes. The passes see it as the computation or fence that it is.
     other,   ///< As its Kind says.
 };
 
@@ -36,7 +37,7 @@ struct Step : Instruction {
     bool joins_only_whole_warps = false;
     bool evaluated = true;  ///< If not, an access is costed but moves no data.
     bool may_spin = false;  ///< A jump that repeats a loop which may be waiting for other threads.
-    bool takes_lock = false;  ///< It polls with an atomic, so it may wait for its own warp.
+    std::uint32_t patience = 0;  ///< Its iterations before the rest of its own warp may go ahead.
     std::uint8_t scoreboard = 0;
     std::uint8_t overlap = 1;        ///< Turns of this loop that the assembler unrolls into one.
     bool is_unrolled_whole = false;  ///< Those turns may be of several entries into the loop.

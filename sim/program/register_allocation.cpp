@@ -1,6 +1,7 @@
 // Thousands of warps are resident at once, so the fewer registers each has, the more of them stay
 // in the processor's caches. A register that lives within one basic block comes from a pool of its
-// own: lanes that wait elsewhere have nothing in it, so it can be written whole.
+// own: lanes that wait elsewhere have nothing in it, so it can be written whole. Lanes also wait
+// for their member mask, so such a step counts as the end of a block.
 
 #include <algorithm>
 #include <numeric>
@@ -29,11 +30,15 @@ std::vector<Lifetime> find_lifetimes(const FlowGraph& graph) {
     std::vector<Lifetime> lives(graph.register_count);
     const auto live_on_entry = find_live_on_entry(graph);
     std::uint32_t position = 0;
+    std::uint32_t after_last_sync = 0;
     const auto touch = [&](Operand operand) {
-        lives[operand.index].cover(position);
-        lives[operand.index].kind = operand.kind;
+        Lifetime& life = lives[operand.index];
+        life.cover(position);
+        life.kind = operand.kind;
+        life.crosses_blocks |= life.first < after_last_sync;
     };
     const auto visit = [&](const Step& step) {
+        if (step.sync != WarpSync::none) after_last_sync = position + 1;
         for_each_read(step, touch);
         std::ranges::for_each(step.outputs, touch);
         for (const Operand output : step.outputs) ++lives[output.index].writes;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "sim/program/data_flow.hpp"
@@ -49,6 +50,93 @@ bool writes_memory(const Step& step) {
     return step.kind == Kind::store || step.kind == Kind::atomic;
 }
 
+/// By basic block: whether control can get there from `start`.
+std::vector<bool> reachable_from(const FlowGraph& graph, std::uint32_t start) {
+    std::vector<bool> reached(graph.blocks.size());
+    reached[start] = true;
+    for (std::uint32_t block = start; block < reached.size(); ++block) {
+        if (!reached[block]) continue;
+        for (const std::uint32_t next : graph.blocks[block].successors()) reached[next] = true;
+    }
+    return reached;
+}
+
+/// The computations that wait for a member mask.
+class Exchanges {
+public:
+    explicit Exchanges(const FlowGraph& graph) : graph_(graph) {
+        for (std::uint32_t block = 0; block < graph.blocks.size(); ++block) {
+            for (const Step& step : graph.blocks[block].body) {
+                if (step.sync == WarpSync::members && step.kind == Kind::compute)
+                    blocks_[&step] = block;
+            }
+        }
+    }
+
+    /// Lanes in another arm of a branch give their operands through their own copy of `reader`.
+    void add_other_arms(const Step& reader, Slice& slice) {
+        if (!blocks_.contains(&reader)) return;
+        for (const auto& entry : blocks_) {
+            const Step& other = *entry.first;
+            if (!slice.has(other) && are_copies(reader, other) && are_in_two_arms(reader, other))
+                slice.add(other);
+        }
+    }
+
+private:
+    bool are_in_two_arms(const Step& a, const Step& b) {
+        const auto [first, second] = std::minmax(blocks_.at(&a), blocks_.at(&b));
+        if (first == second)
+            return a.guard && b.guard && (a.guard != b.guard || a.guard_negated != b.guard_negated);
+        if (!reachable_.contains(first)) reachable_[first] = reachable_from(graph_, first);
+        return !reachable_[first][second];
+    }
+
+    const FlowGraph& graph_;
+    std::unordered_map<const Step*, std::uint32_t> blocks_;
+    std::unordered_map<std::uint32_t, std::vector<bool>> reachable_;
+};
+
+/// What decides which lanes wait at a step, and for which.
+std::vector<Operand> sync_operands(const Step& step) {
+    std::vector<Operand> operands;
+    if (step.sync == WarpSync::members) operands.push_back(step.inputs.back());
+    if (step.sync != WarpSync::none && step.guard) operands.push_back(*step.guard);
+    return operands;
+}
+
+/// Lanes still wait at an exchange whose result steers nothing, unless only loaded data could tell
+/// which ones. Then none waits at its copies either.
+void drop_unknown_syncs(FlowGraph& graph, const Slice& slice) {
+    const auto is_known = [&](Operand operand) { return slice.needs(operand); };
+    graph.for_each_step([&](Step& unknown) {
+        if (std::ranges::all_of(sync_operands(unknown), is_known)) return;
+        graph.for_each_step([&](Step& step) {
+            if (&step != &unknown && !slice.has(step) && are_copies(step, unknown))
+                step.sync = WarpSync::none;
+        });
+        unknown.sync = WarpSync::none;
+    });
+}
+
+/// An aligned instruction is outside all divergent branches, so lanes come to it apart only after
+/// some of them have polled. They are then together for the rest of the basic block.
+void drop_needless_alignment(FlowGraph& graph) {
+    bool polls = false;
+    graph.for_each_step([&](const Step& step) {
+        polls |= (step.kind == Kind::fence && step.sync == WarpSync::none) ||
+                 step.memory.is_volatile || (step.kind == Kind::atomic && !step.outputs.empty());
+    });
+    for (BasicBlock& block : graph.blocks) {
+        bool is_together = !polls;
+        for (Step& step : block.body) {
+            if (step.sync != WarpSync::aligned) continue;
+            if (is_together) step.sync = WarpSync::none;
+            is_together |= !step.guard;
+        }
+    }
+}
+
 Slice steering_slice(FlowGraph& graph, const Origins& origins) {
     Slice slice(graph);
     const std::vector<bool> loaded = find_loaded_values(graph);
@@ -58,6 +146,9 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
         if (step.action == Action::count && step.guard && !slice.needs(*step.guard) &&
             !loaded[step.guard->index])
             slice.need(*step.guard);
+        for (const Operand operand : sync_operands(step)) {
+            if (!slice.needs(operand) && !loaded[operand.index]) slice.need(operand);
+        }
         if (step.action == Action::jump || step.action == Action::other) slice.add(step);
         if (step.action != Action::access) return;
         if (writes_memory(step)) idle_writes.push_back(&step);
@@ -66,7 +157,9 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
         if (step.memory.is_bulk()) slice.need(step.inputs[1]);
         if (step.guard) slice.need(*step.guard);
     });
+    Exchanges exchanges(graph);
     slice.close([&](const Step& reader) {
+        exchanges.add_other_arms(reader, slice);
         if (reader.kind != Kind::load && reader.kind != Kind::atomic) return;
         std::erase_if(idle_writes, [&](const Step* write) {
             const bool feeds = origins.may_overlap(reader, *write);
@@ -89,11 +182,12 @@ void sweep_steps(FlowGraph& graph, Test can_go) {
 }  // namespace
 
 void remove_unused(FlowGraph& graph) {
+    drop_needless_alignment(graph);
     Slice slice(graph);
     graph.for_each_step([&](const Step& step) {
         const bool only_yields =
             step.kind == Kind::compute || (step.kind == Kind::load && !step.memory.is_volatile);
-        if (!only_yields) slice.add(step);
+        if (!only_yields || step.sync != WarpSync::none) slice.add(step);
     });
     slice.close([](const Step&) {});
     graph.for_each_step([&](Step& step) {
@@ -107,16 +201,19 @@ void remove_unused(FlowGraph& graph) {
 
 void keep_steering(FlowGraph& graph, const Origins& origins) {
     const Slice slice = steering_slice(graph, origins);
+    drop_unknown_syncs(graph, slice);
     graph.for_each_step([&](Step& step) {
         if (step.action == Action::count && step.guard && !slice.needs(*step.guard))
             step.guard.reset();
         if (step.action != Action::compute && step.action != Action::access) return;
         step.evaluated = slice.has(step);
-        if (step.evaluated || step.action != Action::access) return;
-        step.inputs.resize(step.memory.is_bulk() ? 2 : 1);
+        if (step.evaluated) return;
+        if (step.action == Action::access) step.inputs.resize(step.memory.is_bulk() ? 2 : 1);
+        if (step.sync == WarpSync::members) step.inputs = {step.inputs.back()};
         step.outputs.clear();
     });
     sweep_steps(graph, [](const Step& step) {
+        if (step.sync != WarpSync::none) return false;
         return step.action == Action::compute || step.memory.is_hidden ||
                reads_fixed_parameter(step);
     });

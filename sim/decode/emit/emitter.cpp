@@ -84,6 +84,8 @@ Instruction& Emitter::store(const MemoryOperand& memory, Address address, Operan
 
 void Emitter::idle(const MachineCost& cost) { compute({do_nothing, cost}, {}, {}); }
 
+void Emitter::align_warp() { compute({do_nothing}, {}, {}).sync = WarpSync::aligned; }
+
 Instruction& Emitter::fence(FenceScope scope) {
     return emit(Kind::fence, {}, {}, static_cast<u64>(scope));
 }

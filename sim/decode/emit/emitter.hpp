@@ -46,6 +46,8 @@ public:
 
     /// Stands for an instruction that has no meaning here but takes the GPU's time.
     void idle(const MachineCost& cost);
+    /// What follows is for all lanes together, as `.aligned` says.
+    void align_warp();
     Instruction& fence(FenceScope scope);
     Instruction& branch(Label target);
     Instruction& fault(FaultKind kind, std::string message);

@@ -105,6 +105,7 @@ void decode_barrier(Builder& b) {
     b.accept("cta");
     b.accept("aligned");
     const auto form = b.require_one<Form>({"sync", "arrive", "red"});
+    if (form == Form::arrive) b.align_warp();  // A warp arrives once.
     if (form == Form::reduce) return reduce_at_barrier(b);
     b.emit(form == Form::sync ? Kind::barrier : Kind::barrier_arrive, {},
            barrier_operands(b, 0, b.operand_count()));
@@ -120,8 +121,10 @@ void decode_cluster_barrier(Builder& b) {
 }
 
 void decode_warp_barrier(Builder& b) {
-    b.operand(0);
-    b.fence(FenceScope::warp);
+    const Operand members = b.source(0, Type::b32);
+    Instruction& fence = b.fence(FenceScope::warp);
+    fence.inputs = {members};
+    fence.sync = WarpSync::members;
 }
 
 void decode_fence(Builder& b) {

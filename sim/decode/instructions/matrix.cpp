@@ -11,9 +11,10 @@ namespace {
 
 using FragmentRole = Fragment::Role;
 
-void skip_matrix_synchrony(Builder& b) {
+void take_synchrony(Builder& b) {
     b.accept("sync");
     b.accept("aligned");
+    b.align_warp();
 }
 
 bool take_column_major(Builder& b) { return b.require_one<bool>({"row", "col"}); }
@@ -40,7 +41,7 @@ struct WmmaAccess {
 };
 
 WmmaAccess take_wmma_access(Builder& b, FragmentRole role, std::size_t address) {
-    skip_matrix_synchrony(b);
+    take_synchrony(b);
     const MatrixShape shape = take_shape(b);
     bool along_rows = take_column_major(b) == (role == FragmentRole::right);
     if (shape.is_turned() && role == FragmentRole::accumulator) {
@@ -113,7 +114,7 @@ void emit_product(Builder& b, MatrixProduct product, bool is_turned, bool is_wmm
 }
 
 void decode_wmma_mma(Builder& b) {
-    skip_matrix_synchrony(b);
+    take_synchrony(b);
     take_column_major(b);  // Loading has put both factors into the one layout.
     take_column_major(b);
     const MatrixShape shape = take_shape(b);
@@ -136,7 +137,7 @@ void emit_quarter_product(Builder& b, QuarterProduct product) {
 void decode_mma(Builder& b) {
     if (b.accept_one({"sp", "sp::ordered_metadata"}))
         unsupported("sparse products are not supported");
-    skip_matrix_synchrony(b);
+    take_synchrony(b);
     const bool a_by_columns = take_column_major(b);
     const bool b_by_columns = take_column_major(b);
     const MatrixShape shape = take_shape(b);
@@ -158,7 +159,7 @@ struct TileRows {
         : tiles(std::size_t{1} << b.require_one({"x1", "x2", "x4"})),
           transposes(b.accept("trans")),
           space(take_space(b)) {
-        skip_matrix_synchrony(b);
+        take_synchrony(b);
         b.take_type();
     }
 };
@@ -176,7 +177,7 @@ void decode_stmatrix(Builder& b) {
 }
 
 void decode_movmatrix(Builder& b) {
-    skip_matrix_synchrony(b);
+    take_synchrony(b);
     b.take_type();
     b.apply(transpose_tile(), Type::b32, {Type::b32});
 }

@@ -1,6 +1,6 @@
 #include "sim/decode/instructions/family.hpp"
 
-// The lanes that take part are those of the member mask that execute the instruction together.
+// The interpreter gathers the lanes of a member mask, so a handler finds them all active.
 
 namespace warpcost::isa {
 namespace {
@@ -38,8 +38,13 @@ void write_team_results(const Instruction& instruction, Warp& warp, LaneMask act
     }
 }
 
-Operand member_mask(Builder& b, std::size_t index) {
-    return b.accept("sync") ? b.source(index, Type::b32) : b.constant(LaneMask::all().bits);
+/// The member mask follows the `inputs`. Without .sync, the members are whichever lanes are there.
+void emit_for_members(Builder& b, const Computation& what, Operands outputs, Operands inputs) {
+    const bool waits = b.accept("sync");
+    inputs.push_back(waits ? b.source(inputs.size() + 1, Type::b32)
+                           : b.constant(LaneMask::all().bits));
+    b.compute(what, std::move(outputs), std::move(inputs)).sync =
+        waits ? WarpSync::members : WarpSync::none;
 }
 
 enum class Shuffle : u8 { up, down, butterfly, index };
@@ -80,10 +85,9 @@ void decode_shfl(Builder& b) {
     const std::array handlers{
         vectorised<run_shuffle<Shuffle::up>>(), vectorised<run_shuffle<Shuffle::down>>(),
         vectorised<run_shuffle<Shuffle::butterfly>>(), vectorised<run_shuffle<Shuffle::index>>()};
-    if (b.accept("sync")) b.operand(4);
-    b.compute({handlers[b.require_one({"up", "down", "bfly", "idx"})], cost::shuffle()},
-              result_and_predicate(b, type),
-              {b.source(1, type), b.source(2, type), b.source(3, type)});
+    emit_for_members(b, {handlers[b.require_one({"up", "down", "bfly", "idx"})], cost::shuffle()},
+                     result_and_predicate(b, type),
+                     {b.source(1, type), b.source(2, type), b.source(3, type)});
 }
 
 enum class Vote : u8 { all, any, uniform, ballot };
@@ -110,9 +114,8 @@ void decode_vote(Builder& b) {
     b.take_type();
     const auto vote = b.require_one<Vote>({"all", "any", "uni", "ballot"});
     const bool is_ballot = vote == Vote::ballot;
-    b.compute(Computation{is_ballot ? run_ballot : run_vote, cost::alu()}.with(vote),
-              {b.target(0, is_ballot ? Type::b32 : Type::pred)},
-              {b.source(1, Type::pred), member_mask(b, 2)});
+    emit_for_members(b, Computation{is_ballot ? run_ballot : run_vote, cost::alu()}.with(vote),
+                     {b.target(0, is_ballot ? Type::b32 : Type::pred)}, {b.source(1, Type::pred)});
 }
 
 enum class Match : u8 { any, all };
@@ -151,8 +154,8 @@ void decode_match(Builder& b) {
                           "value holds the "
                           "SM for about 2 cycles"});
     }
-    b.compute(Computation{handler, cost::shuffle(2)}.with(match),
-              result_and_predicate(b, Type::b32), {b.source(1, type), member_mask(b, 2)});
+    emit_for_members(b, Computation{handler, cost::shuffle(2)}.with(match),
+                     result_and_predicate(b, Type::b32), {b.source(1, type)});
 }
 
 struct Reduction {
@@ -189,9 +192,10 @@ void decode_redux(Builder& b) {
     const Type type = b.take_type();
     const Reduction reduction{
         b.require_one<Reduction::Kind>({"add", "min", "max", "and", "or", "xor"}), is_signed(type)};
-    b.compute(
+    emit_for_members(
+        b,
         Computation{run_redux, cost::side_by_side(cost::shuffle(2)) + cost::alu()}.with(reduction),
-        {b.target(0, type)}, {b.source(1, type), member_mask(b, 2)});
+        {b.target(0, type)}, {b.source(1, type)});
 }
 
 void run_activemask(const Instruction& instruction, Warp& warp, LaneMask active) {
@@ -210,7 +214,7 @@ void run_elect(const Instruction& instruction, Warp& warp, LaneMask active) {
 }
 
 void decode_elect(Builder& b) {
-    b.compute({run_elect, cost::alu()}, result_and_predicate(b, Type::b32), {member_mask(b, 1)});
+    emit_for_members(b, {run_elect, cost::alu()}, result_and_predicate(b, Type::b32), {});
 }
 
 constexpr auto warp_rows = std::to_array<Row>({

@@ -139,6 +139,7 @@ private:
 
 void decode_warpgroup_product(Builder& b) {
     if (b.has("sp")) unsupported("sparse products are not supported");
+    b.align_warp();
     WarpgroupProduct(b).emit();
     b.listing().warn(
         {"wgmma",

@@ -78,7 +78,8 @@ void LoopSkipper::look(const LoopTurn& turn, Chain& chain) {
     const bool steady = observe(turn);
     if (++loop.observed < turns_to_observe) return;
     loop.observed = 0;
-    const Count left = steady ? turns_left(turn) : 0;
+    // Lanes that wait elsewhere may count on every shuffle of this loop.
+    const Count left = steady && !turn.warp.has_waited_for_members() ? turns_left(turn) : 0;
     loop.pieces_left = left / turn.excerpt;
     if (2 * loop.pieces_left < 3 * excerpts) {
         loop.next_look = 2 * loop.turns + left;

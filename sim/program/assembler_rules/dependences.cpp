@@ -18,6 +18,7 @@ public:
                                        ? registers_[step.inputs[0].index].writer
                                        : nowhere);
         follow_registers(step);
+        if (step.sync != WarpSync::none) follow_syncs();
         if (keeps_memory_order(step)) {
             for (const std::uint32_t load : loads_) found_.push_back({load});
             if (!writes_.empty()) found_.push_back({writes_.back()});
@@ -54,6 +55,13 @@ private:
         }
     }
 
+    /// Other lanes may need an earlier store, such as one that frees a lock, to get here.
+    void follow_syncs() {
+        if (last_sync_ != nowhere) found_.push_back({last_sync_});
+        if (!writes_.empty()) found_.push_back({writes_.back()});
+        last_sync_ = at_;
+    }
+
     void follow_writes(const Step& load) {
         constexpr std::size_t farthest = 64;
         for (std::size_t back = 1; back <= writes_.size(); ++back) {
@@ -81,6 +89,7 @@ private:
     const std::vector<Step>& body_;
     const Origins& origins_;
     std::uint32_t at_ = 0;
+    std::uint32_t last_sync_ = nowhere;
     std::vector<Dependence> found_;
     std::unordered_map<std::uint32_t, History> registers_;
     std::vector<std::uint32_t> address_writers_;

@@ -42,7 +42,7 @@ private:
         std::vector<bool> invariant;
         std::set<std::uint32_t> read;
         for (const Step& step : body_) {
-            bool holds = !step.guard &&
+            bool holds = !step.guard && step.sync == WarpSync::none &&
                          (step.action == Action::compute ||
                           (step.kind == Kind::load && load_lines.contains(step.where.ptx_line)));
             for_each_read(step, [&](Operand input) {

@@ -1,0 +1,177 @@
+// Lanes wait for their member mask, as they do from compute capability 7.0 on.
+
+#include <algorithm>
+
+#include "sim/exec/block.hpp"
+
+namespace warpcost {
+namespace {
+
+template <class Word>
+void copy_words(Register& to, Register& from, LaneMask lanes) {
+    const PerLane<Word>& values = from.lanes<Word>();
+    PerLane<Word>& kept = to.modify<Word>();
+    for (const unsigned lane : lanes) kept[lane] = values[lane];
+}
+
+void copy_lanes(Register& to, Register& from, RegisterClass kind, LaneMask lanes) {
+    switch (kind) {
+        case RegisterClass::predicate: return to.set_mask(from.mask(), lanes);
+        case RegisterClass::narrow: return copy_words<std::uint32_t>(to, from, lanes);
+        default: return copy_words<std::uint64_t>(to, from, lanes);
+    }
+}
+
+/// Runs an instruction once for lanes that each have their operands in other registers.
+class JointInstruction : Warp {
+public:
+    /// `fullest` is the copy with the most outputs.
+    explicit JointInstruction(const Instruction& fullest)
+        : instruction_(fullest), registers_(fullest.inputs.size() + fullest.outputs.size()) {
+        std::uint32_t next = 0;
+        for (Operand& input : instruction_.inputs) input = {next++, false, input.kind};
+        for (Operand& output : instruction_.outputs) output.index = next++;
+        banks_ = {registers_.data(), nullptr};
+    }
+
+    void read_inputs(Warp& warp, const Instruction& copy, LaneMask lanes) {
+        for (std::size_t k = 0; k < copy.inputs.size(); ++k)
+            copy_lanes(registers_[k], warp[copy.inputs[k]], copy.inputs[k].kind, lanes);
+        live_ |= lanes;
+    }
+
+    void run() { instruction_.handler(instruction_, *this, live_); }
+
+    void write_outputs(Warp& warp, const Instruction& copy, LaneMask lanes) {
+        for (std::size_t k = 0; k < copy.outputs.size(); ++k) {
+            copy_lanes(warp[copy.outputs[k]], (*this)[instruction_.outputs[k]],
+                       copy.outputs[k].kind, lanes);
+        }
+    }
+
+private:
+    Instruction instruction_;
+    std::vector<Register> registers_;
+};
+
+bool computes(const Step& step) { return step.evaluated && step.kind == Kind::compute; }
+
+}  // namespace
+
+LaneMask RunningWarp::members_of(const Step& step, unsigned lane) {
+    if (step.sync == WarpSync::aligned) return LaneMask::all();
+    Register& masks = (*this)[step.inputs.back()];
+    return {masks.is_uniform() ? masks.base<std::uint32_t>() : masks.lanes<std::uint32_t>()[lane]};
+}
+
+bool RunningWarp::synchronise_apart(const Step& step, LaneMask active) {
+    LaneMask wanted;
+    if (step.sync == WarpSync::aligned || (*this)[step.inputs.back()].is_uniform()) {
+        if (active.any()) wanted = members_of(step, active.first());
+    } else {
+        for (const unsigned lane : active) wanted |= members_of(step, lane);
+    }
+    if ((wanted & live_ & ~active).none()) {
+        if (active.any() && computes(step)) step.handler(step, *this, active);
+        // Lanes that have waited here are at the next step, which starts no basic block.
+        if (++pc_ < next_group_pc_) return true;
+        set_aside(pc_, running_, Group::State::ready);
+        return pick_group();
+    }
+    has_waited_ = true;
+    at_syncs_ |= active;
+    for (LaneMask left = active; left.any();) {
+        Group group{pc_, {}, Group::State::at_sync, members_of(step, left.first())};
+        for (const unsigned lane : left) {
+            if (members_of(step, lane) == group.members) group.lanes |= LaneMask::only(lane);
+        }
+        groups_[group_count_++] = group;
+        left &= ~group.lanes;
+    }
+    set_aside(pc_ + 1, running_ & ~active, Group::State::ready);
+    return pick_group();
+}
+
+LaneMask RunningWarp::lanes_waiting_with(const Group& group) const {
+    const std::vector<Step>& steps = grid_->program.steps;
+    LaneMask lanes;
+    for (const Group& other : std::span(groups_).first(group_count_)) {
+        if (other.state == Group::State::at_sync && other.members == group.members &&
+            (other.pc == group.pc || are_copies(steps[other.pc], steps[group.pc])))
+            lanes |= other.lanes;
+    }
+    return lanes;
+}
+
+void RunningWarp::release_complete_syncs() {
+    const std::span groups = std::span(groups_).first(group_count_);
+    for (const Group& group : groups) {
+        if (group.state != Group::State::at_sync || (group.members & live_ & ~at_syncs_).any())
+            continue;
+        const LaneMask arrived = lanes_waiting_with(group);
+        if ((group.members & live_ & ~arrived).none()) release(arrived);
+    }
+}
+
+void RunningWarp::release(LaneMask lanes) {
+    std::vector<Group> met;
+    for (Group& group : std::span(groups_).first(group_count_)) {
+        if ((group.lanes & lanes).none()) continue;
+        met.push_back(group);
+        group = {group.pc + 1, group.lanes};
+    }
+    at_syncs_ &= ~lanes;
+    exchange(met);
+}
+
+void RunningWarp::exchange(std::span<const Group> groups) {
+    const auto step_of = [&](const Group& group) -> const Step& {
+        return grid_->program.steps[group.pc];
+    };
+    const Step& fullest = step_of(std::ranges::max(
+        groups, {}, [&](const Group& group) { return step_of(group).outputs.size(); }));
+    if (fullest.outputs.empty()) return;
+    JointInstruction joint(fullest);
+    for (const Group& group : groups) {
+        if (!computes(step_of(group))) {
+            fault(step_of(group), group.lanes.first(), FaultKind::unsupported,
+                  "an address or a branch depends on what these lanes give to a shuffle or vote "
+                  "further on in the kernel, which only `warpcost run` evaluates");
+        }
+        joint.read_inputs(*this, step_of(group), group.lanes);
+    }
+    joint.run();
+    for (const Group& group : groups) joint.write_outputs(*this, step_of(group), group.lanes);
+}
+
+/// For when every lane waits, which PTX leaves undefined. ptxas puts one and the same WARPSYNC
+/// before all such instructions and before a barrier, so only differing masks make a deadlock.
+void RunningWarp::release_stuck_lanes() {
+    const std::vector<Step>& steps = grid_->program.steps;
+    const std::span groups = std::span(groups_).first(group_count_);
+    const Group* conflict = nullptr;
+    const Group* stuck = nullptr;
+    const Group* first = nullptr;
+    for (const Group& group : groups) {
+        if (group.state != Group::State::at_sync) continue;
+        const auto other = std::ranges::find_if(groups, [&](const Group& absent) {
+            return absent.state == Group::State::at_sync && (absent.lanes & group.members).any() &&
+                   (absent.members & live_) != (group.members & live_);
+        });
+        if (other != groups.end()) {
+            stuck = &group;
+            conflict = &*other;
+        } else if (first == nullptr || group.pc < first->pc) {
+            first = &group;
+        }
+    }
+    if (first != nullptr) return release(lanes_waiting_with(*first));
+    fault(
+        steps[stuck->pc], stuck->lanes.first(), FaultKind::deadlock,
+        fmt::format("deadlock: this waits for the member mask {:#010x}, but lane {} waits on line "
+                    "{} for {:#010x}",
+                    stuck->members.bits, (conflict->lanes & stuck->members).first(),
+                    locate(*launch_, steps[conflict->pc].where).line, conflict->members.bits));
+}
+
+}  // namespace warpcost
