@@ -9,6 +9,7 @@ namespace {
 Totals run_warp(const std::string& body, const Card& card = h100()) {
     Launch launch = ptx_launch(body, {1}, {32});
     launch.registers = 32;
+    launch.cubin = std::make_shared<const Cubin>();
     return simulate(launch, card, {});
 }
 
