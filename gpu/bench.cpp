@@ -32,6 +32,7 @@ std::vector<const char*> profiled_metrics() {
     std::vector<const char*> metrics;
     for (const Counter& counter : counters) {
         if (counter.is_profiled) metrics.push_back(counter.metric);
+        if (counter.other_metric != nullptr) metrics.push_back(counter.other_metric);
     }
     return metrics;
 }
@@ -119,7 +120,9 @@ Measurement Bench::count(const LoadedJob& job) {
     }
     Measurement measurement{.limitation = limitation_};
     for (const Counter& counter : counters) {
-        const auto found = sample.find(counter.metric);
+        auto found = sample.find(counter.metric);
+        if (found == sample.end() && counter.other_metric != nullptr)
+            found = sample.find(counter.other_metric);
         if (found != sample.end()) measurement.counters[counter.column] = found->second;
     }
     return measurement;

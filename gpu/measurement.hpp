@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/units.hpp"
 
@@ -14,8 +15,15 @@ namespace warpcost::gpu {
 struct Counter {
     const char* column;
     const char* metric;
-    const char* label = nullptr;  ///< On Nsight Compute's details page, where that differs.
-    bool is_profiled = true;      ///< Else it is a property of the launch.
+    const char* label = nullptr;         ///< On Nsight Compute's details page, where that differs.
+    bool is_profiled = true;             ///< Else it is a property of the launch.
+    const char* other_metric = nullptr;  ///< Its name on the chips that lack `metric`.
+
+    /// Whether it counts things, as opposed to being a share or a rate.
+    constexpr bool is_whole() const {
+        return !std::string_view(column).ends_with("_pct") &&
+               !std::string_view(column).ends_with("_hz");
+    }
 };
 
 inline constexpr Counter duration_counter{"time_us", "gpu__time_duration.sum", "Duration"};
@@ -43,8 +51,12 @@ inline constexpr auto counters = std::to_array<Counter>({
     {"l2_write_sectors", "lts__t_sectors_srcunit_tex_op_write.sum"},
     {"l2_read_hit_sectors", "lts__t_sectors_srcunit_tex_op_read_lookup_hit.sum"},
     {"l2_fabric_sectors", "lts__t_sectors_srcunit_ltcfabric.sum"},
-    {"dram_read_bytes", "dram__bytes_read.sum"},
-    {"dram_write_bytes", "dram__bytes_write.sum"},
+    {.column = "dram_read_bytes",
+     .metric = "dram__bytes_read.sum",
+     .other_metric = "dram__bytes_op_read.sum"},
+    {.column = "dram_write_bytes",
+     .metric = "dram__bytes_write.sum",
+     .other_metric = "dram__bytes_op_write.sum"},
     {"warp_instructions", "smsp__inst_executed.sum", "Executed Instructions"},
     {"registers", "launch__registers_per_thread", "Registers Per Thread", false},
     {"shared_config_bytes", "launch__shared_mem_config_size", "Shared Memory Configuration Size",

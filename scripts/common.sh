@@ -58,20 +58,39 @@ has_nvcc() {
     return 1
 }
 
-install_nvcc() {
+# install_wheels FOLDER WHEEL...
+install_wheels() {
     python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip ca-certificates
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check \
+        --no-deps --target "$@" </dev/null >&2
+}
+
+install_nvcc() {
     say "No nvcc found; installing NVIDIA's compiler packages into $root/.toolchain"
     # The compiler appears whole or not at all, so an interrupted download is simply repeated.
     local staging=$root/.toolchain/staging
     rm -rf "$staging" "$root/.toolchain/nvidia"
-    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check \
-        --no-deps --target "$staging" "${nvcc_wheels[@]}" </dev/null >&2 ||
+    install_wheels "$staging" "${nvcc_wheels[@]}" ||
         lacking "could not download nvcc; install the CUDA Toolkit, or set WARPCOST_NVCC"
     # Wheels cannot hold links, and nvcc needs these two to link a program.
     ln -s lib "$staging/nvidia/cu13/lib64"
     ln -s libcudart.so.13 "$staging/nvidia/cu13/lib/libcudart.so"
     mv "$staging/nvidia" "$root/.toolchain/nvidia"
     rm -rf "$staging"
+}
+
+# For the tests alone, which ask it what each chip can count. The same places that they look in.
+install_cupti() {
+    local home folder
+    for home in "${CUDA_HOME:-}" /usr/local/cuda "$root/.toolchain/cupti/nvidia/cu13"; do
+        for folder in lib64 lib extras/CUPTI/lib64; do
+            [[ -n $home && -e $home/$folder/libcupti.so.13 ]] && return
+        done
+    done
+    say "No CUPTI found; installing NVIDIA's package into $root/.toolchain"
+    rm -rf "$root/.toolchain/cupti"
+    install_wheels "$root/.toolchain/cupti" nvidia-cuda-cupti==13.0.85 ||
+        say "Could not download CUPTI; the test that needs it will be skipped"
 }
 
 install_dependencies() {

@@ -6,6 +6,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 install_dependencies
+install_cupti
 install_packages python3-jsonschema python3-yaml
 configure -DWARPCOST_TESTS=ON
 build all

@@ -16,8 +16,10 @@ namespace {
 constexpr std::string_view ncu_card_metric = "device__attribute_display_name";
 
 const gpu::Counter* counter_called(std::string_view name) {
+    const std::string metric = lower_case(name);
     const auto is_it = [&](const gpu::Counter& counter) {
-        return name == counter.metric || (counter.label != nullptr && name == counter.label);
+        return metric == counter.metric || (counter.label != nullptr && name == counter.label) ||
+               (counter.other_metric != nullptr && metric == counter.other_metric);
     };
     if (is_it(gpu::duration_counter)) return &gpu::duration_counter;
     const auto* found = std::ranges::find_if(gpu::counters, is_it);
@@ -39,6 +41,13 @@ std::optional<double> scale_of(std::string_view unit) {
     return above->second / below->second;
 }
 
+/// Sectors, bytes and nanoseconds come in whole numbers; megabytes and microseconds do not.
+bool is_whole_in(std::string_view metric, std::string_view unit) {
+    const gpu::Counter* counter = counter_called(metric);
+    if (counter == &gpu::duration_counter) return scale_of(unit) == scale_of("ns");
+    return counter != nullptr && counter->is_whole() && scale_of(unit) == 1;
+}
+
 /// "tile<float, 32>" for "void tile<float, 32>(const T1 *, int)".
 std::string kernel_in(std::string_view signature) {
     if (signature.starts_with("void ")) signature.remove_prefix(5);
@@ -53,8 +62,9 @@ std::string kernel_in(std::string_view signature) {
 
 class NcuReader {
 public:
-    NcuReader(const csv::Sheet& sheet, const std::vector<std::size_t>& value_columns)
-        : sheet_(sheet), numbers_(sheet, value_columns) {}
+    NcuReader(const csv::Sheet& sheet, const std::vector<std::size_t>& value_columns,
+              const SheetNumbers::IsWhole& is_whole)
+        : sheet_(sheet), numbers_(sheet, value_columns, is_whole) {}
 
     /// Units have no launch, nor have the tool's and the program's own lines.
     bool is_launch(const csv::Row& row) const {
@@ -118,7 +128,9 @@ Recording read_details_page(const csv::Sheet& sheet) {
     const std::size_t metric = sheet.column("Metric Name");
     const std::size_t unit = sheet.column("Metric Unit");
     const std::size_t value = sheet.column("Metric Value");
-    NcuReader reader(sheet, {value});
+    NcuReader reader(sheet, {value}, [&](const csv::Row& row, std::size_t) {
+        return is_whole_in(row.at(metric), row.at(unit));
+    });
     for (const csv::Row& row : sheet.rows) {
         if (reader.is_launch(row)) reader.take(row, row.at(metric), row.at(unit), value);
     }
@@ -130,13 +142,20 @@ Recording read_raw_page(const csv::Sheet& sheet) {
     for (std::size_t i = 0; i < sheet.header.cells.size(); ++i) {
         if (contains(sheet.header.at(i), "__")) columns.push_back(i);
     }
-    NcuReader reader(sheet, columns);
+    // Each row has the units that were named last above it.
+    std::map<const csv::Row*, const csv::Row*> units_of;
     const csv::Row* units = nullptr;
     for (const csv::Row& row : sheet.rows) {
-        if (!reader.is_launch(row)) {
-            if (row.cells.size() > 1 && row.at(0).empty()) units = &row;
-            continue;
-        }
+        if (row.cells.size() > 1 && row.at(sheet.column("ID")).empty()) units = &row;
+        units_of[&row] = units;
+    }
+    NcuReader reader(sheet, columns, [&](const csv::Row& row, std::size_t column) {
+        const csv::Row* own = units_of.at(&row);
+        return own != nullptr && is_whole_in(sheet.header.at(column), own->at(column));
+    });
+    for (const csv::Row& row : sheet.rows) {
+        if (!reader.is_launch(row)) continue;
+        units = units_of.at(&row);
         if (units == nullptr) sheet.fail(row, "the row of units below the titles is missing");
         for (const std::size_t i : columns) reader.take(row, sheet.header.at(i), units->at(i), i);
     }

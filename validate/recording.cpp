@@ -59,10 +59,21 @@ TitledCells cells_of(const Record& record, const gpu::Device& device) {
     return cells;
 }
 
+SheetNumbers::IsWhole counts_in(const csv::Sheet& sheet) {
+    std::vector<std::size_t> columns{sheet.column("l2_bytes"), sheet.column("memory_bytes")};
+    for (const gpu::Counter& counter : gpu::counters) {
+        if (counter.is_whole()) columns.push_back(sheet.column(counter.column));
+    }
+    return [columns](const csv::Row&, std::size_t column) {
+        return std::ranges::count(columns, column) > 0;
+    };
+}
+
 /// Reads the columns that cells_of writes, in any order, and ignores others.
 class RecordReader {
 public:
-    explicit RecordReader(const csv::Sheet& sheet) : sheet_(sheet), numbers_(sheet, figures()) {}
+    explicit RecordReader(const csv::Sheet& sheet)
+        : sheet_(sheet), numbers_(sheet, figures(), counts_in(sheet)) {}
 
     Record record(const csv::Row& row) const {
         Record record{.origin = fmt::format("{}:{}", sheet_.file, row.line)};

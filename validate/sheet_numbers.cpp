@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <utility>
 
 #include "base/text/text.hpp"
 
@@ -50,22 +52,40 @@ std::optional<double> read_with_mark(std::string_view cell, char decimal_mark) {
     return valid && value >= 0 && value <= largest_figure ? std::optional(value) : std::nullopt;
 }
 
+bool is_fraction(std::optional<double> value) { return value && *value != std::floor(*value); }
+
 }  // namespace
 
-SheetNumbers::SheetNumbers(const csv::Sheet& sheet, const std::vector<std::size_t>& columns)
-    : sheet_(sheet) {
+SheetNumbers::SheetNumbers(const csv::Sheet& sheet, const std::vector<std::size_t>& columns,
+                           IsWhole is_whole)
+    : sheet_(sheet), is_whole_(std::move(is_whole)) {
     std::ptrdiff_t lead_of_points = 0;
+    std::ptrdiff_t lead_among_counts = 0;
+    bool has_grouped_count = false;
     for (const csv::Row& row : sheet.rows) {
         for (const std::size_t column : columns) {
-            lead_of_points += read_with_mark(row.at(column), '.') ? 1 : 0;
-            lead_of_points -= read_with_mark(row.at(column), ',') ? 1 : 0;
+            const auto with_point = read_with_mark(row.at(column), '.');
+            const auto with_comma = read_with_mark(row.at(column), ',');
+            lead_of_points += (with_point ? 1 : 0) - (with_comma ? 1 : 0);
+            if (!is_grouped_count(row, column)) continue;
+            has_grouped_count = true;
+            lead_among_counts +=
+                (is_fraction(with_comma) ? 1 : 0) - (is_fraction(with_point) ? 1 : 0);
         }
     }
+    if (lead_of_points == 0) lead_of_points = lead_among_counts;
     if (lead_of_points < 0) {
         decimal_mark_ = ',';
-    } else if (lead_of_points > 0 || sheet.separator == ',') {
+    } else if (lead_of_points > 0 || (sheet.separator == ',' && !has_grouped_count)) {
         decimal_mark_ = '.';
     }
+}
+
+bool SheetNumbers::is_grouped_count(const csv::Row& row, std::size_t column) const {
+    const auto with_point = read_with_mark(row.at(column), '.');
+    const auto with_comma = read_with_mark(row.at(column), ',');
+    return with_point && with_comma && with_point != with_comma && is_whole_ &&
+           is_whole_(row, column);
 }
 
 std::optional<double> SheetNumbers::at(const csv::Row& row, std::size_t column) const {
@@ -73,7 +93,8 @@ std::optional<double> SheetNumbers::at(const csv::Row& row, std::size_t column) 
     if (means_no_value(cell)) return std::nullopt;
     const std::optional<double> value = read_with_mark(cell, decimal_mark_.value_or('.'));
     const std::string subject = fmt::format("`{}` under `{}`", cell, sheet_.header.at(column));
-    if (!decimal_mark_ && value != read_with_mark(cell, ',')) {
+    if ((!decimal_mark_ && value != read_with_mark(cell, ',')) ||
+        (is_fraction(value) && is_grouped_count(row, column))) {
         sheet_.fail(row, subject +
                              " may have a decimal mark or a thousands separator; write it "
                              "without separators, or with another number of decimals");

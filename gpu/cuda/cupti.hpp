@@ -64,15 +64,15 @@ constexpr std::size_t declared_size() {
 }
 
 template <class Parameters>
-Status attempt_with(Parameters& parameters) {
+Status attempt_with(Parameters& parameters, const Library& from = library()) {
     parameters.header.size = declared_size<Parameters>();
-    return attempt(Parameters::function, &parameters);
+    return from.function<Status(Parameters*)>(Parameters::function)(&parameters);
 }
 
 /// Returns the parameters with their outputs filled in.
 template <class Parameters>
-Parameters invoke(Parameters parameters) {
-    check(attempt_with(parameters), Parameters::function);
+Parameters invoke(Parameters parameters, const Library& from = library()) {
+    check(attempt_with(parameters, from), Parameters::function);
     return parameters;
 }
 
@@ -109,6 +109,12 @@ struct CreateHost {
     ProfilerType type = ProfilerType::range;
     const char* chip = nullptr;
     const std::uint8_t* availability = nullptr;
+    Host host = nullptr;
+};
+
+struct DestroyHost {
+    static constexpr const char* function = "cuptiProfilerHostDeinitialize";
+    Header header;
     Host host = nullptr;
 };
 

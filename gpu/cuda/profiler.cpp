@@ -17,12 +17,24 @@ std::vector<std::uint8_t> available_counters(driver::Context context) {
     return image;
 }
 
-cupti::Host create_profiler_host(const std::vector<std::uint8_t>& available) {
-    const char* chip = cupti::invoke(cupti::GetChipName{}).chip;
-    return cupti::invoke(cupti::CreateHost{.chip = chip, .availability = available.data()}).host;
-}
-
 }  // namespace
+
+std::vector<const char*> metrics_of_chip(const Library& library, const cupti::CreateHost& chip,
+                                         const std::vector<const char*>& metrics) {
+    // Only adding a metric tells whether the chip has it, and a host that has refused one refuses
+    // all that follow.
+    std::vector<const char*> known;
+    for (auto name = metrics.begin(); name != metrics.end();) {
+        const cupti::Host trial = cupti::invoke(chip, library).host;
+        for (bool refused = false; !refused && name != metrics.end(); ++name) {
+            cupti::AddMetrics add{.host = trial, .names = &*name, .count = 1};
+            refused = cupti::attempt_with(add, library) != cupti::Status::success;
+            if (!refused) known.push_back(*name);
+        }
+        cupti::invoke(cupti::DestroyHost{.host = trial}, library);
+    }
+    return known;
+}
 
 void Profiler::DisableProfiling::operator()(cupti::Target target) const {
     cupti::Disable disable{.target = target};
@@ -30,15 +42,13 @@ void Profiler::DisableProfiling::operator()(cupti::Target target) const {
 }
 
 Profiler::Profiler(driver::Context context, const std::vector<const char*>& metrics)
-    : available_(available_counters(context)), host_(create_profiler_host(available_)) {
-    // Only adding a metric tells whether the chip has it, but metrics that are added one by one
-    // share few passes: 43 instead of 12 on an H100.
-    const cupti::Host trial = create_profiler_host(available_);
-    for (const char* const& name : metrics) {
-        cupti::AddMetrics add{.host = trial, .names = &name, .count = 1};
-        if (cupti::attempt_with(add) == cupti::Status::success) metrics_.push_back(name);
-    }
+    : available_(available_counters(context)) {
+    const cupti::CreateHost chip{.chip = cupti::invoke(cupti::GetChipName{}).chip,
+                                 .availability = available_.data()};
+    metrics_ = metrics_of_chip(cupti::library(), chip, metrics);
     if (metrics_.empty()) fail<MachineError>("CUPTI knows none of this GPU's counters");
+    // Metrics that are added one by one share few passes: 43 instead of 12 on an H100.
+    host_ = cupti::invoke(chip).host;
     cupti::invoke(
         cupti::AddMetrics{.host = host_, .names = metrics_.data(), .count = metrics_.size()});
     config_.resize(cupti::invoke(cupti::GetConfigSize{.host = host_}).size);

@@ -16,6 +16,10 @@ struct Repeatable {
     std::function<void()> run;      ///< Launches one kernel, and waits for it.
 };
 
+/// Those of the metrics that the chip has. This needs no GPU.
+std::vector<const char*> metrics_of_chip(const Library& library, const cupti::CreateHost& chip,
+                                         const std::vector<const char*>& metrics);
+
 /// Reads a fixed set of hardware metrics with CUPTI's range profiler. The GPU cannot count them all
 /// at once, so one sample takes several launches. Failures are MachineErrors that name the remedy.
 /// A process can have one at a time. A sample of several passes takes about 40 ms for each.

@@ -87,6 +87,10 @@ TEST_CASE("the profiler's parameters are laid out as CUPTI's are") {
         FIELD(availability, pCounterAvailabilityImage);
         FIELD(host, pHostObject);
     }
+    SUBCASE("DestroyHost") {
+        STRUCTURE(DestroyHost, CUpti_Profiler_Host_Deinitialize_Params);
+        FIELD(host, pHostObject);
+    }
     SUBCASE("AddMetrics") {
         STRUCTURE(AddMetrics, CUpti_Profiler_Host_ConfigAddMetrics_Params);
         FIELD(names, ppMetricNames);

@@ -83,6 +83,14 @@ TEST_CASE_FIXTURE(MockGpu, "counters come under our names, less those that the c
     CHECK(measurement.counters.at("dram_read_bytes") == 1000 + std::strlen("dram__bytes_read.sum"));
     CHECK(measurement.counters.at("registers") == 24);
     CHECK_FALSE(measurement.counters.contains("l2_fabric_sectors"));
+    CHECK(measurement.counters.size() == gpu::counters.size() - 2);  // Nor `shared_config_bytes`.
+}
+
+TEST_CASE_FIXTURE(MockGpu, "an RTX 50's DRAM counters are read under its own names") {
+    mock::cupti().chip = "GB202";
+    const auto counted = measured("add_one").counters;
+    CHECK(counted.at("dram_read_bytes") == 1000 + std::strlen("dram__bytes_op_read.sum"));
+    CHECK(counted.at("dram_write_bytes") == 1000 + std::strlen("dram__bytes_op_write.sum"));
 }
 
 TEST_CASE_FIXTURE(MockGpu, "without permission, time alone is measured, and the remedy is named") {

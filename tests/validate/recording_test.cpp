@@ -126,3 +126,47 @@ TEST_CASE("cases of one name are told apart by their file, or refused") {
     CHECK_THROWS_WITH_AS(find_record(recording, {"z.yaml", "a"}), Contains("m.csv:2 and m.csv:3"),
                          InputError);
 }
+
+namespace {
+
+/// Nsight Compute's details page: each row is a metric, its unit and its value.
+validate::Recording details(std::initializer_list<std::string_view> rows) {
+    std::string text = "ID,Kernel Name,Metric Name,Metric Unit,Metric Value\n";
+    for (const std::string_view row : rows) text.append("0,copy,").append(row).append("\n");
+    return parsed(text);
+}
+
+}  // namespace
+
+TEST_CASE("sectors, bytes and nanoseconds are whole, so a point in them parts thousands") {
+    const auto german = details({"gpu__time_duration.sum,ns,6.016",
+                                 "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum,sector,131.072",
+                                 "dram__bytes_read.sum,byte,128.000"});
+    CHECK(first_time_us(german) == Approx(6.016));
+    CHECK(first_counter(german, "load_sectors") == 131072);
+    CHECK(first_counter(german, "dram_read_bytes") == 128000);
+    CHECK(first_counter(parsed("ID,Kernel Name,dram__bytes_read.sum\n,,byte\n0,copy,131.072\n"),
+                        "dram_read_bytes") == 131072);
+    CHECK(first_counter(parsed("case,load_sectors\ncopy,131.072\n"), "load_sectors") == 131072);
+    CHECK(first_counter(details({"dram__bytes_read.sum,Mbyte,4.125"}), "dram_read_bytes") ==
+          4125000);
+}
+
+TEST_CASE("a count that nothing settles, or that the other numbers contradict, is an error") {
+    CHECK_THROWS_WITH_AS(details({"dram__bytes_read.sum,byte,128.000"}),
+                         Contains("thousands separator"), InputError);
+    CHECK_THROWS_WITH_AS(parsed("case,time_us,load_sectors\ncopy,6.02,131.072\n"),
+                         Contains("`131.072` under `load_sectors`"), InputError);
+}
+
+TEST_CASE("the raw page's columns may come in any order, and in capitals") {
+    CHECK(first_counter(parsed("DRAM__BYTES_READ.SUM,KERNEL NAME,ID\nKbyte,,\n2.5,copy,0\n"),
+                        "dram_read_bytes") == 2500);
+}
+
+TEST_CASE("an RTX 50's DRAM counters are read under its own names") {
+    const auto rtx50 =
+        details({"dram__bytes_op_read.sum,byte,\"4,194,304\"", "dram__bytes_op_write.sum,byte,0"});
+    CHECK(first_counter(rtx50, "dram_read_bytes") == 4194304);
+    CHECK(first_counter(rtx50, "dram_write_bytes") == 0);
+}

@@ -15,3 +15,9 @@ find_path(WARPCOST_CUDA_HEADERS cuda.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda
 if(WARPCOST_CUPTI_HEADERS AND WARPCOST_CUDA_HEADERS)
   target_include_directories(gpu_tests SYSTEM PRIVATE ${WARPCOST_CUDA_HEADERS} ${WARPCOST_CUPTI_HEADERS})
 endif()
+
+# The real CUPTI says which metrics each chip has.
+find_library(WARPCOST_CUPTI libcupti.so.13 HINTS ENV CUDA_HOME
+  PATHS /usr/local/cuda ${PROJECT_SOURCE_DIR}/.toolchain/cupti/nvidia/cu13
+  PATH_SUFFIXES lib64 lib extras/CUPTI/lib64)
+target_compile_definitions(gpu_tests PRIVATE WARPCOST_CUPTI="${WARPCOST_CUPTI}")

@@ -1,6 +1,9 @@
 #include "gpu/cuda/cupti.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <deque>
+#include <string_view>
 
 #include "tests/gpu/mock/mock.hpp"
 
@@ -21,6 +24,15 @@ void (*complete_buffer)(void*, std::uint32_t, std::uint8_t*, std::size_t, std::s
 bool enabled = false;
 unsigned passes_needed = 0;
 unsigned passes_left = 0;
+
+std::deque<bool> hosts_have_refused;
+
+/// As CUPTI 13.0 says of TU104 and GB202.
+bool chip_lacks(std::string_view metric) {
+    if (metric.starts_with("dram__bytes"))
+        return metric.starts_with("dram__bytes_op_") != (mock::cupti().chip == "GB202");
+    return metric.find("ltcfabric") != std::string_view::npos;
+}
 
 int done(auto&& /*effect*/) { return 0; }
 
@@ -60,13 +72,20 @@ Status cuptiActivityGetNextRecord(std::uint8_t* buffer, std::size_t, KernelRecor
 }
 
 int cuptiProfilerInitialize(Initialise*) { return 0; }
-int cuptiDeviceGetChipName(GetChipName* call) { return done(call->chip = "TU104"); }
+int cuptiDeviceGetChipName(GetChipName* call) {
+    return done(call->chip = mock::cupti().chip.data());
+}
 Status cuptiProfilerGetCounterAvailability(GetAvailability*) {
     return mock::cupti().permits_counters ? Status::success : Status::insufficient_privileges;
 }
-int cuptiProfilerHostInitialize(CreateHost*) { return 0; }
+int cuptiProfilerHostInitialize(CreateHost* call) {
+    return done(call->host = reinterpret_cast<Host>(&hosts_have_refused.emplace_back(false)));
+}
+int cuptiProfilerHostDeinitialize(DestroyHost*) { return 0; }
 int cuptiProfilerHostConfigAddMetrics(AddMetrics* call) {
-    return std::strstr(call->names[0], "ltcfabric") == nullptr ? 0 : not_supported;
+    bool& has_refused = *reinterpret_cast<bool*>(call->host);
+    has_refused |= std::any_of(call->names, call->names + call->count, chip_lacks);
+    return has_refused ? not_supported : 0;
 }
 int cuptiProfilerHostGetConfigImageSize(GetConfigSize*) { return 0; }
 int cuptiProfilerHostGetConfigImage(GetConfig*) { return 0; }

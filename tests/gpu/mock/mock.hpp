@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 // A pretend GPU. Its memory is the host's, and its kernels are these, whatever their PTX says:
 //
 //     add_one(unsigned* word)       ++*word; takes 5 us, and 1 us more for each 1 that *word had
@@ -8,6 +10,7 @@
 //     fault(), hang(), crash()
 //
 // Its CUPTI takes three passes for several metrics, and says that each is 1000 + its name's length.
+// Like the real one, a host that has refused one metric refuses all that follow.
 
 namespace mock {
 
@@ -20,6 +23,7 @@ struct Driver {
 struct Cupti {
     bool permits_counters = true;
     bool can_trace = true;
+    std::string_view chip = "TU104";  ///< Or "GB202", an RTX 50.
 };
 
 Driver& driver();
