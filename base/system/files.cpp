@@ -7,8 +7,10 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
+#include <mutex>
 #include <optional>
 #include <system_error>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/system/descriptor.hpp"
@@ -145,13 +147,72 @@ fs::path make_private_folder() {
     return pattern;
 }
 
+struct DeclaredOutput {
+    fs::path path;
+    std::string flag;
+    bool was_read = false;
+
+    void require_unread() const {
+        if (was_read)
+            fail("{} {} would overwrite an input; choose another name", flag, path.string());
+    }
+};
+
+struct DeclaredOutputs {
+    std::mutex mutex;
+    std::vector<DeclaredOutput> list;
+};
+
+/// Never destroyed: the stand-in runtime reads files while its program exits.
+DeclaredOutputs& declared_outputs() {
+    static auto* const outputs = new DeclaredOutputs;
+    return *outputs;
+}
+
+void require_unread_if_declared(const fs::path& path) {
+    const std::scoped_lock lock(declared_outputs().mutex);
+    for (const DeclaredOutput& output : declared_outputs().list) {
+        if (output.path == path) output.require_unread();
+    }
+}
+
 }  // namespace
+
+void declare_output(const fs::path& path, std::string_view flag) {
+    const std::scoped_lock lock(declared_outputs().mutex);
+    declared_outputs().list.push_back({path, std::string(flag)});
+}
+
+void note_input(const fs::path& path) {
+    const std::scoped_lock lock(declared_outputs().mutex);
+    for (DeclaredOutput& output : declared_outputs().list) {
+        std::error_code ignored;
+        output.was_read |=
+            fs::is_regular_file(output.path, ignored) && fs::equivalent(output.path, path, ignored);
+    }
+}
+
+void require_unread_outputs() {
+    const std::scoped_lock lock(declared_outputs().mutex);
+    for (const DeclaredOutput& output : declared_outputs().list) output.require_unread();
+}
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+    const auto end_of = [](const fs::path& path) {
+        std::error_code ignored;
+        return fs::weakly_canonical(fs::absolute(replaceable_target(path).value_or(path)), ignored);
+    };
+    std::error_code ignored;
+    return fs::equivalent(one, other, ignored) ||
+           (!end_of(one).empty() && end_of(one) == end_of(other));
+}
 
 std::string read_file(const fs::path& path) {
     constexpr std::size_t longest_stream = std::size_t{1} << 28;
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     struct stat status {};
     if (!file || fstat(file.get(), &status) != 0) fail_to("read", path);
+    note_input(path);
     std::string bytes;
     if (S_ISREG(status.st_mode)) bytes.reserve(status.st_size);
     std::array<char, 1 << 16> chunk;  // NOLINT(*-member-init): read() fills it.
@@ -174,6 +235,7 @@ std::string normalise_text(std::string_view bytes) {
 std::string read_text(const fs::path& path) { return normalise_text(read_file(path)); }
 
 void write_file(const fs::path& path, std::string_view bytes) {
+    require_unread_if_declared(path);
     const std::optional<fs::path> target = replaceable_target(path);
     if (!target) return write_in_place(path, bytes);
 

@@ -19,6 +19,19 @@ std::string read_text(const std::filesystem::path& path);
 /// a device or a pipe is written in place.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Names a file that this process means to write. If it is read as well, under any name, then
+/// write_file refuses it. `flag` is the option that named it.
+void declare_output(const std::filesystem::path& path, std::string_view flag);
+
+/// Counts a file as read, where another program reads it on our behalf.
+void note_input(const std::filesystem::path& path);
+
+/// Throws an InputError if any declared output has been read.
+void require_unread_outputs();
+
+/// Whether the two names lead to one file, which need not exist yet.
+bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
+
 /// A private folder that is removed with its contents, on Ctrl-C too.
 class TemporaryFolder {
 public:

@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "base/system/files.hpp"
 #include "base/text/text.hpp"
 
 namespace warpcost::cli {
@@ -23,7 +24,7 @@ Format format_called(std::string_view name, std::initializer_list<Format> offere
 }
 
 std::string format_name_for(const std::filesystem::path& file) {
-    const std::string extension = file.extension().string();
+    const std::string extension = lower_case(file.extension().string());
     const std::string name = extension == ".htm" ? "html" : extension.substr(!extension.empty());
     // Text under one of these names would open as a damaged file.
     constexpr std::array<std::string_view, 5> foreign{"pdf", "png", "jpg", "xlsx", "docx"};
@@ -62,13 +63,18 @@ void check_destination(const std::filesystem::path& file, std::string_view flag,
     if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
         fail("cannot write {}: there is no folder {}", file.string(), file.parent_path().string());
     }
-    constexpr std::array<std::string_view, 5> read_options{"", "baseline", "source", "measured",
-                                                           "predicted"};
+    declare_output(file, flag);
+    // What the command line names is refused at once; the rest, when it has been read.
+    constexpr std::array<std::string_view, 6> read_options{"",         "baseline",  "source",
+                                                           "measured", "predicted", "nvcc-flag"};
     for (const Arguments::Given& given : arguments.given) {
-        const bool is_read = std::ranges::count(read_options, given.name) > 0;
-        if (is_read && std::filesystem::equivalent(file, given.value, ignored)) {
-            fail("{} {} would overwrite an input; choose another name", flag, file.string());
-        }
+        if (std::ranges::count(read_options, given.name) > 0) note_input(given.value);
+    }
+    for (const std::string& word : arguments.trailing) note_input(word);
+    require_unread_outputs();
+    if (const auto report = arguments.value("output");
+        flag != "-o" && report && is_same_file(file, *report)) {
+        fail("{} and -o name one file; each needs its own", flag);
     }
 }
 

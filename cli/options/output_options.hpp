@@ -20,6 +20,7 @@ Output output_of(const Arguments& arguments, std::initializer_list<Format> offer
                                                  Format::html, Format::svg, Format::diagnostics});
 
 /// Refuses a file, named by `flag`, that could not be written or that is one of the inputs.
+/// Call it before anything is read: an input that is found later is refused on writing.
 void check_destination(const std::filesystem::path& file, std::string_view flag,
                        const Arguments& arguments);
 

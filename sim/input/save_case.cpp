@@ -59,10 +59,21 @@ public:
     }
 
 private:
+    /// The user did not name these files, so one that holds anything else is left alone.
     std::string write_beside(const std::string& ending, std::string_view bytes) const {
-        const std::string name = case_file_.stem().string() + "." + ending;
-        write_file(case_file_.parent_path() / name, bytes);
-        return yaml::quote(name);
+        for (unsigned number = 1;; ++number) {
+            const std::string name =
+                fmt::format("{}{}.{}", case_file_.stem().string(),
+                            number == 1 ? "" : fmt::format("-{}", number), ending);
+            const std::filesystem::path file = case_file_.parent_path() / name;
+            std::error_code ignored;
+            if (!exists(symlink_status(file, ignored))) {
+                write_file(file, bytes);
+            } else if (file_size(file, ignored) != bytes.size() || read_file(file) != bytes) {
+                continue;
+            }
+            return yaml::quote(name);
+        }
     }
 
     std::optional<std::string> pointer(const std::byte* bytes) const {

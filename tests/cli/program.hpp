@@ -16,6 +16,15 @@ namespace warpcost {
 
 inline const std::string one_warp = " --grid 1 --block 32";
 
+/// PTX of `out[index[threadIdx.x]] = 0`, which needs no compiler.
+inline const std::string with_scatter =
+    "echo '.version 8.0 .target sm_75 .address_size 64 .entry k(.param .u64 out, .param .u64 index)"
+    " { .reg .b32 r; .reg .b64 a, b, c; ld.param.u64 a, [out]; ld.param.u64 b, [index];"
+    " mov.u32 r, %tid.x; mul.wide.u32 c, r, 4; add.u64 b, b, c; ld.global.u32 r, [b];"
+    " mul.wide.u32 c, r, 4; add.u64 a, a, c; st.global.u32 [a], 0; }' > k.ptx; ";
+inline const std::string scatter = " k.ptx --gpu k20 --no-advice";
+inline const std::string in_order = " --arg 1='{type: i32, fill: iota}'";
+
 /// A shell line, run in a folder of its own where `$examples` is ours and warpcost is on PATH.
 inline ProcessResult shell(const std::string& line) {
     const TemporaryFolder folder;

@@ -86,6 +86,11 @@ std::optional<Texts> recent_files(const Texts& paths, std::chrono::nanoseconds s
     return recent;
 }
 
+/// The tool reads them for us, so no output may replace them.
+void note_inputs(const Texts& paths) {
+    for (const std::string& path : paths) note_input(path);
+}
+
 std::optional<Texts> read_entry(const fs::path& file, const std::string& key) {
     std::error_code ignored;
     if (!is_regular_file(file, ignored)) return std::nullopt;
@@ -96,6 +101,7 @@ std::optional<Texts> read_entry(const fs::path& file, const std::string& key) {
         digests_of(unpack(entry[3])) != entry[4]) {
         return std::nullopt;
     }
+    note_inputs(unpack(entry[1]));
     return unpack(entry[5]);
 }
 
@@ -142,7 +148,12 @@ bool attempt_on_disk(const std::function<void()>& action) {
 
 Texts cached(const Texts& key, const std::function<ToolOutput()>& run) {
     const std::optional<fs::path> folder = cache_folder();
-    if (!folder) return run().texts;
+    const auto run_and_note = [&] {
+        ToolOutput output = run();
+        note_inputs(output.watched);
+        return output;
+    };
+    if (!folder) return run_and_note().texts;
     const std::string whole_key = digest(std::string(cache_format) + pack(key));
     const fs::path file = *folder / (whole_key + ".entry");
 
@@ -150,7 +161,7 @@ Texts cached(const Texts& key, const std::function<ToolOutput()>& run) {
     std::optional<Texts> known;
     if (attempt_on_disk([&] { known = read_entry(file, whole_key); }) && known) return *known;
     const auto start = std::chrono::system_clock::now().time_since_epoch();
-    ToolOutput output = run();
+    ToolOutput output = run_and_note();
     if (const auto recent = recent_files(output.watched, start); recent && output.is_repeatable) {
         attempt_on_disk([&] { write_entry(file, whole_key, output, *recent); });
     }

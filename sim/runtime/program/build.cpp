@@ -66,6 +66,14 @@ bool calls_other_sources(const std::filesystem::path& folder) {
     return false;
 }
 
+/// nvcc writes a Makefile rule with one file on each line.
+void note_headers(const std::filesystem::path& rule) {
+    if (!exists(rule)) return;
+    const std::string text = replace_all(read_file(rule), " \\\n", "\n");
+    for (const std::string_view line : split(text, '\n'))
+        note_input(replace_all(trim(line), "\\ ", " "));
+}
+
 /// One attempt. Each source has a workspace of its own, as each has its own folder and options.
 class ProgramBuild {
 public:
@@ -125,6 +133,7 @@ private:
 
         for (std::size_t k = 0; k < results.size(); ++k) {
             note_failure("the program does not compile:", results[k]);
+            note_headers(workspaces_[k].folder() / "source.d");
             if (lacks_a_header(results[k])) name_missing_headers(k);
             if (!links_device_code() && calls_other_sources(workspaces_[k].folder()))
                 needed_.insert(&device_linking);
@@ -162,8 +171,8 @@ private:
 
     ProcessResult compile(std::size_t source) const {
         std::vector<std::string> arguments = flags_for(source);
-        arguments.insert(arguments.end(), {"-Xcudafe", "-w", "-lineinfo", "--keep", "-c",
-                                           staged_[source], "-o", "source.o"});
+        arguments.insert(arguments.end(), {"-Xcudafe", "-w", "-lineinfo", "--keep", "-MD", "-MF",
+                                           "source.d", "-c", staged_[source], "-o", "source.o"});
         // With --version, ptxas skips a check that only costs time; but nvlink would stop at it.
         if (!links_device_code()) arguments.insert(arguments.end(), {"-Xptxas", "--version"});
         // A program's own check of its results often takes longer than its kernels do here.
