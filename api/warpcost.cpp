@@ -83,7 +83,8 @@ Prediction published(const Result& result) {
                           .exact = result.exact,
                           .counters = result.counters,
                           .assumptions = result.assumptions,
-                          .warnings = texts_of(result.warnings)};
+                          .warnings = texts_of(result.warnings),
+                          .warning_codes = codes_of(result.warnings)};
     if (result.code) {
         prediction.code = result.code->name;
         prediction.code_reason = result.code->reason;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text/text.hpp"
+
 namespace warpcost::validate {
 namespace {
 
@@ -68,12 +70,19 @@ std::string_view name_of(Figure figure) {
     return names.at(static_cast<std::size_t>(figure));
 }
 
+std::vector<Warning> with_guesses(const std::vector<std::string>& assumptions,
+                                  std::vector<Warning> warnings) {
+    if (!assumptions.empty())
+        warnings.insert(warnings.begin(), {"launch_assumed", "assumed " + join(assumptions, " ")});
+    return warnings;
+}
+
 Comparison compare(const Result& predicted, const gpu::Measurement& measured) {
     const bool warm = predicted.launch.warm;
     Comparison comparison{.case_name = predicted.case_name,
                           .kernel = predicted.kernel,
                           .spread = warm ? std::nullopt : measured.spread,
-                          .warnings = predicted.warnings};
+                          .warnings = with_guesses(predicted.assumptions, predicted.warnings)};
     for (const CountedFigure& counted : counted_figures) {
         if (!warm || !counted.depends_on_caches)
             compare_counts(counted, predicted, measured, comparison);

@@ -42,6 +42,10 @@ struct Comparison {
     std::vector<Warning> warnings;
 };
 
+/// The warnings, after one that lists the guesses if there are any.
+std::vector<Warning> with_guesses(const std::vector<std::string>& assumptions,
+                                  std::vector<Warning> warnings);
+
 /// A warm prediction meets the warm time, and no traffic: counters are read from empty caches.
 Comparison compare(const Result& predicted, const gpu::Measurement& measured);
 

@@ -54,10 +54,17 @@ int run_compare(const Arguments& arguments) {
     const UserLimits limits(arguments);
     std::vector<ResultSource> sources;
     Arguments live;
+    std::vector<Warning> saved_warnings;
     for (const Arguments::Given& given : arguments.given) {
         if (is_saved_report(given)) {
-            sources.push_back(
-                {given.value, report_from_json(read_text(given.value), given.value).results});
+            Report report = report_from_json(read_text(given.value), given.value);
+            sources.push_back({given.value, std::move(report.results)});
+            for (const Failure& failure : report.failures) {
+                saved_warnings.push_back(
+                    {"launch_failed", fmt::format("{} has no result for {}: {}", given.value,
+                                                  failure.case_name, failure.error)});
+            }
+            std::ranges::move(report.warnings, std::back_inserter(saved_warnings));
             if (sources.back().results.empty())
                 fail("{} holds no result; mend its failures, and save it again", given.value);
         } else {
@@ -75,8 +82,11 @@ int run_compare(const Arguments& arguments) {
         sources.push_back({"now", std::move(outcome.report.results)});
     }
     outcome.report.results = merged_results(std::move(sources));
+    outcome.report.warnings = std::move(saved_warnings);
     if (outcome.report.results.size() + outcome.report.failures.size() < 2) {
-        print_warning("there is only one result; give several inputs, -e, --kernel or --gpu a,b");
+        outcome.report.warnings.push_back(
+            {"one_result",
+             "there is only one result; give several inputs, -e, --kernel or --gpu a,b"});
     }
     outcome.report.verdicts = comparison_verdicts(outcome.report.results);
     return conclude(outcome, limits, output,

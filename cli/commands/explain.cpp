@@ -85,11 +85,14 @@ std::pair<std::string, Site> site_to_explain(const std::vector<Result>& results,
 }
 
 /// Leaves only the chosen launch, and in it only the warps that are shown and the advice on them.
-void narrow_to_shown(std::vector<Result>& results, const SiteFilter& filter, bool all) {
+void narrow_to_shown(Outcome& outcome, const SiteFilter& filter, bool all) {
+    std::vector<Result>& results = outcome.report.results;
     const std::pair<std::string, Site> chosen = site_to_explain(results, filter);
-    if (!all)
-        std::erase_if(results,
-                      [&](const Result& result) { return result.variant != chosen.first; });
+    const auto is_unshown = [&](const Result& result) {
+        return !all && result.variant != chosen.first;
+    };
+    std::ranges::copy_if(results, std::back_inserter(outcome.unshown), is_unshown);
+    std::erase_if(results, is_unshown);
     for (Result& result : results) {
         result.listing.clear();
         result.notes.clear();
@@ -124,10 +127,10 @@ Outcome explain_inputs(const Arguments& arguments, std::span<const Card> cards) 
     };
     Outcome outcome = run_launches(plan_inputs(inputs_of(arguments), cards.front()), cards,
                                    simulation_options_of(arguments), evaluate);
-    std::vector<Result>& results = outcome.report.results;
+    const std::vector<Result>& results = outcome.report.results;
     if (!std::ranges::all_of(results,
                              [](const Result& result) { return result.error.has_value(); })) {
-        narrow_to_shown(results, filter, arguments.has("all"));
+        narrow_to_shown(outcome, filter, arguments.has("all"));
     }
     return outcome;
 }

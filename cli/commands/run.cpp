@@ -10,6 +10,7 @@
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
 #include "cli/render/program.hpp"
+#include "cli/render/report.hpp"
 #include "sim/runtime/program/profile.hpp"
 #include "sim/runtime/program/run_program.hpp"
 
@@ -24,23 +25,30 @@ OptionGroup program_options() {
              {"padding", "BYTES", "allow accesses this far past the end of each allocation"}}};
 }
 
-void choose_launch_to_save(runtime::RunSettings& settings, const Arguments& arguments) {
-    settings.saved_launch = arguments.count("save-launch");
+/// Empty without --save.
+std::filesystem::path case_file_of(const Arguments& arguments) {
     const auto file = arguments.value("save");
     if (!file) {
-        if (settings.saved_launch) fail("--save-launch needs --save FILE.yaml");
-        return;
+        if (arguments.has("save-launch")) fail("--save-launch needs --save FILE.yaml");
+        return {};
     }
-    settings.case_file = std::filesystem::absolute(*file);
+    std::filesystem::path case_file = std::filesystem::absolute(*file);
     if (!yaml::is_file_name(*file)) {
         fail("--save {}: a case file's name ends in .yaml", *file);
     }
-    if (!is_directory(settings.case_file.parent_path())) {
+    if (!is_directory(case_file.parent_path())) {
         fail("--save {}: there is no such folder", *file);
     }
+    check_destination(*file, "--save", arguments);
+    const std::filesystem::path report = arguments.value("output").value_or("");
+    if (report.extension() == ".ptx" || report.extension() == ".npy") {
+        fail("-o {}: --save writes files of that kind; choose another name", report.string());
+    }
+    return case_file;
 }
 
 runtime::RunSettings run_settings_of(const Arguments& arguments, const Output& output) {
+    const std::filesystem::path case_file = case_file_of(arguments);
     const std::vector<Card> cards = cards_of(arguments);
     if (cards.size() > 1) fail("`run` takes one card; run it once for each");
     runtime::RunSettings settings{
@@ -51,7 +59,8 @@ runtime::RunSettings run_settings_of(const Arguments& arguments, const Output& o
         .l1 = l1_of(arguments),
         .padding = parse_bytes(arguments.value("padding").value_or("0"), "--padding")};
     settings.kernels = arguments.listed("kernel");
-    choose_launch_to_save(settings, arguments);
+    settings.case_file = case_file;
+    settings.saved_launch = arguments.count("save-launch");
     return settings;
 }
 
@@ -70,9 +79,15 @@ int check_requests(const runtime::Journal& journal, const runtime::RunSettings& 
     return status::done;
 }
 
+/// Many programs check no call, and would end with status 0 on results that were never computed.
+int check_launch_errors(const runtime::ProgramRun& run) {
+    if (run.status != 0 || run.journal.unchecked_errors.empty()) return status::done;
+    print_error(fmt::format("a launch failed with {}, and the program never looked at that error",
+                            wording::listed(run.journal.unchecked_errors)));
+    return status::bad_input;
+}
+
 void print_troubles(const runtime::ProgramRun& run) {
-    for (const std::string& warning : run.notes) print_warning(warning);
-    for (const std::string& warning : run.journal.warnings) print_warning(warning);
     for (const Failure& failure : run.journal.failures) {
         print_error(failure.case_name + ' ' + failure.error);
     }
@@ -87,8 +102,8 @@ int run_whole_program(const Arguments& arguments) {
     Output output = output_of(
         arguments, {Format::text, Format::json, Format::csv, Format::html, Format::diagnostics});
     output.stream = Stream::error;
-    const UserLimits limits(arguments);
     const runtime::RunSettings settings = run_settings_of(arguments, output);
+    const UserLimits limits(arguments);
     const std::vector<std::string> files = arguments.operands();
     const runtime::ProgramRun run = runtime::run_program(
         {{files.begin(), files.end()}, arguments.trailing, compiler_options_of(arguments)},
@@ -96,11 +111,13 @@ int run_whole_program(const Arguments& arguments) {
 
     const Report report = runtime::report_by_launch(run.journal);
     output.write(render_program(run.journal, report, output));
+    print_caveats(featured_report(run.journal), output);
     print_troubles(run);
     if (run.journal.stop) {
         return run.journal.stop->machine_lacks ? status::machine_lacks : status::bad_input;
     }
-    const int ours = std::max(check_requests(run.journal, settings), limits.enforce(report));
+    const int ours = std::max(
+        {check_launch_errors(run), check_requests(run.journal, settings), limits.enforce(report)});
     return run.status != 0 ? run.status : ours;
 }
 
@@ -117,7 +134,8 @@ Command run_command() {
             "only what you trust. Its kernels are interpreted, so its own checks pass, and its "
             "CUDA events give the card's predicted time. Host clocks measure the simulator.\n\n"
             "The report goes to standard error, or to -o. Caches keep what the last launch "
-            "left, unless --cold or --warm is given. The exit status is the program's own.",
+            "left, unless --cold or --warm is given. The exit status is the program's own, but 2 "
+            "in place of 0 if it ignored a kernel's fault or a refused launch.",
         .examples = {"warpcost run app.cu -- 1024",
                      "warpcost run main.cpp kernels.cu -I include --gpu t4",
                      "warpcost run build/app --kernel transpose --save transpose.yaml"},

@@ -41,6 +41,12 @@ Ink Output::ink() const {
     return {!file && is_terminal(stream) && !environment_variable("NO_COLOR")};
 }
 
+bool Output::is_read_at_once() const {
+    const bool is_document =
+        format == Format::csv || format == Format::html || format == Format::svg;
+    return !file && (stream == Stream::error || !is_document);
+}
+
 void Output::write(std::string_view text) const {
     if (file) {
         write_file(*file, text);

@@ -21,6 +21,10 @@ struct Output {
 
     Ink ink() const;
 
+    /// Whether a person or a script sees the report as it is made. Sheets, pages and pictures on
+    /// standard output are on their way to a file.
+    bool is_read_at_once() const;
+
     /// Writes all of the text, or throws.
     void write(std::string_view text) const;
 };

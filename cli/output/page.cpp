@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 
+#include "base/text/text.hpp"
 #include "cli/output/canvas.hpp"
 #include "embedded/style_sheets.hpp"
 
@@ -102,6 +103,21 @@ std::string stacked(std::span<const std::string> pictures) {
     }
     return fmt::format(R"(<svg viewBox="0 0 {0} {1}" width="{0}" height="{1}">{2}</svg>)",
                        Canvas::width, top, parts);
+}
+
+std::string captioned(const std::string& picture, std::span<const std::string> sentences) {
+    if (sentences.empty()) return picture;
+    constexpr std::size_t line_columns = 72;
+    constexpr double line_height = 16;
+    Canvas canvas("Before you rely on this");
+    double baseline = 22;
+    for (const std::string& sentence : sentences) {
+        const std::string lines = wrapped("", sentence, line_columns);
+        for (const std::string_view line : split(trim(lines), '\n'))
+            canvas.text({8, baseline += line_height}, line, Canvas::Anchor::start, "faint");
+        baseline += line_height / 4;
+    }
+    return stacked(std::array{picture, canvas.finish(baseline + line_height / 2)});
 }
 
 std::string svg_file(std::string_view picture) {

@@ -27,6 +27,9 @@ std::string html_page(std::string_view title, std::string_view body);
 /// Several <svg> elements as one, each below the last.
 std::string stacked(std::span<const std::string> pictures);
 
+/// The picture with sentences below it, broken into lines that fit.
+std::string captioned(const std::string& picture, std::span<const std::string> sentences);
+
 /// An <svg> element as a file of its own.
 std::string svg_file(std::string_view picture);
 

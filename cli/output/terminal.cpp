@@ -59,7 +59,7 @@ std::string shortened(std::string_view text, std::size_t columns) {
     return fmt::format("{}...", first_columns(text, columns - std::min<std::size_t>(columns, 3)));
 }
 
-std::string wrapped(std::string_view lead, std::string_view text) {
+std::string wrapped(std::string_view lead, std::string_view text, std::size_t columns) {
     const std::size_t indent = columns_of(lead);
     const std::string safe = printable(text);
     std::string lines(lead);
@@ -68,7 +68,7 @@ std::string wrapped(std::string_view lead, std::string_view text) {
     for (std::size_t start = 0; start <= safe.size();) {
         const std::size_t end = std::min(safe.find_first_of(" \n", start), safe.size());
         const std::string_view word = std::string_view(safe).substr(start, end - start);
-        if (must_break || (column > indent && column + 1 + columns_of(word) > page_columns)) {
+        if (must_break || (column > indent && column + 1 + columns_of(word) > columns)) {
             lines += '\n' + std::string(word.empty() ? 0 : indent, ' ');
             column = indent;
         } else if (start > 0) {

@@ -31,7 +31,8 @@ std::string_view first_columns(std::string_view text, std::size_t columns);
 std::string shortened(std::string_view text, std::size_t columns);
 
 /// `lead` and then `text`, broken into lines that hang under the text's start.
-std::string wrapped(std::string_view lead, std::string_view text);
+std::string wrapped(std::string_view lead, std::string_view text,
+                    std::size_t columns = page_columns);
 
 /// Those that are not empty, with a blank line between them.
 std::string paragraphs(std::vector<std::string> texts);

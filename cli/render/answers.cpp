@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text/wording.hpp"
 #include "cli/output/page.hpp"
 #include "cli/output/table.hpp"
 #include "cli/render/json.hpp"
+#include "cli/render/views/views.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -41,13 +44,22 @@ Table mismatch_table(const AnswersReport& report) {
     return table;
 }
 
+std::string answers_sheet(Table table, std::span<const Warning> warnings) {
+    table.columns.insert(table.columns.end(), {{"warnings"}, {"warning_codes"}});
+    for (Table::Row& row : table.rows)
+        std::ranges::move(warning_cells(warnings), std::back_inserter(row.cells));
+    return to_csv(table);
+}
+
 }  // namespace
 
 std::string render_answers(const AnswersReport& report, const Output& output) {
     if (output.format == Format::json) return answers_json(report);
     const Table buffers = answers_table(report);
-    if (output.format == Format::csv) return to_csv(buffers);
+    if (output.format == Format::csv) return answers_sheet(buffers, report.warnings);
 
+    Report caveats{.failures = report.failures, .warnings = report.warnings};
+    for (Failure& failure : caveats.failures) failure.gpu = report.card;
     const std::string title = "The interpreter's results against those of " + report.card;
     const Table mismatches = mismatch_table(report);
     const bool agree = mismatches.rows.empty();
@@ -58,12 +70,13 @@ std::string render_answers(const AnswersReport& report, const Output& output) {
             : "The first differences of each buffer follow. Floats may differ in their last bits, "
               "which --tolerance allows; the order of atomics may differ too.";
     if (output.format == Format::html) {
-        return html_page(
-            title, to_html(buffers) + element("p", verdict) + (agree ? "" : to_html(mismatches)));
+        return html_page(title, report_caveats_html(caveats) + to_html(buffers) +
+                                    element("p", verdict) + (agree ? "" : to_html(mismatches)));
     }
     const Ink ink = output.ink();
     return fmt::format("{}\n\n{}\n{}{}", ink(Tone::strong, printable(title)), to_text(buffers, ink),
-                       wrapped("", verdict), agree ? "" : '\n' + to_text(mismatches, ink));
+                       wrapped("", verdict), agree ? "" : '\n' + to_text(mismatches, ink)) +
+           report_caveats_text(caveats, output);
 }
 
 }  // namespace warpcost::cli

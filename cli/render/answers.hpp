@@ -14,6 +14,7 @@ struct AnswersReport {
     std::string card;
     std::vector<std::pair<std::string, std::vector<validate::BufferCheck>>> cases;
     std::vector<Failure> failures;
+    std::vector<Warning> warnings;
 };
 
 std::string render_answers(const AnswersReport& report, const Output& output);

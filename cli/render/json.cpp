@@ -17,7 +17,14 @@ std::string json_text(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string finished_json(Json json, const std::vector<Failure>& failures) {
+void add_warnings(Json& json, std::span<const Warning> warnings) {
+    json["warnings"] = texts_of(warnings);
+    json["warning_codes"] = codes_of(warnings);
+}
+
+std::string finished_json(Json json, const std::vector<Failure>& failures,
+                          std::span<const Warning> warnings) {
+    add_warnings(json, warnings);
     json["failures"] = Json::array();
     for (const Failure& failure : failures) {
         json["failures"].push_back({{"case", failure.case_name}, {"error", failure.error}});
@@ -37,7 +44,7 @@ Json comparison_json(const validate::Comparison& comparison, const CardSummary& 
             {"error_pct", to_thousandths(100 * difference.error)}};
     }
     if (comparison.spread) json["time_spread_pct"] = to_thousandths(100 * *comparison.spread);
-    json["warnings"] = texts_of(comparison.warnings);
+    add_warnings(json, comparison.warnings);
     return json;
 }
 
@@ -72,7 +79,7 @@ std::string validation_json(const ValidationReport& report) {
             {"worst_error_pct", to_thousandths(100 * errors.worst)},
             {"worst_case", errors.worst_case}};
     }
-    return finished_json(std::move(json), report.failures);
+    return finished_json(std::move(json), report.failures, report.warnings);
 }
 
 std::string answers_json(const AnswersReport& report) {
@@ -95,7 +102,7 @@ std::string answers_json(const AnswersReport& report) {
         }
         json["results"].push_back({{"case", name}, {"buffers", buffers}});
     }
-    return finished_json(std::move(json), report.failures);
+    return finished_json(std::move(json), report.failures, report.warnings);
 }
 
 std::string cards_json(std::span<const Card> cards) {

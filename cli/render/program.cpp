@@ -158,21 +158,38 @@ std::string program_html(const KernelProfiles& kernels, const Report& by_launch,
     std::string body = to_html(kernel_table(kernels));
     for (const std::string& note : program_notes(kernels))
         body += element("p", "Note: " + note, "faint");
-    for (const Failure& failure : by_launch.failures) {
-        body += element("p", failure.case_name + ' ' + failure.error, "finding");
-    }
-    return html_page(program_headline(kernels, by_launch), body + results_html(featured, {}));
+    return html_page(program_headline(kernels, by_launch),
+                     body + report_caveats_html(featured) + results_html(featured, {}));
 }
 
 }  // namespace
 
+Report featured_report(const runtime::Journal& journal) {
+    Report featured{.failures = journal.failures, .warnings = journal.warnings};
+    std::set<std::string> shown;
+    for (const auto& kernel : runtime::profile_by_kernel(journal)) {
+        Result& result = featured.results.emplace_back(*kernel.featured);
+        result.variant = result.kernel;
+        for (const Warning& warning : result.warnings) shown.insert(warning.text);
+    }
+    for (const runtime::Journal::Launched& launch : journal.launches) {
+        for (const Warning& warning : journal.costs.at(launch.cost).result.warnings) {
+            if (shown.insert(warning.text).second)
+                featured.warnings.push_back(
+                    {warning.code, fmt::format("{} (in launch {})", warning.text, launch.number)});
+        }
+    }
+    return featured;
+}
+
 std::string render_program(const runtime::Journal& journal, const Report& by_launch,
                            const Output& output) {
     const KernelProfiles kernels = runtime::profile_by_kernel(journal);
-    Report featured;
-    for (const auto& kernel : kernels) featured.results.push_back(*kernel.featured);
+    const Report featured = featured_report(journal);
     switch (output.format) {
-        case Format::text: return program_text(kernels, by_launch, featured, output.ink());
+        case Format::text:
+            return program_text(kernels, by_launch, featured, output.ink()) +
+                   report_caveats_text(featured, output);
         case Format::html: return program_html(kernels, by_launch, featured);
         case Format::diagnostics: return render_report(featured, output);
         default: return render_report(by_launch, output);

@@ -1,7 +1,5 @@
 #include "cli/render/report.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 
 #include "cli/output/page.hpp"
@@ -27,17 +25,6 @@ constexpr std::array<LayoutViews, 4> layout_views{{
     {"Sweep", sweep_text, sweep_html, sweep_svg},
 }};
 
-std::string failures_html(const Report& report) {
-    std::string html;
-    for (const Failure& failure : report.failures) {
-        html += element("p",
-                        fmt::format("No result for {} on {}: {}", failure.case_name, failure.gpu,
-                                    failure.error),
-                        "finding");
-    }
-    return html;
-}
-
 }  // namespace
 
 std::string render_report(const Report& report, const Output& output, const Shown& shown) {
@@ -46,15 +33,22 @@ std::string render_report(const Report& report, const Output& output, const Show
     switch (output.format) {
         case Format::json: return report_to_json(report);
         case Format::csv: return results_csv(report);
-        case Format::diagnostics: return diagnostics_text(report);
-        case Format::svg: return svg_file(views.svg(report, shown));
+        case Format::diagnostics:
+            return diagnostics_text(report) + report_caveats_text(report, output);
+        case Format::svg: return svg_file(with_caveats_svg(views.svg(report, shown), report));
         case Format::html:
             return html_page(
                 single ? result_title(report.results.front()) : std::string(views.title),
-                failures_html(report) + views.html(report, shown));
+                report_caveats_html(report) + views.html(report, shown));
         case Format::text: break;
     }
-    return views.text(report, output.ink(), shown);
+    return views.text(report, output.ink(), shown) + report_caveats_text(report, output);
+}
+
+void print_caveats(const Report& report, const Output& output) {
+    for (const Warning& warning : report.warnings) print_warning(warning.text);
+    if (output.is_read_at_once()) return;
+    for (const std::string& caveat : result_caveats(report.results)) print_warning(caveat);
 }
 
 }  // namespace warpcost::cli

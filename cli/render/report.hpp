@@ -9,4 +9,7 @@ namespace warpcost::cli {
 
 std::string render_report(const Report& report, const Output& output, const Shown& shown = {});
 
+/// On standard error: the report's own warnings, and those of its results if they could go unseen.
+void print_caveats(const Report& report, const Output& output);
+
 }  // namespace warpcost::cli

@@ -12,6 +12,7 @@
 #include "cli/output/table.hpp"
 #include "cli/render/json.hpp"
 #include "cli/render/views/phrases.hpp"
+#include "cli/render/views/views.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -124,13 +125,7 @@ std::vector<std::string> validation_notes(const ValidationReport& report) {
         notes.emplace_back("Events add a microsecond or more to each time.");
     if (!report.unmeasured.empty())
         notes.push_back("Not measured: " + wording::listed(report.unmeasured));
-    std::set<std::string> seen;
-    for (const Comparison& comparison : report.comparisons) {
-        for (const std::string& warning : texts_of(comparison.warnings)) {
-            if (seen.insert(warning).second)
-                notes.push_back(fmt::format("Warning, {}: {}", comparison.case_name, warning));
-        }
-    }
+    for (const std::string& warning : case_warnings(report)) notes.push_back("Warning, " + warning);
     return notes;
 }
 
@@ -151,6 +146,22 @@ Plot time_plot(const ValidationReport& report) {
     return plot;
 }
 
+/// What the report says of no one case, as a report of predictions would hold it.
+Report own_caveats(const ValidationReport& report) {
+    Report caveats{.failures = report.failures, .warnings = report.warnings};
+    for (Failure& failure : caveats.failures) failure.gpu = report.card.id;
+    return caveats;
+}
+
+std::string validation_picture(const ValidationReport& report) {
+    Report caveats = own_caveats(report);
+    for (const std::string& warning : case_warnings(report))
+        caveats.warnings.push_back({.text = warning});
+    if (!report.unmeasured.empty())
+        caveats.warnings.push_back({.text = "not measured: " + wording::listed(report.unmeasured)});
+    return svg_file(with_caveats_svg(to_svg(time_plot(report)), caveats));
+}
+
 std::string validation_text(const ValidationReport& report, const Ink& ink) {
     std::string text = ink(Tone::strong, printable(validation_title(report))) + '\n';
     for (const std::string& note : validation_notes(report)) text += wrapped("", note);
@@ -161,10 +172,7 @@ std::string validation_text(const ValidationReport& report, const Ink& ink) {
 std::string validation_page(const ValidationReport& report) {
     std::string body;
     for (const std::string& note : validation_notes(report)) body += element("p", note);
-    for (const Failure& failure : report.failures) {
-        body += element("p", fmt::format("{}: {}", failure.case_name, failure.error),
-                        css_class_of(Tone::bad));
-    }
+    body += report_caveats_html(own_caveats(report));
     if (const Plot plot = time_plot(report); !plot.series.empty()) body += to_svg(plot);
     const std::vector<Table> tables = validation_tables(report);
     std::for_each(tables.rbegin(), tables.rend(),
@@ -179,6 +187,7 @@ Table validation_sheet(const ValidationReport& report) {
             table.columns.push_back({fmt::format("{}_{}", name_of(figure), part)});
         }
     }
+    table.columns.insert(table.columns.end(), {{"warnings"}, {"warning_codes"}});
     for (const Comparison& comparison : report.comparisons) {
         std::vector<std::string> cells{comparison.case_name, comparison.kernel, report.card.id,
                                        comparison.limiter};
@@ -191,12 +200,27 @@ Table validation_sheet(const ValidationReport& report) {
                 cells.push_back(known ? fmt::format("{}", std::round(value * 100) / 100) : "");
             }
         }
+        std::vector<Warning> warnings = report.warnings;
+        warnings.insert(warnings.end(), comparison.warnings.begin(), comparison.warnings.end());
+        std::ranges::move(warning_cells(warnings), std::back_inserter(cells));
         table.rows.push_back({cells});
     }
     return table;
 }
 
 }  // namespace
+
+std::vector<std::string> case_warnings(const ValidationReport& report) {
+    std::set<std::string> seen;
+    std::vector<std::string> sentences;
+    for (const Comparison& comparison : report.comparisons) {
+        for (const Warning& warning : comparison.warnings) {
+            if (seen.insert(warning.text).second)
+                sentences.push_back(comparison.case_name + ": " + warning.text);
+        }
+    }
+    return sentences;
+}
 
 std::string_view figure_title(Figure figure) {
     constexpr std::array<std::string_view, validate::all_figures.size()> titles{
@@ -214,8 +238,10 @@ std::string render_validation(const ValidationReport& report, const Output& outp
         case Format::json: return validation_json(report);
         case Format::csv: return to_csv(validation_sheet(report));
         case Format::html: return validation_page(report);
-        case Format::svg: return svg_file(to_svg(time_plot(report)));
-        default: return validation_text(report, output.ink());
+        case Format::svg: return validation_picture(report);
+        default:
+            return validation_text(report, output.ink()) +
+                   report_caveats_text(own_caveats(report), output);
     }
 }
 

@@ -19,7 +19,11 @@ struct ValidationReport {
     std::vector<validate::Comparison> comparisons;
     std::vector<std::string> unmeasured;
     std::vector<Failure> failures;
+    std::vector<Warning> warnings;  ///< Of no one case.
 };
+
+/// Each once, after the name of the first case that has it.
+std::vector<std::string> case_warnings(const ValidationReport& report);
 
 std::string render_validation(const ValidationReport& report, const Output& output);
 

@@ -82,6 +82,7 @@ struct Prediction {
     std::vector<std::string> advice;       ///< Each a finding and its fix, the largest gain first.
     std::vector<std::string> assumptions;  ///< What was guessed, as the options that would say so.
     std::vector<std::string> warnings;
+    std::vector<std::string> warning_codes;  ///< One for each warning; docs/reports.md lists them.
 
     std::string code;         ///< What the model executed: "ptx" or "sass".
     std::string code_reason;  ///< Why it was PTX.

@@ -205,9 +205,7 @@ void json_fields(Io& io, std::optional<ExecutedCode>& code) {
 template <class Io>
 void json_fields(Io& io, std::vector<Warning>& warnings) {
     std::vector<std::string> texts = texts_of(warnings);
-    std::vector<std::string> codes;
-    codes.reserve(warnings.size());
-    for (const Warning& warning : warnings) codes.push_back(warning.code);
+    std::vector<std::string> codes = codes_of(warnings);
     io("warnings", texts);
     io("warning_codes", codes);
     codes.resize(texts.size());
@@ -251,6 +249,7 @@ void json_fields(Io& io, Report& report) {
     io("results", report.results);
     io("failures", report.failures);
     io("verdicts", report.verdicts);
+    json_fields(io, report.warnings);
 }
 
 }  // namespace warpcost

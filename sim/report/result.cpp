@@ -86,4 +86,11 @@ Bytes Result::dram_bytes() const {
     return Bytes(counter("dram_read_bytes") + counter("dram_write_bytes"));
 }
 
+std::vector<std::string> codes_of(std::span<const Warning> warnings) {
+    std::vector<std::string> codes;
+    codes.reserve(warnings.size());
+    for (const Warning& warning : warnings) codes.push_back(warning.code);
+    return codes;
+}
+
 }  // namespace warpcost

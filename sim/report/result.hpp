@@ -159,7 +159,11 @@ struct Report {
     std::vector<Result> results;
     std::vector<Failure> failures;
     std::vector<std::string> verdicts;  ///< What a comparison of the results comes to.
+    std::vector<Warning> warnings;      ///< Of no one result, such as those on a program's calls.
 };
+
+/// What the formats call `warning_codes`.
+std::vector<std::string> codes_of(std::span<const Warning> warnings);
 
 /// The parts of a result that cost extra to compute.
 struct Extras {

@@ -37,6 +37,13 @@ TEST_CASE("what is guessed is listed, and gives no time") {
     CHECK_FALSE(result.time_us);
 }
 
+TEST_CASE("each warning comes with its code") {
+    const auto result =
+        predict(Query{.formula = "atomicAdd(&a[i], 1)", .gpu = "cc1.0", .grid = {1}}).at(0);
+    CHECK(result.warnings.size() == 1);
+    CHECK(result.warning_codes == std::vector<std::string>{"atomics_unavailable"});
+}
+
 TEST_CASE("every failure is a PredictionError with its cause") {
     using doctest::Contains;
     using warpcost::PredictionError;

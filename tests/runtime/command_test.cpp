@@ -51,6 +51,38 @@ TEST_CASE("--max-excess fails a program that passes its own checks") {
     CHECK(run_scenario("changing_index", {"--max-excess", "8"}).status == 0);
 }
 
+TEST_CASE("each launch is held to its own time in the baseline") {
+    const TemporaryFolder folder;
+    const std::string file = folder.path() / "before.json";
+    Report before = passing("changing_index");
+    write_file(file, report_to_json(before));
+    CHECK(run_scenario("changing_index", {"--baseline", file, "--max-slowdown", "1"}).status == 0);
+    before.results.back().timing.value().time = Seconds(1e-9);
+    write_file(file, report_to_json(before));
+    CHECK(run_scenario("changing_index", {"--baseline", file}).status == 1);
+}
+
+TEST_CASE("--save leaves other files of the same names alone, and reuses its own") {
+    const TemporaryFolder folder;
+    write_file(folder.path() / "gather.ptx", "mine");
+    for (int saves = 0; saves < 2; ++saves)
+        passing("changing_index", {"--save", folder.path() / "gather.yaml"});
+    CHECK(read_file(folder.path() / "gather.ptx") == "mine");
+    CHECK(contains(read_file(folder.path() / "gather.yaml"), "gather-2.ptx"));
+    CHECK(contains(read_file(folder.path() / "gather-2.ptx"), ".entry"));
+}
+
+TEST_CASE("the report does not replace a header of the program") {
+    const TemporaryFolder folder;
+    const std::string header = folder.path() / "my status.h";
+    write_file(header, "#define STATUS 0\n");
+    write_file(folder.path() / "main.cpp",
+               "#include \"my status.h\"\nint main() { return STATUS; }\n");
+    const ProcessResult run = warpcost_run({folder.path() / "main.cpp", "-o", header});
+    CHECK(contains(run.errors, "would overwrite an input"));
+    CHECK(read_file(header) == "#define STATUS 0\n");
+}
+
 TEST_CASE("a saved launch predicts as it did in the program") {
     const TemporaryFolder folder;
     const std::string file = folder.path() / "gather.yaml";

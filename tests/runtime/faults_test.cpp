@@ -26,6 +26,36 @@ TEST_CASE("an overrun by one element is sticky, and has its line, block, thread 
     }
 }
 
+TEST_CASE("a fault or a refused launch that the program never looked at turns status 0 into 2") {
+    for (const char* scenario : {"ignored_fault", "ignored_refusal"}) {
+        const ProcessResult run = run_scenario(scenario);
+        CHECK(run.output == "passed\n");
+        CHECK(run.status == 2);
+        CHECK(contains(run.errors, "never looked at that error"));
+    }
+    passing("named_fault");
+    passing("ordinary_errors");
+}
+
+TEST_CASE("no gate passes a program whose launch failed, checked or not, or that made none") {
+    for (const char* scenario : {"named_fault", "ordinary_errors", "no_launch"})
+        CHECK(run_scenario(scenario, {"--max-excess", "99"}).status == 2);
+}
+
+TEST_CASE("a program's warnings are in its report, in every format") {
+    const TemporaryFolder folder;
+    const std::string file = folder.path() / "report";
+    for (const std::string format : {"text", "json", "csv", "html", "diagnostics"}) {
+        CAPTURE(format);
+        const ProcessResult run = run_scenario("ordinary_errors", {"--format", format, "-o", file});
+        CHECK(contains(run.errors, "was not launched"));
+        CHECK(contains(read_file(file), "was not launched"));
+    }
+    run_scenario("ignored_fault", {"--format", "csv", "-o", file});
+    CHECK(read_file(file).ends_with(",launch_failed\n"));
+    CHECK(passing("ordinary_errors").warnings.at(0).code == "launch_refused");
+}
+
 TEST_CASE("--padding lets a small overrun pass") {
     CHECK(run_scenario("harmless_overrun").status == 9);
     passing("harmless_overrun", {"--padding", "4"});

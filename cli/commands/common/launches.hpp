@@ -14,6 +14,7 @@ namespace warpcost::cli {
 struct Outcome {
     Report report;
     int status = 0;
+    std::vector<Result> unshown;  ///< Left out of the report, but held to the user's limits.
 };
 
 using Evaluate = std::function<Result(const Launch&, const Card&, const SimulationOptions&)>;

@@ -24,11 +24,15 @@ public:
             for (const std::string& file : arguments.values("predicted")) compare_saved(file);
             return finish();
         }
-        const Card card = request_.card_for(recording_.device.name);
+        const Card card = request_.card_for(recording_.device.name, setbacks_);
         std::vector<Subject> subjects =
             prepare_subjects(request_.inputs, card, request_.simulation.threads, setbacks_);
         if (!arguments.has("measured")) measure(subjects, card);
-        if (!arguments.has("no-predict")) compare_predicted(subjects, card);
+        if (arguments.has("no-predict")) {
+            for (const Subject& subject : subjects) setbacks_.warn_of(subject);
+        } else {
+            compare_predicted(subjects, card);
+        }
         return finish();
     }
 
@@ -71,9 +75,24 @@ private:
         }
     }
 
+    /// A check must not pass because its prediction is missing.
+    void leave_unpredicted(const std::string& name, const std::string& why) {
+        if (request_.tolerance) {
+            setbacks_.add(name, std::make_exception_ptr(InputError(why)));
+        } else {
+            setbacks_.warn({"launch_failed", fmt::format("{} has no prediction: {}", name, why)});
+        }
+    }
+
     void compare_saved(const std::string& file) {
-        for (const Result& result : report_from_json(read_text(file), file).results) {
-            if (result.error) continue;
+        const Report saved = report_from_json(read_text(file), file);
+        for (const Failure& failure : saved.failures)
+            leave_unpredicted(failure.case_name, failure.error);
+        for (const Result& result : saved.results) {
+            if (result.error) {
+                leave_unpredicted(result.case_name, *result.error);
+                continue;
+            }
             if (!report_.comparisons.empty() &&
                 (result.card.id != report_.card.id || result.launch.warm != report_.warm)) {
                 fail("{}: the predictions must all be for one card, and all warm or all cold",
@@ -97,6 +116,12 @@ private:
             (request_.tolerance && std::ranges::none_of(validate::held_figures, is_compared))) {
             report_.unmeasured.push_back(name);
             return;
+        }
+        const gpu::Measurement& measured = record.measurement;
+        if (request_.tolerance && !result.timing &&
+            (result.launch.warm ? measured.warm_time : measured.time)) {
+            leave_unpredicted(name,
+                              "it has no predicted time to hold to --tolerance; see its warnings");
         }
         comparison.case_name = name;
         comparison.group = std::move(group);
@@ -142,8 +167,12 @@ private:
         refuse_unmeasured();
         report_.device = recording_.device;
         report_.failures = setbacks_.failures;
+        report_.warnings = setbacks_.warnings;
         if (!report_.comparisons.empty())
             request_.output.write(render_validation(report_, request_.output));
+        if (!request_.output.is_read_at_once()) {
+            for (const std::string& warning : case_warnings(report_)) print_warning(warning);
+        }
         return conclude_validation(setbacks_,
                                    request_.tolerance && exceeds_tolerance(*request_.tolerance));
     }

@@ -58,14 +58,15 @@ ValidationRequest::ValidationRequest(const Arguments& given)
     if (!given.has("predicted")) inputs = inputs_of(given);
 }
 
-Card ValidationRequest::card_for(const std::string& measured_on) const {
+Card ValidationRequest::card_for(const std::string& measured_on, Setbacks& setbacks) const {
     if (!arguments.has("gpu") && !measured_on.empty()) return recognised_card(measured_on);
     std::vector<Card> cards = cards_of(arguments);
     if (cards.size() > 1) fail("measurements are of one card; give --gpu one name");
     if (!arguments.has("gpu")) {
-        print_warning(
-            fmt::format("the measurements name no card, so the {} is assumed; --gpu names another",
-                        cards.front().name));
+        setbacks.warn(
+            {"card_assumed",
+             fmt::format("the measurements name no card, so the {} is assumed; --gpu names another",
+                         cards.front().name)});
     }
     return std::move(cards.front());
 }

@@ -17,7 +17,7 @@ struct ValidationRequest {
     std::vector<Input> inputs;        ///< Empty with --predicted.
 
     /// The card of --gpu, or else the one that measured, or else the default.
-    Card card_for(const std::string& measured_on) const;
+    Card card_for(const std::string& measured_on, Setbacks& setbacks) const;
 };
 
 /// Throws a MachineError that says what to do without a GPU.

@@ -40,10 +40,11 @@ int validate_results(const ValidationRequest& request) {
     validate::RecordedAnswers answers =
         live ? validate::RecordedAnswers{device_at_hand().name}
              : recorded_answers(request.arguments.values("measured"));
-    const Card card = request.card_for(answers.card);
     Setbacks setbacks;
+    const Card card = request.card_for(answers.card, setbacks);
     std::vector<Subject> subjects =
         prepare_subjects(request.inputs, card, request.simulation.threads, setbacks);
+    for (const Subject& subject : subjects) setbacks.warn_of(subject);
     const std::vector<gpu::Job> jobs = jobs_for(subjects, card, request.simulation, setbacks);
     if (live) compute_on_gpu(request, subjects, jobs, answers, setbacks);
     if (request.arguments.has("no-predict")) return conclude_validation(setbacks, false);
@@ -68,6 +69,7 @@ int validate_results(const ValidationRequest& request) {
         }
     }
     report.failures = setbacks.failures;
+    report.warnings = setbacks.warnings;
     if (!report.cases.empty()) request.output.write(render_answers(report, request.output));
     return conclude_validation(setbacks, differ);
 }

@@ -4,11 +4,13 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/system/files.hpp"
 #include "base/system/parallel.hpp"
 #include "cli/commands/common/command.hpp"
 #include "cli/options/output_options.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
+#include "validate/comparison.hpp"
 #include "validate/sized_job.hpp"
 
 namespace warpcost::cli {
@@ -42,6 +44,14 @@ void Setbacks::add(const std::string& name, const std::exception_ptr& failure) {
     }
 }
 
+void Setbacks::warn(const Warning& warning) { print_warning(warnings.emplace_back(warning).text); }
+
+void Setbacks::warn_of(const Subject& subject) {
+    for (const Warning& warning :
+         validate::with_guesses(subject.launch.assumptions, subject.launch.warnings))
+        warn({warning.code, subject.name + ": " + warning.text});
+}
+
 OptionGroup measurement_options() {
     return {"Measuring",
             {{"save", "FILE.csv", "record the measurements"},
@@ -59,9 +69,6 @@ gpu::MeasureOptions measure_options_of(const Arguments& arguments) {
         }
     }
     if (const auto file = arguments.value("save")) check_destination(*file, "--save", arguments);
-    if (arguments.has("save") && arguments.value("save") == arguments.value("output")) {
-        fail("--save and -o name one file; the measurements and the report each need their own");
-    }
     gpu::MeasureOptions options;
     if (const auto name = arguments.value("method")) options.method = method_called(*name);
     if (const auto limit = arguments.number("timeout", 0.001)) options.timeout = Seconds(*limit);
@@ -81,6 +88,7 @@ std::vector<Subject> prepare_subjects(std::span<const Input> inputs, const Card&
         }
         progress.update(i, 1);
     });
+    require_unread_outputs();
     std::vector<Subject> subjects;
     for (std::size_t i = 0; i < planned.size(); ++i) {
         if (std::optional<Subject>& subject = attempts[i].answer) {
@@ -137,7 +145,7 @@ validate::Recording measure_subjects(std::vector<Subject>& subjects, const gpu::
         kept.push_back(std::move(subjects[i]));
     }
     subjects = std::move(kept);
-    if (!limitation.empty()) print_warning("only time is measured: " + limitation);
+    if (!limitation.empty()) setbacks.warn({"time_only", "only time is measured: " + limitation});
     return recording;
 }
 

@@ -25,7 +25,12 @@ struct Subject {
 struct Setbacks {
     std::vector<Failure> failures;
     int status = 0;
+    std::vector<Warning> warnings;  ///< Those that no comparison carries.
 
+    /// Keeps it for the report, and prints it.
+    void warn(const Warning& warning);
+    /// The same for the guesses and warnings of a launch that is not predicted.
+    void warn_of(const Subject& subject);
     void add(const std::string& name, const std::exception_ptr& failure);
 };
 

@@ -320,7 +320,7 @@ std::string sweep_svg(const Report& report, const Shown& shown) {
 }
 
 std::string sweep_html(const Report& report, const Shown& shown) {
-    return verdicts_html(report) + sweep_svg(report, shown) +
+    return launch_caveats_html(report.results) + verdicts_html(report) + sweep_svg(report, shown) +
            tables_html(sweep_tables(ResultGrid(report.results))) + caveats_html(report.results);
 }
 

@@ -52,21 +52,43 @@ NamedCells site_cells(const Site& site) {
             {"text", std::string(trim(site.text))}};
 }
 
+/// These come last, so that the other columns keep their places.
+NamedCells caveat_cells(const Result& result, std::vector<Warning> warnings) {
+    warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
+    const std::vector<std::string> cells = warning_cells(warnings);
+    return {{"assumptions",
+             result.assumptions.empty() ? "" : "assumed " + join(result.assumptions, " ")},
+            {"warnings", cells.front()},
+            {"warning_codes", cells.back()}};
+}
+
 }  // namespace
 
 std::string results_csv(const Report& report) {
     Table table;
-    for (const NamedCells& cells : {result_cells({}), site_cells({})}) {
+    for (const NamedCells& cells : {result_cells({}), site_cells({}), caveat_cells({}, {})}) {
         for (const auto& cell : cells) table.columns.push_back({std::string(cell.first)});
     }
+    std::vector<Warning> common = report.warnings;
+    for (const Failure& failure : report.failures)
+        common.push_back({"launch_failed", failure_sentence(failure)});
+    if (report.results.empty() && !common.empty()) {
+        std::vector<std::string>& cells = table.rows.emplace_back().cells;
+        const std::vector<std::string> last = warning_cells(common);
+        cells.resize(table.columns.size() - last.size());
+        cells.insert(cells.end(), last.begin(), last.end());
+    }
     for (const Result& result : report.results) {
-        Table::Row start;
-        for (auto& cell : result_cells(result)) start.cells.push_back(std::move(cell.second));
-        if (result.sites.empty()) table.rows.push_back(start);
-        for (const Site& site : result.sites) {
-            Table::Row& row = table.rows.emplace_back(start);
-            for (auto& cell : site_cells(site)) row.cells.push_back(std::move(cell.second));
-        }
+        const NamedCells start = result_cells(result);
+        const NamedCells end = caveat_cells(result, common);
+        const auto add_row = [&](const NamedCells& middle) {
+            Table::Row& row = table.rows.emplace_back();
+            for (const NamedCells* cells : {&start, &middle, &end}) {
+                for (const auto& cell : *cells) row.cells.push_back(cell.second);
+            }
+        };
+        if (result.sites.empty()) add_row(NamedCells(site_cells({}).size()));
+        for (const Site& site : result.sites) add_row(site_cells(site));
     }
     return to_csv(table);
 }

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "cli/output/terminal.hpp"
+#include "cli/output/output.hpp"
 #include "cli/render/views/shown.hpp"
 
 namespace warpcost::cli {
@@ -40,6 +40,25 @@ std::string diagnostics_text(const Report& report);
 /// The warnings and notes of all the results, each once.
 std::string caveats_text(std::span<const Result> results, const Ink& ink);
 std::string caveats_html(std::span<const Result> results);
+
+std::string failure_sentence(const Failure& failure);  ///< "No result for copy on t4: ..."
+
+/// What was guessed and the warnings of all the results, each once, as sentences.
+std::vector<std::string> result_caveats(std::span<const Result> results);
+
+/// The report's own warnings and failures. Text has them only in a file: standard error has them
+/// too.
+std::string report_caveats_text(const Report& report, const Output& output);
+std::string report_caveats_html(const Report& report);
+
+/// What was guessed, and the cards that cannot run a launch, for pages that show no whole result.
+std::string launch_caveats_html(std::span<const Result> results);
+
+/// The picture, with all that qualifies it written below.
+std::string with_caveats_svg(const std::string& picture, const Report& report);
+
+/// A row's last cells: its warnings' texts and their codes.
+std::vector<std::string> warning_cells(std::span<const Warning> warnings);
 
 std::string verdicts_text(const Report& report, const Ink& ink);
 std::string verdicts_html(const Report& report);

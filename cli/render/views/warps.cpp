@@ -95,7 +95,11 @@ void for_each_warp(
 }  // namespace
 
 std::string warps_text(const Report& report, const Ink& ink, const Shown& shown) {
-    std::vector<std::string> parts{assumptions_text(report.results.front(), ink)};
+    std::vector<std::string> parts;
+    for (const Result& result : report.results) {
+        std::string assumed = assumptions_text(result, ink);
+        if (std::ranges::count(parts, assumed) == 0) parts.push_back(std::move(assumed));
+    }
     std::string last_place;
     const ExplainedWarp* last = nullptr;
     for_each_warp(report, [&](const Result& result, const Site& site, const ExplainedWarp& warp) {
@@ -141,7 +145,7 @@ std::string warp_html(const Result& result, const Site& site) {
 }
 
 std::string warps_html(const Report& report, const Shown& /*shown*/) {
-    std::string html = verdicts_html(report);
+    std::string html = launch_caveats_html(report.results) + verdicts_html(report);
     for_each_warp(report, [&](const Result& result, const Site& site, const ExplainedWarp& warp) {
         html += element("h2", warp_title(result, site)) + element("code", site.text) +
                 warp_html(result, site) + to_html(steps_table(warp.rule));

@@ -46,12 +46,20 @@ void lack(std::string_view what) {
 
 void note_unmodelled(std::string_view what) {
     device().journal.add_warning(
-        fmt::format("the program asks for {}, which predictions leave out", what));
+        {"request_unmodelled",
+         fmt::format("the program asks for {}, which predictions leave out", what)});
 }
 
 void warn_of(std::string_view call, cudaError_t code) {
-    device().journal.add_warning(
-        fmt::format("{} returned {} ({})", call, cudaGetErrorName(code), cudaGetErrorString(code)));
+    device().journal.add_warning({"call_failed", fmt::format("{} returned {} ({})", call,
+                                                             error_name(code), error_text(code))});
+}
+
+cudaError_t checked_by_program(cudaError_t code) {
+    if (code == cudaSuccess) return code;
+    const std::scoped_lock lock(call_mutex());
+    if (the_device != nullptr) the_device->journal.add_checked_error(error_name(code));
+    return code;
 }
 
 cudaError_t call_despite_fault(CallBody body, const char* name) {
@@ -114,10 +122,11 @@ Allocation& allocate(std::size_t bytes, MemoryKind kind) {
 
 extern "C" {
 
-cudaError_t cudaPeekAtLastError() { return last_error; }
+cudaError_t cudaPeekAtLastError() { return checked_by_program(last_error); }
 
 cudaError_t cudaGetLastError() {
-    return has_met_sticky_error ? last_error : std::exchange(last_error, cudaSuccess);
+    return checked_by_program(has_met_sticky_error ? last_error
+                                                   : std::exchange(last_error, cudaSuccess));
 }
 
 }  // extern "C"

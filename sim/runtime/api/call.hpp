@@ -53,6 +53,13 @@ void note_unmodelled(std::string_view what);
 /// Warns that a call has failed, as programs often do not check.
 void warn_of(std::string_view call, cudaError_t code);
 
+/// As cudaGetErrorName and cudaGetErrorString give them, without counting as the program's check.
+const char* error_name(cudaError_t code);
+const char* error_text(cudaError_t code);
+
+/// Returns `code`, which the program has now looked at.
+cudaError_t checked_by_program(cudaError_t code);
+
 /// The body of a call, by reference: far less to compile than a std::function for each.
 class CallBody {
 public:

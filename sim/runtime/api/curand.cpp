@@ -45,7 +45,8 @@ extern "C" {
 CurandStatus curandCreateGenerator(void** generator, int type) {
     call_despite_fault([] {
         device().journal.add_warning(
-            "cuRAND's numbers were made on the host: its kernels are in no count and no time");
+            {"curand_on_host",
+             "cuRAND's numbers were made on the host: its kernels are in no count and no time"});
     });
     return call_curand("curandCreateGeneratorHost", generator, type);
 }

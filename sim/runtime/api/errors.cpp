@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/runtime/api/call.hpp"
+
 namespace warpcost::runtime {
 namespace {
 
@@ -127,10 +129,13 @@ ErrorWords words_for(cudaError_t code) {
 
 }  // namespace
 
+const char* error_name(cudaError_t code) { return words_for(code).name; }
+const char* error_text(cudaError_t code) { return words_for(code).text; }
+
 extern "C" {
 
-const char* cudaGetErrorName(cudaError_t error) { return words_for(error).name; }
-const char* cudaGetErrorString(cudaError_t error) { return words_for(error).text; }
+const char* cudaGetErrorName(cudaError_t error) { return error_name(checked_by_program(error)); }
+const char* cudaGetErrorString(cudaError_t error) { return error_text(checked_by_program(error)); }
 
 }  // extern "C"
 

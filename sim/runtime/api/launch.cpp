@@ -31,12 +31,27 @@ bool is_within(Dim3 size, Dim3 most) {
 std::string dimensions(Dim3 size) { return fmt::format("{}x{}x{}", size.x, size.y, size.z); }
 
 /// Programs often do not check a launch, so the report says why it did not happen.
-[[noreturn]] void refuse_launch(const KernelCall& launch, cudaError_t code,
-                                const std::string& why) {
-    device().journal.add_warning(fmt::format("`{}` was not launched: {} ({})",
-                                             launch.kernel->launch.kernel_name, why,
-                                             cudaGetErrorName(code)));
+[[noreturn]] void refuse_launch(std::string_view subject, cudaError_t code, std::string_view why) {
+    device().journal.add_warning({"launch_refused", fmt::format("{} was not launched: {} ({})",
+                                                                subject, why, error_name(code))});
+    device().journal.add_launch_error(error_name(code));
     throw Refusal{code, true};
+}
+
+[[noreturn]] void refuse_launch(const KernelCall& launch, cudaError_t code, std::string_view why) {
+    refuse_launch('`' + launch.kernel->launch.kernel_name + '`', code, why);
+}
+
+/// A call that launches. Whatever refuses it, such as a destroyed stream, refuses the launch.
+cudaError_t launching_call(CallBody body) {
+    return call([&] {
+        try {
+            body();
+        } catch (const Refusal& refusal) {
+            if (refusal.is_explained) throw;
+            refuse_launch("a kernel", refusal.code, error_text(refusal.code));
+        }
+    });
 }
 
 void check_configuration(const KernelCall& launch) {
@@ -120,7 +135,8 @@ extern "C" {
 
 cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
                              size_t sharedMem, cudaStream_t stream) {
-    return call([&] { submit(stream, kernel_call(func, gridDim, blockDim, args, sharedMem)); });
+    return launching_call(
+        [&] { submit(stream, kernel_call(func, gridDim, blockDim, args, sharedMem)); });
 }
 
 cudaError_t cudaLaunchKernel_ptsz(const void* func, dim3 gridDim, dim3 blockDim, void** args,
@@ -131,13 +147,13 @@ cudaError_t cudaLaunchKernel_ptsz(const void* func, dim3 gridDim, dim3 blockDim,
 
 cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
                                         size_t sharedMem, cudaStream_t stream) {
-    return call([&] {
+    return launching_call([&] {
         submit(stream, cooperative(kernel_call(func, gridDim, blockDim, args, sharedMem)));
     });
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args) {
-    return call([&] {
+    return launching_call([&] {
         const cudaLaunchConfig_t& how = given(config);
         KernelCall launch =
             kernel_call(func, how.gridDim, how.blockDim, args, how.dynamicSmemBytes);

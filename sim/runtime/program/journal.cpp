@@ -57,7 +57,20 @@ void JournalWriter::add_failure(Count number, std::string_view kernel, std::stri
     append("failure", fmt::format("{} in `{}`: {}", number, kernel, error));
 }
 
-void JournalWriter::add_warning(const std::string& text) { append_once("warning", text); }
+void JournalWriter::add_warning(const Warning& warning) {
+    append_once("warning", warning.code + ' ' + warning.text);
+}
+
+void JournalWriter::add_launch_error(std::string_view name) {
+    if (unchecked_.emplace(name).second) append("error", name);
+}
+
+void JournalWriter::add_checked_error(std::string_view name) {
+    const auto found = unchecked_.find(name);
+    if (found == unchecked_.end()) return;
+    unchecked_.erase(found);
+    append("checked", name);
+}
 
 void JournalWriter::add_unreported_kernel(const std::string& name) {
     append_once("unreported", name);
@@ -80,7 +93,14 @@ Journal read_journal(const std::filesystem::path& folder) {
     for (const Record& record : decode_records(read_file(folder / journal_name))) {
         std::string_view text = record.text;
         if (record.tag == "warning") {
-            journal.warnings.push_back(record.text);
+            const std::size_t space = text.find(' ');
+            journal.warnings.push_back(
+                {record.text.substr(0, space), record.text.substr(space + 1)});
+            continue;
+        }
+        if (record.tag == "error" || record.tag == "checked") {
+            std::erase(journal.unchecked_errors, record.text);
+            if (record.tag == "error") journal.unchecked_errors.push_back(record.text);
             continue;
         }
         if (record.tag == "unreported") {

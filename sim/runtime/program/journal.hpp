@@ -25,9 +25,14 @@ public:
     void add_failure(Count number, std::string_view kernel, std::string_view error);
 
     // These three leave out what they have said before.
-    void add_warning(const std::string& text);
+    void add_warning(const Warning& warning);
     void add_unreported_kernel(const std::string& name);
     void add_saved_launch(Count number);
+
+    /// A kernel has faulted or a launch was refused, with the CUDA error of this name.
+    void add_launch_error(std::string_view name);
+    /// The program has looked at an error of this name.
+    void add_checked_error(std::string_view name);
 
     /// Why the stand-in is about to end the program.
     void add_stop(const std::exception& cause);
@@ -39,6 +44,7 @@ private:
     Descriptor file_;
     Count results_ = 0;
     std::set<std::string> said_;
+    std::set<std::string, std::less<>> unchecked_;
 };
 
 struct Journal {
@@ -58,7 +64,8 @@ struct Journal {
     std::vector<Cost> costs;
     std::vector<Launched> launches;
     std::vector<Failure> failures;
-    std::vector<std::string> warnings;
+    std::vector<Warning> warnings;
+    std::vector<std::string> unchecked_errors;  ///< Of launches, which the program never looked at.
     std::vector<std::string> unreported_kernels;
     std::optional<Count> saved_launch;
     std::optional<Stop> stop;

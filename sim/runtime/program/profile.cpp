@@ -29,7 +29,7 @@ std::vector<KernelProfile> profile_by_kernel(const Journal& journal) {
 }
 
 Report report_by_launch(const Journal& journal) {
-    Report report{.failures = journal.failures};
+    Report report{.failures = journal.failures, .warnings = journal.warnings};
     report.results.reserve(journal.launches.size());
     for (const Journal::Launched& launch : journal.launches) {
         Result& result = report.results.emplace_back(journal.costs.at(launch.cost).result);

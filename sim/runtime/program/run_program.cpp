@@ -35,19 +35,23 @@ ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
     const TemporaryFolder folder;
     const std::filesystem::path& first = program.files.front();
     std::filesystem::path executable = absolute(first);
-    ProgramRun run;
+    std::vector<Warning> warnings;
 
     if (is_source_file(first)) {
         executable = folder.path() / "bin" / first.stem();
         create_directory(executable.parent_path());
-        run.notes = build_program({program.files, program.compiler, settings.card.cc,
-                                   settings.simulation.threads, executable});
-        if (const auto warning = architecture_warning(settings.card)) run.notes.push_back(*warning);
+        for (std::string& note : build_program({program.files, program.compiler, settings.card.cc,
+                                                settings.simulation.threads, executable})) {
+            warnings.push_back({"build_flags_added", std::move(note)});
+        }
+        if (const auto warning = architecture_warning(settings.card))
+            warnings.push_back({"newer_compiler", *warning});
         const SortedOptions options = sort_options(program.compiler, first);
         settings.ptxas_flags = options.ptxas_flags;
         if (!settings.l1) settings.l1 = options.l1;
     }
 
+    require_unread_outputs();
     Process process{.command = {executable.string()},
                     .environment = environment_for(executable, stand_ins),
                     .capture = false};
@@ -56,9 +60,9 @@ ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
     write_settings(settings, folder.path());
     const ProcessResult result = run_process(process);
 
-    run.status = result.status;
-    run.signal = result.signal;
-    run.journal = read_journal(folder.path());
+    ProgramRun run{
+        .status = result.status, .signal = result.signal, .journal = read_journal(folder.path())};
+    run.journal.warnings.insert(run.journal.warnings.begin(), warnings.begin(), warnings.end());
     for (Failure& failure : run.journal.failures) failure.gpu = settings.card.id;
     return run;
 }

@@ -19,7 +19,6 @@ struct ProgramToRun {
 struct ProgramRun {
     int status = 0;  ///< The program's own; 128 + `signal` if a signal ended it.
     int signal = 0;
-    std::vector<std::string> notes;
     Journal journal;
 };
 

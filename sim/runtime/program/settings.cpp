@@ -11,7 +11,7 @@ namespace warpcost::runtime {
 namespace {
 
 /// Of the settings and of the journal, which an installation's two halves must agree on.
-constexpr std::string_view run_format = "1";
+constexpr std::string_view run_format = "2";
 
 /// Shows each number or switch to `visit` with its name, for writing and for reading alike.
 template <class Settings, class Visit>

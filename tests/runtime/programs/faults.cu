@@ -37,6 +37,32 @@ SCENARIO(overrun) {
     expect_sticky(cudaErrorIllegalAddress);
 }
 
+static void launch_overrun() {
+    add<<<2, 32>>>(to_device(counting(63)), to_device(counting(64)), 1);
+}
+
+SCENARIO(ignored_fault) {
+    launch_overrun();
+    OK(cudaGetLastError());  // Too early to see it.
+    cudaDeviceSynchronize();
+    cudaDeviceReset();
+}
+
+SCENARIO(named_fault) {
+    launch_overrun();
+    EXPECT(std::strlen(cudaGetErrorString(cudaDeviceSynchronize())) > 0);
+}
+
+SCENARIO(ignored_refusal) {
+    int* values = to_device(counting(32));
+    add<<<1, 2048>>>(values, values, 1);
+    EXPECT(cudaPeekAtLastError() != cudaSuccess);
+    add<<<1, 2048>>>(values, values, 1);
+    add<<<1, 32>>>(values, values, 1);
+}
+
+SCENARIO(no_launch) { OK(cudaDeviceSynchronize()); }
+
 SCENARIO(harmless_overrun) {
     add<<<2, 32>>>(to_device(counting(64)), to_device(counting(63)), 1);
     OK(cudaDeviceSynchronize());

@@ -110,6 +110,7 @@ SCENARIO(cooperative_launch) {
     EXPECT(rotated[0] == 1 && rotated[19] == 0);
     EXPECT(cudaLaunchCooperativeKernel(rotate_blocks, 100000, 64, arguments) ==
            cudaErrorCooperativeLaunchTooLarge);
+    EXPECT(cudaGetLastError() == cudaErrorCooperativeLaunchTooLarge);
 
     cudaLaunchAttribute cooperative = {};
     cooperative.id = cudaLaunchAttributeCooperative;

@@ -68,7 +68,10 @@ private:
     void launch(const KernelCall& kernel) {
         LaunchEnd end = device().launcher.launch(kernel);
         time_ += end.time;
-        if (end.fault) set_sticky_error(error_code_of(*end.fault));
+        if (end.fault) {
+            set_sticky_error(error_code_of(*end.fault));
+            device().journal.add_launch_error(error_name(error_code_of(*end.fault)));
+        }
         std::stable_partition(end.calls.begin(), end.calls.end(), precedes_the_tail);
         pending_.insert(pending_.begin(), end.calls.begin(), end.calls.end());
     }
@@ -79,9 +82,9 @@ private:
         const auto value = static_cast<unsigned>(given[1]);
         switch (call.what) {
             case DeviceCall::What::launch:
-                device().journal.add_warning(
-                    "kernels that a kernel launches are timed one after another; a GPU may overlap "
-                    "them");
+                device().journal.add_warning({"children_in_turn",
+                                              "kernels that a kernel launches are timed one after "
+                                              "another; a GPU may overlap them"});
                 return launch(child_launch(code_, call));
             case DeviceCall::What::copy:
                 time_ +=
