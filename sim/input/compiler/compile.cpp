@@ -108,8 +108,8 @@ public:
     ToolOutput trace() const {
         // -dU reports the operands of #ifdef and `defined`, and -Wundef the other names in an #if.
         ProcessResult result =
-            nvcc_.run(with({"-E", "-o", "trace.ii", "-Xcompiler", "-dU,-Wundef,-Wsystem-headers",
-                            "-Xcompiler", tell_inputs}));
+            nvcc_.run(with({"-E", "-o", "trace.ii", "-Xcompiler",
+                            "-dU,-Wundef,-Wsystem-headers,-Wno-error", "-Xcompiler", tell_inputs}));
         const std::vector<std::string> folders = take_search_path(result.errors);
         if (result.status != 0) fail("nvcc cannot preprocess the source:\n{}", trim(result.errors));
         std::string markers;

@@ -65,6 +65,8 @@ public:
                 (origin_ == Origin::build && take_build_option(reader))) {
                 continue;
             }
+            // We read the preprocessor's warnings, and show no others.
+            if (reader.take_flag({"-w", "--disable-warnings"})) continue;
             if (const auto standard = reader.take_value({"-std", "--std"})) {
                 add_standard(*standard);
             } else if (reader.peek().starts_with("-Wp,") || reader.peek().starts_with('@')) {
@@ -82,7 +84,7 @@ public:
     void add_host_options(Words words, bool is_behind_nvcc) {
         for (OptionReader reader(std::move(words)); !reader.done();) {
             if (take_preprocessor_option(reader)) continue;
-            if (reader.take_flag({"-Xpreprocessor", "-Xclang"})) continue;
+            if (reader.take_flag({"-Xpreprocessor", "-Xclang", "-w"})) continue;
             if (origin_ == Origin::build && reader.take_value({"-MF", "-MT", "-MQ"})) continue;
             const std::string word = reader.take();
             if (word.starts_with('@')) {
@@ -103,7 +105,7 @@ private:
     bool is_host_chore(const std::string& word) const {
         return origin_ == Origin::build &&
                (word.starts_with("-M") || word.starts_with("-pedantic") ||
-                (word.starts_with("-W") && !word.starts_with("-Wl")) || word == "-w");
+                (word.starts_with("-W") && !word.starts_with("-Wl")));
     }
 
     void pass_to_tool(std::string_view option, const std::string& word) {
@@ -246,7 +248,7 @@ private:
                 "--shared", "-MD", "-MMD", "-MP", "--generate-dependencies-with-compile",
                 "--generate-nonsystem-dependencies-with-compile", "--generate-dependency-targets",
                 "-keep", "--keep", "-save-temps", "--save-temps", "-objtemp", "--objdir-as-tempdir",
-                "-v", "--verbose", "-w", "--disable-warnings", "-g", "--debug", "-src-in-ptx",
+                "-v", "--verbose", "-g", "--debug", "-src-in-ptx",
                 "--source-in-ptx", "-res-usage", "--resource-usage"}) ||
             reader.take_value({
                 "-odir", "--output-directory", "-opt-info", "--optimization-info", "--output-file",
