@@ -37,8 +37,7 @@ TEST_CASE("a condition reaches device code through macros, declarations and laun
              "struct S {\n#if X\nint pad;\n#endif\n};\n__global__ void k(S* a) {}",
              "#define KERNEL __global__ void\nKERNEL k() {\n#ifdef X\n#endif\n}",
              "#ifdef X\n#include \"tuning.h\"\n#endif\n" + strided_kernel,
-             "#ifndef X\n#define X 1\n#endif\nvoid f() {\nconstexpr int n = X;\nk<n><<<1, "
-             "1>>>();\n}"}) {
+             "#if X\n#define Y 1\n#endif\nvoid f() {\nconst int n = Y;\nk<n><<<1, 1>>>();\n}"}) {
         CHECK_MESSAGE(decides_device_code(text), text);
     }
 }
