@@ -1,0 +1,82 @@
+#include "validate/divergent_programs.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cstring>
+
+#include "arch/catalogue.hpp"
+#include "sim/engine/simulate.hpp"
+#include "sim/exec/execute.hpp"
+#include "sim/launch/allocation.hpp"
+
+namespace warpcost::validate {
+namespace {
+
+Launch launch_of(const DivergentProgram& program, unsigned blocks) {
+    Launch launch{.kernel_name = "k",
+                  .module = std::make_shared<ptx::Module>(ptx::parse(program.ptx, program.name)),
+                  .entry = "k",
+                  .grid = {blocks},
+                  .block = {program.threads}};
+    launch.parameters.resize(2 * sizeof(ByteAddress));
+    const Fill zeros{.kind = Fill::Kind::zero};
+    add_buffer(launch, {.name = "marks",
+                        .size = Bytes(DivergentProgram::mark_bytes),
+                        .type = ElementType::u8,
+                        .contents = zeros});
+    add_buffer(launch,
+               {.name = "out", .size = Bytes(8), .type = ElementType::u32, .contents = zeros});
+    const std::array addresses{launch.buffers[0].address, launch.buffers[1].address};
+    std::memcpy(launch.parameters.data(), addresses.data(), sizeof addresses);
+    return launch;
+}
+
+std::uint32_t sum_from_running(Launch launch) {
+    std::array<std::uint32_t, 2> out{};
+    launch.buffers[1].contents = HostMemory{std::as_writable_bytes(std::span(out)).data()};
+    execute(launch, {});
+    return out[0];
+}
+
+std::uint32_t sum_from_addresses(const Launch& launch) {
+    std::uint32_t sum = 0;
+    trace_block(launch, 0, {}, [&](const TracedAccess& traced) {
+        for (const unsigned lane : traced.buffer == "marks" ? traced.access.lanes : LaneMask{})
+            sum +=
+                (traced.access.addresses[lane].value - traced.buffer_start.value) * (2 * lane + 1);
+        return true;
+    });
+    return sum;
+}
+
+/// For each access: its line, requests and transactions.
+std::vector<std::array<Count, 3>> counts_of(const Totals& totals) {
+    std::vector<std::array<Count, 3>> counts;
+    counts.reserve(totals.sites.size());
+    for (const SiteTotals& site : totals.sites)
+        counts.push_back({Count(site.location.line), site.requests, site.cost.transactions});
+    return counts;
+}
+
+}  // namespace
+
+TEST_CASE("divergent warps compute the same in `run` as in what steers `predict`") {
+    for (unsigned seed = 0; seed < 120; ++seed) {
+        CAPTURE(seed);
+        const Launch launch = launch_of(divergent_program(seed), 1);
+        CHECK(sum_from_running(launch) == sum_from_addresses(launch));
+    }
+}
+
+TEST_CASE("divergent warps cost the same with and without the fast paths") {
+    const Card card = find_card("h100");
+    for (unsigned seed = 0; seed < 40; seed += 2) {
+        CAPTURE(seed);
+        const unsigned blocks = seed % 4 == 0 ? 300 : 1;  // Enough to replay those without locks.
+        const Launch launch = launch_of(divergent_program(seed), blocks);
+        CHECK(counts_of(simulate(launch, card, {.exact = true})) ==
+              counts_of(simulate(launch, card, {.exact = true, .uses_fast_paths = false})));
+    }
+}
+
+}  // namespace warpcost::validate
