@@ -166,6 +166,7 @@ SimulationOptions simulation_options_of(const Arguments& arguments) {
     if (arguments.has("warm") && arguments.has("cold")) fail("give --warm or --cold, not both");
     SimulationOptions options;
     options.exact = arguments.has("exact");
+    options.counts_every_request = arguments.has("max-excess");
     options.warm = arguments.has("warm");
     options.threads = arguments.count("threads", 1, most_threads).value_or(available_threads());
     if (const auto steps = arguments.count("max-steps", 1)) options.limits.block_steps = *steps;

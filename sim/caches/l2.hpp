@@ -21,12 +21,14 @@ struct MemoryActivity {
     Count partial_write_requests = 0;
     Count fabric_reads = 0;  ///< Requests that go to the other half.
     Count fabric_atomic_sectors = 0;
+    Count dirtied_sectors = 0;  ///< That were clean before.
     Count new_lines = 0;
     Count simulated_new_lines = 0;  ///< Not weighted.
 };
 
 struct TrafficLog {
     std::vector<CacheTraffic> sites;
+    std::vector<Count> completed_sectors;  ///< By site: partial ones, read to be written back.
     MemoryActivity activity;
 };
 
@@ -64,6 +66,8 @@ public:
     explicit L2(const Card& card);
 
     Count capacity_in_lines() const { return Count{sets_per_half_} * halves_ * ways_per_set; }
+
+    Count dirty_sectors() const { return dirty_sectors_; }
 
     unsigned home_of(LineIndex line) const {
         constexpr unsigned lines_per_page = 32;
@@ -172,7 +176,7 @@ private:
 
     Slot claim(std::uint32_t number, std::uint16_t tag, Account account);
     Reach fetch(Slot slot, unsigned sectors, Account account);
-    void mark_dirty(Slot slot, std::uint16_t tag, unsigned sectors, SiteId site);
+    void mark_dirty(Slot slot, std::uint16_t tag, unsigned sectors, Account account);
     void merge_bytes(Slot slot, unsigned sectors, const ByteMasks& bytes, Account account);
     void write_back(Slot slot, Account cause);
     Writer take_writer(Slot slot);
@@ -192,6 +196,7 @@ private:
     ZeroedArray<std::array<SiteId, ways_per_set>> later_writers_;  ///< Writers, narrowed.
     ZeroedArray<SpanWriters> span_writers_;                        ///< By tag.
     ZeroedArray<OpenPiece> open_;
+    Count dirty_sectors_ = 0;
     std::uint32_t epoch_ = 1;
     bool has_later_writers_ = false;
 };

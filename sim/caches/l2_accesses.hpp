@@ -86,11 +86,14 @@ inline L2::Reach L2::read(unsigned sectors, Place place, Account account) {
     return Reach::dram;
 }
 
-inline void L2::mark_dirty(Slot slot, std::uint16_t tag, unsigned sectors, SiteId site) {
+inline void L2::mark_dirty(Slot slot, std::uint16_t tag, unsigned sectors, Account account) {
+    const unsigned dirtied = sector_count(sectors & ~slot.state().dirty());
+    dirty_sectors_ += dirtied;
+    account.log.activity.dirtied_sectors += account.weight * dirtied;
     slot.set.dirty_ways += slot.state().dirty() == 0 ? 1 : 0;
     slot.state().soil(sectors);
     SpanWriters& writers = span_writers_[tag];
-    const Writer writer = site + 1;
+    const Writer writer = account.site + 1;
     if (writers.first == 0) writers.first = writer;
     if (writers.first == writer && !writers.has_later) return;
     writers.has_later = has_later_writers_ = true;
@@ -142,7 +145,7 @@ inline void L2::write(unsigned sectors, const ByteMasks& bytes, Place place, Acc
         activity.partial_write_requests += account.weight;
         if ((sectors & ~slot.state().valid()) != 0) merge_bytes(slot, sectors, bytes, account);
     }
-    mark_dirty(slot, place.tag, sectors, account.site);
+    mark_dirty(slot, place.tag, sectors, account);
 }
 
 inline L2::Reach L2::update(unsigned sectors, Place place, Account account) {
@@ -150,7 +153,7 @@ inline L2::Reach L2::update(unsigned sectors, Place place, Account account) {
         account.weight * sector_count(place.is_far() ? sectors : 0);
     const Slot slot = claim(place.home_set, place.tag, account);
     const Reach reach = fetch(slot, sectors, account);
-    mark_dirty(slot, place.tag, sectors, account.site);
+    mark_dirty(slot, place.tag, sectors, account);
     return std::max(reach, place.is_far() ? Reach::far_half : Reach::near_half);
 }
 
@@ -159,12 +162,15 @@ inline void L2::write_back(Slot slot, Account cause) {
     const unsigned dirty = slot.state().dirty();
     slot.state().clean();
     --set.dirty_ways;
+    dirty_sectors_ -= sector_count(dirty);
     for (char8_t& holder : set.masked_ways) holder = holder == slot.way + 1 ? u8'\0' : holder;
     const Writer writer = take_writer(slot);
-    CacheTraffic& traffic = writer == 0 ? cause.traffic : cause.log.sites[writer - 1];
+    const SiteId site = writer == 0 ? cause.site : writer - 1;
+    CacheTraffic& traffic = cause.log.sites[site];
     if (const unsigned partial = dirty & ~slot.state().valid();
         partial != 0 && completes_partial_sectors_) {
         traffic.dram_read_bytes += cause.weight * sector_bytes * sector_count(partial);
+        cause.log.completed_sectors[site] += cause.weight * sector_count(partial);
         note_transfer(slot, false, cause);
         slot.state().validate(partial);
     }

@@ -6,6 +6,7 @@
 
 #include "base/system/vectorised.hpp"
 #include "sim/caches/l2_accesses.hpp"
+#include "sim/caches/write_backs.hpp"
 
 namespace warpcost {
 namespace {
@@ -162,6 +163,7 @@ private:
 MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
     : card_(card),
       l2_(std::move(l2)),
+      dirty_at_start_(l2_ ? l2_->dirty_sectors() : 0),
       recent_reads_(recent_read_count),
       partition_bytes_(std::max(1U, card.dram.plain_partitions)) {
     if (l2_) l2_->begin_launch();
@@ -171,6 +173,7 @@ void MemorySystem::apply(std::span<const Outbox> outboxes, std::size_t epoch,
                          std::size_t site_count) {
     static const auto send = vectorised<through_l2>();
     log_.sites.resize(site_count);
+    log_.completed_sectors.resize(site_count);
     for (unsigned sm = 0; sm < outboxes.size(); ++sm) {
         const Outbox::Epoch requests = outboxes[sm].epoch(epoch);
         if (requests.bursts.empty()) continue;
@@ -190,6 +193,12 @@ void MemorySystem::end_span() {
     float_sectors_.end_span();
     busiest_partition_ += Bytes(std::ranges::max(partition_bytes_));
     std::ranges::fill(partition_bytes_, 0);
+}
+
+void MemorySystem::settle(std::span<const SiteId> order, bool repeats) {
+    if (!l2_) return;
+    const Count dirty = dirty_at_start_ + log_.activity.dirtied_sectors;
+    settle_write_backs(log_, order, dirty - std::min(dirty, l2_->dirty_sectors()), repeats);
 }
 
 void MemorySystem::through_l2(MemorySystem& system, const Outbox::Epoch& requests, unsigned sm) {

@@ -50,6 +50,9 @@ public:
     void apply(std::span<const Outbox> outboxes, std::size_t epoch, std::size_t site_count);
     void end_span();
 
+    /// Balances the log, at the end of the launch. The arguments are for settle_write_backs.
+    void settle(std::span<const SiteId> order, bool repeats);
+
     const TrafficLog& log() const { return log_; }
     const TripCounts& trips() const { return trips_; }
     Count hot_slice_sectors() const { return slices_.total(); }
@@ -78,6 +81,7 @@ private:
 
     const Card& card_;
     std::shared_ptr<L2> l2_;
+    Count dirty_at_start_;  ///< Sectors.
     TrafficLog log_;
     TripCounts trips_;
     std::vector<RecentRead> recent_reads_;

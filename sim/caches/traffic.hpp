@@ -22,7 +22,13 @@ struct CacheTraffic {
     Count dram_write_bytes = 0;
 
     void add(const CacheTraffic& other);
+
+    /// Multiplies all by `to` / `from`, rounding down.
+    void scale(Count to, Count from);
 };
+
+/// `count` times `to` / `from`, rounded down; unchanged if `from` is zero.
+Count scaled(Count count, Count to, Count from);
 
 using SiteId = std::uint16_t;
 

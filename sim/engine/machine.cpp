@@ -120,8 +120,8 @@ void Machine::watch_for_stall(const Round& round) {
     const bool was_stalled =
         std::exchange(is_stalled_, stalled_steps_ >= setup_.grid.options.limits.block_steps / 4);
     if (is_stalled_ && !was_stalled)
-        run_alone(setup_.grid, sms_[busy_.front()]->oldest_block().value_or(0),
-                  setup_.loop_excerpt);
+        run_alone(setup_.grid, sms_[busy_.front()]->oldest_block().value_or(0), setup_.coalescer,
+                  setup_.loops);
 }
 
 void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progress) {

@@ -23,8 +23,8 @@ public:
 
     void run(BlockDealer& dealer, const std::function<void(double)>& progress);
 
-    /// In summary.cpp.
-    Totals totals();
+    /// In summary.cpp. `repeats` if the launch before this one was the same.
+    Totals totals(bool repeats);
 
     const MemoryActivity& activity() const { return memory_.log().activity; }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "sim/engine/machine.hpp"
+#include "sim/engine/sampling/census.hpp"
+#include "sim/engine/sampling/given_data.hpp"
 
 namespace warpcost {
 namespace {
@@ -50,6 +52,7 @@ public:
                  "the sample did not fill L2, though the whole launch may: DRAM traffic is "
                  "uncertain; --exact settles it"});
         }
+        if (census_ && !totals.exact) recount(totals, census_->counts);
         totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(),
                                program_.warnings.end());
         totals.follows_sass = !program_.scripts.empty();
@@ -66,12 +69,31 @@ private:
         Grid grid = fresh_grid();
         grid.most_resident_blocks(std::min(wave_, launch_.grid.volume()));
         if (options_.exact || program_.blocks_interact) return {launch_.grid.volume()};
-        return plan_sample(grid, wave_, effort, options_);
+        return plan_sample(grid, coalescer_, wave_, effort, options_);
+    }
+
+    SmSetup setup_for(Grid& grid, const LoopSampling& loops) const {
+        return {
+            grid, card_, coalescer_, occupancy_, loops, options_.rewrite, options_.uses_fast_paths};
+    }
+
+    /// Loops that read no data are still sampled in it, unless every request has to be counted.
+    void take_census_if_needed(const SamplePlan& plan) {
+        const bool samples_blocks = plan.samples_blocks(launch_.grid.volume());
+        const bool is_needed = options_.counts_every_request
+                                   ? samples_blocks || plan.loops.excerpt != 0
+                                   : samples_blocks && given_data_steer(program_, launch_);
+        if (census_ || !is_needed) return;
+        Grid grid = fresh_grid();
+        census_ = take_census(
+            setup_for(grid, options_.counts_every_request ? LoopSampling{} : plan.loops),
+            options_.threads);
     }
 
     Totals with_effort(double effort) {
         const SamplePlan plan = plan_for(effort);
-        skips_turns_ = plan.loop_excerpt != 0;
+        take_census_if_needed(plan);
+        skips_turns_ = plan.loops.excerpt != 0;
         if (options_.caches != nullptr && !options_.caches->l2)
             options_.caches->l2 = empty_l2(card_);
         const std::shared_ptr<L2> l2 =
@@ -84,19 +106,13 @@ private:
     Totals pass(const SamplePlan& plan, const std::shared_ptr<L2>& l2, double done_before,
                 double share) {
         Grid grid = fresh_grid();
-        const SmSetup setup{grid,
-                            card_,
-                            coalescer_,
-                            occupancy_,
-                            plan.loop_excerpt,
-                            options_.rewrite,
-                            options_.uses_fast_paths};
+        const SmSetup setup = setup_for(grid, plan.loops);
         Machine machine(setup, l2, options_.threads);
-        BlockDealer dealer(plan, launch_.grid, wave_);
+        BlockDealer dealer(plan, launch_.grid, wave_, census_ ? &census_->profile : nullptr);
         machine.run(dealer, [&](double done) {
             if (options_.progress) options_.progress(done_before + share * done);
         });
-        Totals totals = machine.totals();
+        Totals totals = machine.totals(options_.warm);
         warn_of_unfilled_steering(grid, totals);
         if (l2 && done_before == 0) judge_sample(machine.activity(), l2->capacity_in_lines());
         return totals;
@@ -136,6 +152,7 @@ private:
     Coalescer coalescer_;
     Occupancy occupancy_;
     Count wave_;
+    std::optional<Census> census_;
     bool far_reuse_is_unseen_ = false;
     bool may_overflow_l2_ = false;
     bool skips_turns_ = false;

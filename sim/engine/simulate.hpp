@@ -20,6 +20,8 @@ struct LastingCaches {
 
 struct SimulationOptions {
     bool exact = false;
+    /// Even in a sampled launch, the sites' requests and costs are exact, and every fault is found.
+    bool counts_every_request = false;
     bool warm = false;  ///< The steady state of repeating this launch.
     unsigned threads = 1;
     double effort = 1;       ///< Scales the size of the sample.

@@ -1,5 +1,7 @@
 // Turns what a Machine has counted into Totals.
 
+#include "sim/engine/summary.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -115,7 +117,36 @@ Demand Machine::demand_of(const Ledger& ledger, const std::vector<SiteTotals>& s
     return demand;
 }
 
-Totals Machine::totals() {
+Totals counts_in(Ledger& ledger, const SiteIndex& sites, const SmSetup& setup) {
+    const Grid& grid = setup.grid;
+    Totals totals{.extents = ledger.extents(grid.launch), .occupancy = setup.occupancy};
+    const std::vector<SiteSums>& sums = ledger.sites();
+    for (const auto& [key, id] : sites.sites()) {
+        if (id >= sums.size() || sums[id].requests == 0) continue;
+        const auto& [location, operation, space, buffer, width] = key;
+        const SiteSums::Costliest& worst = sums[id].costliest;
+        const Step& step = grid.program.steps[grid.program.accesses[worst.access_id]];
+        totals.sites.push_back(SiteTotals{location, buffer, space, operation, width,
+                                          sums[id].requests, sums[id].cost, sums[id].traffic,
+                                          grid.describe(step, worst.access, worst.target,
+                                                        worst.issuer.block, worst.issuer.warp)});
+    }
+    for (std::size_t k = 0; k < ledger.stretch_counts.size(); ++k) {
+        totals.ptx_warp_instructions +=
+            ledger.stretch_counts[k] * grid.program.stretches[k].ptx_instructions;
+    }
+    totals.ptx_warp_instructions += grid.launch.grid.volume() * grid.warps_per_block();
+    totals.steering_buffers = grid.memory.buffers_that(Memory::was_read);
+    if (ledger.events.requests_across_buffers > 0) {
+        totals.warnings.push_back({"mixed_buffers",
+                                   "some requests have lanes in different buffers; each is listed "
+                                   "whole, under the buffer "
+                                   "of its first lane"});
+    }
+    return totals;
+}
+
+Totals Machine::totals(bool repeats) {
     const Grid& grid = setup_.grid;
     for (const auto& bench : benches_) {
         if (bench) bench->bundles.enter_all(bench->ledger);
@@ -125,39 +156,19 @@ Totals Machine::totals() {
         if (benches_[worker]) ledger.absorb(benches_[worker]->ledger);
     }
     tapes_.enter_all(ledger);
-    Totals totals{.extents = ledger.extents(grid.launch), .occupancy = setup_.occupancy};
-    const std::vector<SiteSums>& sums = ledger.sites();
-    for (const auto& [key, id] : sites_.sites()) {
-        const auto& [location, operation, space, buffer, width] = key;
-        const SiteSums::Costliest& worst = sums[id].costliest;
-        const Step& step = grid.program.steps[grid.program.accesses[worst.access_id]];
-        if (sums[id].requests == 0) continue;
-        SiteTotals& site = totals.sites.emplace_back(
-            SiteTotals{location, buffer, space, operation, width, sums[id].requests, sums[id].cost,
-                       sums[id].traffic,
-                       grid.describe(step, worst.access, worst.target, worst.issuer.block,
-                                     worst.issuer.warp)});
-        site.traffic.add(memory_.log().sites[id]);
-    }
-    for (std::size_t k = 0; k < ledger.stretch_counts.size(); ++k) {
-        totals.ptx_warp_instructions +=
-            ledger.stretch_counts[k] * grid.program.stretches[k].ptx_instructions;
-    }
-    totals.exact =
-        !has_weighted_blocks_ && ledger.simulated_instructions == totals.ptx_warp_instructions;
+    std::vector<SiteId> order;
+    for (const auto& [key, id] : sites_.sites()) order.push_back(id);
+    memory_.settle(order, repeats);
+    for (const SiteId id : order) ledger.traffic(id).add(memory_.log().sites[id]);
+
+    Totals totals = counts_in(ledger, sites_, setup_);
+    const Count in_stretches =
+        totals.ptx_warp_instructions - grid.launch.grid.volume() * grid.warps_per_block();
+    totals.exact = !has_weighted_blocks_ && ledger.simulated_instructions == in_stretches;
     if (!totals.exact)
-        totals.simulated_share =
-            std::min(1.0, static_cast<double>(ledger.simulated_instructions) /
-                              static_cast<double>(totals.ptx_warp_instructions));
-    totals.ptx_warp_instructions += grid.launch.grid.volume() * grid.warps_per_block();
+        totals.simulated_share = std::min(1.0, static_cast<double>(ledger.simulated_instructions) /
+                                                   static_cast<double>(in_stretches));
     totals.demand = demand_of(ledger, totals.sites);
-    totals.steering_buffers = grid.memory.buffers_that(Memory::was_read);
-    if (ledger.events.requests_across_buffers > 0) {
-        totals.warnings.push_back({"mixed_buffers",
-                                   "some requests have lanes in different buffers; each is listed "
-                                   "whole, under the buffer "
-                                   "of its first lane"});
-    }
     return totals;
 }
 

@@ -13,9 +13,10 @@ if(NOT (WARPCOST_CUDA_IS_KNOWN AND WARPCOST_ZSTD_HEADERS AND WARPCOST_LZ4_HEADER
 endif()
 
 # The GPU that the program sees, and the CUDA runtime's calls on top of it.
-warpcost_component(runtime FOLDERS device pricing launching USES warpcost_run ${WARPCOST_ZSTD} ${WARPCOST_LZ4})
+warpcost_component(runtime FOLDERS device pricing launching
+  USES warpcost_run ${WARPCOST_ZSTD} ${WARPCOST_LZ4} ${WARPCOST_XXHASH})
 target_include_directories(warpcost_runtime SYSTEM PRIVATE
-  ${WARPCOST_ZSTD_HEADERS} ${WARPCOST_LZ4_HEADERS})
+  ${WARPCOST_ZSTD_HEADERS} ${WARPCOST_LZ4_HEADERS} ${WARPCOST_XXHASH_HEADERS})
 
 file(GLOB calls CONFIGURE_DEPENDS api/*.cpp api/graphs/*.cpp api/memory/*.cpp api/ordering/*.cpp)
 add_library(warpcost_cuda_calls OBJECT ${calls})

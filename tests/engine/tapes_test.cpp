@@ -15,7 +15,7 @@ Count blocks_like(Count block, const Launch& launch) {
     const Coalescer coalescer(h100(), {});
     const AccessRewrite none;
     SiteIndex sites(grid);
-    const auto recording = record_block({grid, h100(), coalescer, {}, 0, none}, sites, block);
+    const auto recording = record_block({grid, h100(), coalescer, {}, {}, none}, sites, block);
     return recording ? recording->likeness.size() : 0;
 }
 

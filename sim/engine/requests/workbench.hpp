@@ -5,6 +5,7 @@
 #include "sim/engine/requests/patterns.hpp"
 #include "sim/engine/requests/rewrite.hpp"
 #include "sim/engine/requests/script_cursor.hpp"
+#include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/launch/occupancy.hpp"
 
 namespace warpcost {
@@ -15,7 +16,7 @@ struct SmSetup {
     const Card& card;
     const Coalescer& coalescer;
     Occupancy occupancy;
-    Count loop_excerpt = 0;  ///< Turns in each sampled excerpt of a long loop; 0 to run them all.
+    LoopSampling loops;
     const AccessRewrite& rewrite;
     bool uses_fast_paths = true;  ///< As in SimulationOptions.
 };

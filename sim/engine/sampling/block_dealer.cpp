@@ -4,8 +4,9 @@
 
 namespace warpcost {
 
-BlockDealer::BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave)
+BlockDealer::BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave, const BlockProfile* profile)
     : plan_(plan),
+      profile_(profile),
       grid_(grid),
       blocks_(grid.volume()),
       wave_(wave),
@@ -49,6 +50,43 @@ Count BlockDealer::window_start(Count stratum_first, Count slack, Count length,
            static_cast<Count>(fraction * static_cast<double>(row));
 }
 
+/// A start, `first` if it will do, at which the window keeps the sample close to the launch.
+std::optional<Count> BlockDealer::representative_start(Count first, Count length, Count weight) {
+    constexpr double tolerance = 0.005;
+    constexpr Count most_candidates = 16;
+    if (profile_ == nullptr || weight == 1) return first;
+    if (profile_->holds_straggler(cursor_, weight * length)) return std::nullopt;
+    const Count candidates = std::min(weight, most_candidates);
+    for (Count k = 0; k <= candidates; ++k) {
+        const Count start = k == 0 ? first : cursor_ + (k - 1) * weight / candidates * length;
+        Workload error = error_;
+        error.add(profile_->of(start, length), static_cast<double>(weight));
+        error.add(profile_->of(cursor_, weight * length), -1);
+        if (profile_->share_of(error) > tolerance) continue;
+        error_ = error;
+        return start;
+    }
+    return std::nullopt;
+}
+
+void BlockDealer::warm_up_to(Count block, Count blocks_before) {
+    const Count from = std::max(simulated_until_, block - std::min(block, blocks_before));
+    if (from < block) runs_.push_back({from, block, 0});
+}
+
+/// Makes `weight` times `length` blocks from the cursor on part of the sample.
+void BlockDealer::add_window(Count first, Count length, Count weight) {
+    const std::optional<Count> start = representative_start(first, length, weight);
+    if (!start) {
+        for (const Count half : {weight / 2, weight - weight / 2})
+            add_window(cursor_ + half / 2 * length, length, half);
+        return;
+    }
+    warm_up_to(*start, warm_up_);
+    runs_.push_back({*start, simulated_until_ = *start + length, weight});
+    cursor_ += weight * length;
+}
+
 void BlockDealer::plan_windows() {
     constexpr Count uneven_windows = 256;
     constexpr Count even_windows = 2;
@@ -59,25 +97,19 @@ void BlockDealer::plan_windows() {
     if (!plan_.uneven) sample = std::min(sample, 4 * head);  // Nothing changes once L2 is full.
     const Count windows = plan_.uneven ? std::min(uneven_windows, sample)
                                        : std::clamp<Count>(sample / (2 * wave_), 1, even_windows);
-    const Count warm_up = plan_.uneven || sample < 2 * wave_ ? 0 : sample / windows / 2;
-    Count length = sample / windows - warm_up;
+    warm_up_ = plan_.uneven || sample < 2 * wave_ ? 0 : sample / windows / 2;
+    Count length = sample / windows - warm_up_;
     // Whole rows or planes have their true share of the grid's edges.
     const Count plane = Count{grid_.x} * grid_.y;
     length -= length >= plane ? length % plane : length >= grid_.x ? length % grid_.x : 0;
 
-    Count simulated_until = cursor_;
+    simulated_until_ = cursor_;
     for (Count number = 0; end - cursor_ >= length; ++number) {
         const Count weight = std::max<Count>(
             1, (end - cursor_) / (number < windows ? windows - number : 1) / length);
-        const Count first = window_start(cursor_, (weight - 1) * length, length, number);
-        const Count warm_from = std::max(simulated_until, first - std::min(first, warm_up));
-        if (warm_from < first) runs_.push_back({warm_from, first, 0});
-        runs_.push_back({first, simulated_until = first + length, weight});
-        cursor_ += weight * length;
+        add_window(window_start(cursor_, (weight - 1) * length, length, number), length, weight);
     }
-    if (const Count warm_from = std::max(simulated_until, cursor_ - std::min(cursor_, warm_up / 2));
-        warm_from < cursor_)
-        runs_.push_back({warm_from, cursor_, 0});
+    warm_up_to(cursor_, warm_up_ / 2);
     planned_ = head + blocks_ - cursor_;
     for (const Run& run : runs_) planned_ += run.end - run.first;
     std::ranges::reverse(runs_);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/engine/sampling/block_profile.hpp"
 #include "sim/engine/sampling/sampling.hpp"
 
 namespace warpcost {
@@ -17,9 +18,12 @@ struct Ticket {
 /// once, as does the last wave. Between them come windows of consecutive blocks, so that neighbours
 /// still share data, each weighted to stand for its part of the grid. An even launch gets a few
 /// long windows, each after blocks that only warm the caches; an uneven one gets many short ones.
+/// Where a profile of all blocks shows that a window is unlike its part, it is moved, or the part
+/// is halved.
 class BlockDealer {
 public:
-    BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave);
+    /// `profile` may be null.
+    BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave, const BlockProfile* profile);
 
     /// `filled` is how many times over the blocks so far have filled L2.
     std::optional<Ticket> next(double filled);
@@ -39,15 +43,22 @@ private:
 
     bool head_is_done(double filled) const;
     void plan_windows();
+    void add_window(Count first, Count length, Count weight);
+    std::optional<Count> representative_start(Count first, Count length, Count weight);
+    void warm_up_to(Count block, Count blocks_before);
     Count window_start(Count stratum_first, Count slack, Count length, Count number) const;
 
-    SamplePlan plan_;
+    const SamplePlan& plan_;
+    const BlockProfile* profile_;
     Dim3 grid_;
     Count blocks_;
     Count wave_;
     Count planned_;
     Count cursor_ = 0;  ///< The first block that nothing stands for yet.
     Count dealt_ = 0;
+    Count warm_up_ = 0;  ///< Blocks before each window.
+    Count simulated_until_ = 0;
+    Workload error_;  ///< Of the windows so far.
     bool in_head_;
     std::vector<Run> runs_;  ///< The next is last.
 };

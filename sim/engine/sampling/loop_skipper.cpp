@@ -81,11 +81,11 @@ void LoopSkipper::look(const LoopTurn& turn, Chain& chain) {
     // Lanes that wait elsewhere may count on every shuffle of this loop.
     const Count left = steady && !turn.warp.has_waited_for_members() ? turns_left(turn) : 0;
     loop.pieces_left = left / turn.excerpt;
-    if (2 * loop.pieces_left < 3 * excerpts) {
+    if (2 * loop.pieces_left < 3 * turn.excerpts) {
         loop.next_look = 2 * loop.turns + left;
         return;
     }
-    loop.excerpts_left = excerpts;
+    loop.excerpts_left = turn.excerpts;
     begin_excerpt(turn, chain);
 }
 

@@ -8,27 +8,39 @@
 
 namespace warpcost {
 
+/// Which turns of a launch's long loops to run.
+struct LoopSampling {
+    Count excerpt = 0;  ///< Turns in each excerpt; 0 to run them all.
+    Count excerpts = 3;
+    std::vector<bool> kept_whole;  ///< By counted loop, or empty.
+
+    /// Whether this jump closes a loop that is sampled.
+    bool applies_to(const Step& jump) const {
+        return jump.counted_loop != nowhere && excerpt != 0 &&
+               (kept_whole.empty() || !kept_whole[jump.counted_loop]);
+    }
+};
+
 /// Samples one warp's long loops. It measures how each counter moves, works out the turns that are
 /// left, and then runs a few evenly spaced excerpts of them, each standing for those around it.
 /// The first and last turns always run, and the weighted turns add up to the true number.
 class LoopSkipper {
 public:
-    static constexpr Count excerpts = 3;
-
     /// How many turns of the whole loop the current one stands for.
     Count weight() const { return weight_; }
 
-    /// At the closing jump of a counted loop. `excerpt` is the length of each excerpt, in turns.
-    void on_turn(const Step& jump, LaneMask taken, const Program& program, Count excerpt,
-                 Warp& warp, Chain& chain) {
+    /// At the closing jump of a loop that `sampling` applies to.
+    void on_turn(const Step& jump, LaneMask taken, const Program& program,
+                 const LoopSampling& sampling, Warp& warp, Chain& chain) {
         if (loops_.empty()) loops_.resize(program.counted_loops.size());
         LoopState& loop = loops_[jump.counted_loop];
         if (taken.none()) {
             loop.turns = loop.observed = 0;
             loop.next_look = 0;
-        } else if (++loop.turns >= std::max(loop.next_look, excerpt + 1 - turns_to_observe)) {
-            look({loop, jump, program.counted_loops[jump.counted_loop].counters, taken, excerpt,
-                  warp},
+        } else if (++loop.turns >=
+                   std::max(loop.next_look, sampling.excerpt + 1 - turns_to_observe)) {
+            look({loop, jump, program.counted_loops[jump.counted_loop].counters, taken,
+                  sampling.excerpt, sampling.excerpts, warp},
                  chain);
         }
     }
@@ -58,6 +70,7 @@ private:
         const std::vector<Operand>& counters;
         LaneMask lanes;
         Count excerpt;
+        Count excerpts;
         Warp& warp;
     };
 

@@ -7,6 +7,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "sim/engine/requests/patterns.hpp"
+#include "sim/engine/sampling/given_data.hpp"
 #include "sim/exec/interpreter.hpp"
 
 namespace warpcost {
@@ -24,16 +26,20 @@ constexpr Count fewest_waves = 3;
 struct BlockWork {
     double whole = 0;
     double simulated = 0;
+    double transactions = 0;  ///< Of the whole block.
 };
 
 /// Runs single blocks with no model of a GPU, and estimates what simulating them would take.
 class Prober : public Unobserved {
 public:
-    Prober(Grid& grid, const AccessRewrite& rewrite)
-        : rewrite_(rewrite), block_(grid, 0), skippers_(grid.warps_per_block()) {}
+    Prober(Grid& grid, const Coalescer& coalescer, const AccessRewrite& rewrite)
+        : rewrite_(rewrite),
+          patterns_(coalescer, grid.program.accesses.size()),
+          block_(grid, 0),
+          skippers_(grid.warps_per_block()) {}
 
-    BlockWork probe(Count number, Count loop_excerpt) {
-        excerpt_ = loop_excerpt;
+    BlockWork probe(Count number, const LoopSampling& loops) {
+        loops_ = loops;
         latest_.clear();
         work_ = {};
         counted_steps_ = 0;
@@ -54,6 +60,10 @@ public:
     void on_request(const Step& step, const Request& request) {
         WarpAccess access = request.as_access(step);
         if (rewrite_) rewrite_(step.id, block_.number(), warp_, access);
+        const RequestPattern pattern =
+            rewrite_ ? patterns_.find(step, access) : patterns_.find(step, request);
+        work_.transactions +=
+            static_cast<double>(pattern.cost->transactions * skippers_[warp_].weight());
         double lines = 0;
         if (access.space != Space::shared && access.space != Space::constant) {
             if (warp_ == 0) note_walk(step, access.addresses[access.lanes.first()]);
@@ -75,10 +85,10 @@ public:
     bool on_jump(const Step& step, LaneMask taken) {
         add(static_cast<double>(block_.steps - std::exchange(counted_steps_, block_.steps)) *
             work_per_step);
-        if (step.counted_loop != nowhere && excerpt_ != 0) {
+        if (loops_.applies_to(step)) {
             Chain unused;
-            skippers_[warp_].on_turn(step, taken, block_.grid().program, excerpt_,
-                                     block_.warp(warp_), unused);
+            skippers_[warp_].on_turn(step, taken, block_.grid().program, loops_, block_.warp(warp_),
+                                     unused);
         }
         return false;
     }
@@ -96,12 +106,13 @@ private:
     }
 
     const AccessRewrite& rewrite_;
+    PatternCache patterns_;
     Block block_;
     std::vector<LoopSkipper> skippers_;
     std::map<std::uint32_t, ByteAddress> latest_;  ///< By access, in the first warp of this block.
     Count shortest_walk_ = line_bytes;
     unsigned warp_ = 0;
-    Count excerpt_ = 0;
+    LoopSampling loops_;
     Count counted_steps_ = 0;
     BlockWork work_;
 };
@@ -112,7 +123,7 @@ struct Survey {
     bool uneven = false;
 };
 
-Survey survey_blocks(Prober& prober, Count blocks, double budget) {
+Survey survey_blocks(Prober& prober, Count blocks, const LoopSampling& loops, double budget) {
     constexpr Count most_probes = 96;
     constexpr Count fewest_probes = 8;
     std::vector<std::pair<double, Count>> probes;
@@ -123,7 +134,7 @@ Survey survey_blocks(Prober& prober, Count blocks, double budget) {
             blocks <= fewest_probes
                 ? k
                 : static_cast<Count>(golden_fraction(k + 1) * static_cast<double>(blocks));
-        const BlockWork work = prober.probe(number, fewest_turns);
+        const BlockWork work = prober.probe(number, loops);
         probes.emplace_back(work.whole, number);
         spent += work.simulated;
     }
@@ -141,45 +152,72 @@ Survey survey_blocks(Prober& prober, Count blocks, double budget) {
     return survey;
 }
 
+/// Three excerpts can miss a band of costlier turns, or land in it. So one block is run with ever
+/// more of them, and the answer is the fewest that agree with all the finer samples.
+Count excerpts_needed(Prober& prober, Count block, LoopSampling loops) {
+    constexpr double most_work = usual_work / 64;
+    constexpr Count most_excerpts = 768;
+    constexpr double tolerance = 0.03;
+    std::vector<std::pair<Count, BlockWork>> samples;
+    for (;; loops.excerpts *= 2) {
+        const BlockWork work = prober.probe(block, loops);
+        samples.emplace_back(loops.excerpts, work);
+        if (work.simulated == work.whole || work.simulated > most_work ||
+            loops.excerpts >= most_excerpts)
+            break;
+    }
+    const BlockWork finest = samples.back().second;
+    const auto agrees = [&](const BlockWork& work) {
+        return std::abs(work.whole - finest.whole) <= tolerance * finest.whole &&
+               std::abs(work.transactions - finest.transactions) <= tolerance * finest.transactions;
+    };
+    while (samples.size() > 1 && agrees(samples[samples.size() - 2].second)) samples.pop_back();
+    return samples.back().first;
+}
+
 }  // namespace
 
 double golden_fraction(Count k) {
     return std::fmod(static_cast<double>(k) * (std::numbers::phi - 1), 1.0);
 }
 
-void run_alone(Grid& grid, Count block, Count loop_excerpt) {
-    Prober(grid, {}).probe(block, loop_excerpt);
+void run_alone(Grid& grid, Count block, const Coalescer& coalescer, const LoopSampling& loops) {
+    Prober(grid, coalescer, {}).probe(block, loops);
 }
 
-SamplePlan plan_sample(Grid& grid, Count wave, double effort, const SimulationOptions& options) {
+SamplePlan plan_sample(Grid& grid, const Coalescer& coalescer, Count wave, double effort,
+                       const SimulationOptions& options) {
     const Count blocks = grid.launch.grid.volume();
-    Prober prober(grid, options.rewrite);
+    Prober prober(grid, coalescer, options.rewrite);
     double budget = usual_work * effort;
-    const Survey survey = survey_blocks(prober, blocks, budget);
-    // A few rows of a sparse matrix can hold most of the work, and no survey would find them.
-    const auto is_real_data = [&](std::size_t buffer) {
-        return !std::holds_alternative<Fill>(grid.launch.buffers[buffer].contents);
-    };
-    if (grid.program.data_steers_loops &&
-        std::ranges::any_of(grid.memory.buffers_that(Memory::was_read), is_real_data))
-        budget *= 16;
+    const bool has_given_data = given_data_steer(grid.program, grid.launch);
+    LoopSampling loops{.excerpt = fewest_turns};
+    if (has_given_data) loops.kept_whole = loops_that_walk_through_data(grid.program);
+    const Survey survey = survey_blocks(prober, blocks, loops, budget);
+    // A few rows of a sparse matrix can hold most of the work, and share much of their data.
+    if (grid.program.data_steers_loops && has_given_data) budget *= 16;
     if (survey.uneven) budget *= 2;
 
-    SamplePlan plan{blocks, 0, survey.uneven};
+    SamplePlan plan{blocks, {}, survey.uneven};
     if (survey.mean_work * static_cast<double>(blocks) <= budget) return plan;
     const auto fewest_blocks = static_cast<double>(std::min(blocks, fewest_waves * wave));
     double work = survey.mean_work;
     if (work * fewest_blocks > 2 * budget && !grid.program.counted_loops.empty()) {
         const auto work_with = [&](Count excerpt) {
-            const BlockWork typical = prober.probe(survey.typical_block, excerpt);
+            loops.excerpt = excerpt;
+            const BlockWork typical = prober.probe(survey.typical_block, loops);
             return survey.mean_work * typical.simulated / typical.whole;
         };
-        work = work_with(plan.loop_excerpt = prober.shortest_excerpt());
+        loops.excerpt = prober.shortest_excerpt();
+        loops.excerpts = excerpts_needed(prober, survey.typical_block, loops);
+        const bool turns_are_alike = loops.excerpts == plan.loops.excerpts;
+        plan.loops = loops;
+        work = work_with(loops.excerpt);
         for (double longer = 0;
-             work * fewest_blocks < budget &&
-             (longer = work_with(2 * plan.loop_excerpt)) * fewest_blocks <= 2 * budget;
+             turns_are_alike && work * fewest_blocks < budget &&
+             (longer = work_with(2 * plan.loops.excerpt)) * fewest_blocks <= 2 * budget;
              work = longer) {
-            plan.loop_excerpt *= 2;
+            plan.loops.excerpt *= 2;
         }
     }
     const double affordable = std::max(fewest_blocks, budget / work);

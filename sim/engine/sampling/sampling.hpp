@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sim/coalescing/coalescer.hpp"
+#include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/engine/simulate.hpp"
 #include "sim/exec/grid.hpp"
 
@@ -7,8 +9,8 @@ namespace warpcost {
 
 /// How much of a launch to simulate.
 struct SamplePlan {
-    Count most_blocks = 0;   ///< All of them, if blocks are not sampled.
-    Count loop_excerpt = 0;  ///< As in SmSetup.
+    Count most_blocks = 0;  ///< All of them, if blocks are not sampled.
+    LoopSampling loops;
     bool uneven = false;     ///< The work of a block depends on where in the grid it is.
     Count longest_head = 0;  ///< The blocks that may be spent on filling L2.
 
@@ -17,10 +19,11 @@ struct SamplePlan {
 
 /// Runs a few blocks from all over the grid, and plans a sample that takes one core about
 /// `effort` times 0.6 s. `wave` is the number of blocks that the card holds at once.
-SamplePlan plan_sample(Grid& grid, Count wave, double effort, const SimulationOptions& options);
+SamplePlan plan_sample(Grid& grid, const Coalescer& coalescer, Count wave, double effort,
+                       const SimulationOptions& options);
 
 /// Runs one block alone, so that a loop which never ends meets its limit.
-void run_alone(Grid& grid, Count block, Count loop_excerpt);
+void run_alone(Grid& grid, Count block, const Coalescer& coalescer, const LoopSampling& loops);
 
 /// Numbers from 0 to 1 that are evenly spread however many are taken, and have no period.
 double golden_fraction(Count k);

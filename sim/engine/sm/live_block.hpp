@@ -48,8 +48,8 @@ private:
 
         bool on_jump(const Step& step, LaneMask taken) {
             const bool pauses = Watcher::on_jump(step, taken);
-            if (step.counted_loop != nowhere && setup.loop_excerpt != 0) {
-                skipper.on_turn(step, taken, setup.grid.program, setup.loop_excerpt, *warp.running,
+            if (setup.loops.applies_to(step)) {
+                skipper.on_turn(step, taken, setup.grid.program, setup.loops, *warp.running,
                                 timed.now.chain);
                 timed.loop_weight = static_cast<double>(skipper.weight());
                 warp.weight = timed.owner->assignment.weight * skipper.weight();

@@ -17,7 +17,7 @@ TapeDeck::TapeDeck(const SmSetup& setup, SiteIndex& sites)
     : setup_(setup),
       sites_(sites),
       is_open_(setup.grid.launch.grid.volume() >= 2 * blocks_per_recording &&
-               setup.uses_fast_paths && !setup.rewrite && setup.loop_excerpt == 0 &&
+               setup.uses_fast_paths && !setup.rewrite && setup.loops.excerpt == 0 &&
                can_be_recorded(setup.grid.program)) {}
 
 bool TapeDeck::should_record() const {

@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 
 #include <cstring>
-#include <string_view>
 
 namespace warpcost::runtime {
 namespace {
@@ -55,11 +54,8 @@ std::byte* Allocation::bytes() {
 
 void Allocation::mark_changed() { contents_ = std::make_shared<Contents>(); }
 
-std::size_t Allocation::digest() {
-    if (!contents_->digest) {
-        contents_->digest =
-            std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes()), size.value});
-    }
+Digest Allocation::digest() {
+    if (!contents_->digest) contents_->digest = digest_of({bytes(), size.value});
     return *contents_->digest;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "sim/launch/buffer.hpp"
+#include "sim/runtime/device/digest.hpp"
 
 namespace warpcost::runtime {
 
@@ -15,7 +16,7 @@ enum class MemoryKind { device, array, variable, managed, pinned, registered };
 /// One state of an allocation's bytes. Any write gives the allocation a new one, so the same
 /// object means the same bytes; different objects are compared by digest, where that is known.
 struct Contents {
-    std::optional<std::size_t> digest;
+    std::optional<Digest> digest;
     StoredBytes copy;
 };
 using SharedContents = std::shared_ptr<Contents>;
@@ -39,7 +40,7 @@ public:
     void mark_changed();
 
     const SharedContents& contents() const { return contents_; }
-    std::size_t digest();
+    Digest digest();
     bool holds(const SharedContents& other);
     /// Goes back to a state that has a copy. The bytes move only when someone needs them.
     void restore(const SharedContents& earlier);

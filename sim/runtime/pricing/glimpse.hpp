@@ -1,34 +1,37 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "sim/engine/simulate.hpp"
+#include "sim/runtime/device/digest.hpp"
 
 namespace warpcost::runtime {
 
-/// What a very small sample of a launch shows. It is too rough to report, but two launches of one
-/// kernel are sampled alike, so it tells whether they cost the same.
+/// What tells cheaply whether two launches of one kernel cost the same: the counts of all their
+/// requests, a digest of all the data that steer them, and a very small sample of their traffic.
 class Glimpse {
 public:
     static constexpr double tolerance = 0.03;
 
-    /// Nothing if a small sample could mislead: where data decide how long a block runs, or blocks
-    /// steer each other.
+    /// Nothing if the launch's blocks steer each other.
     static std::optional<Glimpse> of(const Launch& launch, const Card& card,
-                                     const ExecutionLimits& limits);
+                                     const SimulationOptions& options);
 
     bool resembles(const Glimpse& other) const;
 
-    double simulated_share() const { return simulated_share_; }
-    const std::vector<std::size_t>& steering_buffers() const { return steering_buffers_; }
+    /// The totals of this launch, given those of one that it resembles.
+    Totals with_traffic_of(Totals earlier) const;
+
+    double simulated_share() const { return totals_.simulated_share; }
 
 private:
-    explicit Glimpse(const Totals& totals);
+    Glimpse(Totals totals, const Launch& launch);
 
+    Totals totals_;
     std::vector<double> figures_;
-    double simulated_share_;
-    std::vector<std::size_t> steering_buffers_;
+    std::map<ByteAddress, Digest> steering_data_;
 };
 
 }  // namespace warpcost::runtime

@@ -40,7 +40,7 @@ Totals Pricer::simulate_in_turn(const Launch& launch, bool exact) {
 }
 
 Totals Pricer::sample_or_recall(KernelPast& past, const Launch& launch, Trail trail) {
-    const auto glimpse = Glimpse::of(launch, settings_.card, settings_.simulation.limits);
+    const auto glimpse = Glimpse::of(launch, settings_.card, settings_.simulation);
     past.is_worth_glimpses = glimpse && glimpse->simulated_share() < 0.5;
     if (!glimpse) return simulate_in_turn(launch, false);
 
@@ -50,13 +50,7 @@ Totals Pricer::sample_or_recall(KernelPast& past, const Launch& launch, Trail tr
         const Precedent made{*glimpse, simulate_in_turn(launch, false)};
         return precedents_.insert_or_assign(key, made).first->second.totals;
     }
-    Totals totals = known->second.totals;
-    totals.exact = false;
-    totals.simulated_share = glimpse->simulated_share();
-    // These two are by the numbers of buffers, which change as the program allocates.
-    totals.steering_buffers = glimpse->steering_buffers();
-    totals.extents.assign(launch.buffers.size(), {});
-    return totals;
+    return glimpse->with_traffic_of(known->second.totals);
 }
 
 Price Pricer::price(const Kernel& kernel, const Launch& launch, Trail trail) {

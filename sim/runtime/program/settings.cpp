@@ -17,6 +17,7 @@ constexpr std::string_view run_format = "2";
 template <class Settings, class Visit>
 void visit_numbers(Settings& settings, Visit visit) {
     visit("exact", settings.simulation.exact);
+    visit("counts_every_request", settings.simulation.counts_every_request);
     visit("warm", settings.simulation.warm);
     visit("threads", settings.simulation.threads);
     visit("max_steps", settings.simulation.limits.block_steps);

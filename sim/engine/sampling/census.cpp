@@ -1,0 +1,233 @@
+#include "sim/engine/sampling/census.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <tuple>
+
+#include "base/system/parallel.hpp"
+#include "sim/caches/cache_set.hpp"
+#include "sim/engine/requests/watcher.hpp"
+#include "sim/engine/summary.hpp"
+#include "sim/engine/tapes/tape_deck.hpp"
+
+namespace warpcost {
+namespace {
+
+/// The pacer that keeps no time, and only adds up a Workload.
+class Tally {
+public:
+    explicit Tally(const Program& program) : program_(program) {}
+
+    Workload workload;
+    double weight = 1;
+
+    void forget_lines() { recent_ = {}; }
+
+    void issue(const FarRequest& request, unsigned /*scoreboard*/) {
+        unsigned sectors = 0;
+        unsigned repeated = 0;
+        for (const LineUse& use : request.pattern.lines) {
+            const LineIndex line = request.pattern.line(use);
+            LineIndex& recent = recent_[scramble(line.value) >> (64 - recent_bits)];
+            repeated += std::exchange(recent, line) == line ? 1 : 0;
+            sectors += sector_count(use.sectors);
+        }
+        add(Workload::transactions, sectors);
+        add(Workload::lines, request.pattern.lines.size());
+        add(Workload::new_lines, request.pattern.lines.size() - repeated);
+        if (request.route == FarRequest::Route::update)
+            add(Workload::collisions, repeated + lanes_that_meet(request));
+    }
+
+    void occupy_pipe(Count wavefronts, Count /*requests*/) {
+        add(Workload::transactions, wavefronts);
+    }
+    void end_basic_block(const Step& jump) {
+        add(Workload::instructions, program_.stretches[jump.id].ptx_instructions);
+    }
+
+    static void advance(float /*cycles*/) {}
+    static bool await(std::uint64_t /*scoreboards*/, bool /*may_pause*/) { return false; }
+    static bool has_run_ahead() { return false; }
+    static void order_memory(const Step& /*step*/) {}
+    static void signal_mbarrier(std::uint64_t /*address*/) {}
+    static void await_mbarrier(std::uint64_t /*address*/) {}
+
+private:
+    static constexpr unsigned recent_bits = 10;
+
+    static unsigned lanes_that_meet(const FarRequest& atomic) {
+        if (atomic.addresses == nullptr) return 0;
+        unsigned bytes = 0;
+        for (const LineUse& use : atomic.pattern.lines) {
+            for (const std::uint32_t mask : use.bytes) bytes += std::popcount(mask);
+        }
+        const unsigned lanes = std::popcount(atomic.addresses->lanes.bits);
+        return lanes - std::min(lanes, bytes / atomic.step->memory.width());
+    }
+
+    void add(Workload::Part part, Count count) {
+        workload.parts[part] += weight * static_cast<double>(count);
+    }
+
+    const Program& program_;
+    std::array<LineIndex, std::size_t{1} << recent_bits> recent_{};
+};
+
+/// One thread's part of a census.
+class BlockCounter {
+public:
+    BlockCounter(const SmSetup& setup, SiteIndex& sites)
+        : setup_(setup),
+          bench_(setup, sites),
+          tally_(setup.grid.program),
+          block_(setup.grid, 0),
+          warps_(setup.grid.warps_per_block()),
+          skippers_(warps_.size()) {}
+
+    void forget_lines() { tally_.forget_lines(); }
+
+    Workload count(Count number) {
+        block_.start(number);
+        for (unsigned index = 0; index < warps_.size(); ++index)
+            warps_[index] = {.running = &block_.warp(index)};
+        while (!block_.is_finished()) {
+            for (const unsigned index : block_.runnable()) {
+                WarpCounter counter{{warps_[index], setup_, bench_, tally_}, *this, index};
+                tally_.weight = static_cast<double>(warps_[index].weight);
+                block_.warp(index).run(counter);
+                counter.finish_script();
+            }
+        }
+        return std::exchange(tally_.workload, {});
+    }
+
+    Ledger& ledger() {
+        bench_.bundles.enter_all(bench_.ledger);
+        return bench_.ledger;
+    }
+
+private:
+    struct WarpCounter : Watcher<Tally> {
+        BlockCounter& owner;
+        unsigned index;
+
+        bool on_jump(const Step& step, LaneMask taken) {
+            Watcher::on_jump(step, taken);
+            if (owner.setup_.loops.applies_to(step)) owner.skip_turns(step, taken, index);
+            return false;
+        }
+    };
+
+    void skip_turns(const Step& jump, LaneMask taken, unsigned warp) {
+        Chain unused;
+        skippers_[warp].on_turn(jump, taken, setup_.grid.program, setup_.loops, block_.warp(warp),
+                                unused);
+        warps_[warp].weight = skippers_[warp].weight();
+        tally_.weight = static_cast<double>(warps_[warp].weight);
+    }
+
+    const SmSetup& setup_;
+    Workbench bench_;
+    Tally tally_;
+    Block block_;
+    std::vector<WatchedWarp> warps_;
+    std::vector<LoopSkipper> skippers_;
+};
+
+/// Goes through the grid in batches. Blocks that have a tape are counted by it; threads share the
+/// rest, in tasks that depend on the grid alone.
+class CensusTaker {
+public:
+    CensusTaker(const SmSetup& setup, unsigned threads)
+        : setup_(setup),
+          blocks_(setup.grid.launch.grid.volume()),
+          group_size_((blocks_ + most_groups - 1) / most_groups),
+          task_size_(group_size_ * std::clamp<Count>(blocks_ / tasks_per_batch, 1, 64)),
+          groups_((blocks_ + group_size_ - 1) / group_size_),
+          crew_(threads),
+          sites_(setup.grid),
+          tapes_(setup, sites_),
+          counters_(crew_.size()),
+          tape_counter_(setup, sites_) {}
+
+    Census take() {
+        for (Count first = 0; first < blocks_; first += tasks_per_batch * task_size_) {
+            std::vector<std::vector<Count>> tasks(tasks_per_batch);
+            const Count end = std::min(blocks_, first + tasks_per_batch * task_size_);
+            for (Count block = first; block < end; ++block) {
+                if (!count_by_tape(block)) tasks[(block - first) / task_size_].push_back(block);
+            }
+            crew_.run(tasks.size(), [&](std::size_t task, unsigned worker) {
+                if (!tasks[task].empty()) interpret(tasks[task], worker);
+            });
+        }
+        Ledger ledger(setup_.grid, sites_);
+        for (const auto& counter : counters_) {
+            if (counter) ledger.absorb(counter->ledger());
+        }
+        tapes_.enter_all(ledger);
+        return {counts_in(ledger, sites_, setup_), {std::move(groups_), group_size_, blocks_}};
+    }
+
+private:
+    static constexpr Count most_groups = 1 << 20;
+    static constexpr Count tasks_per_batch = 256;
+
+    bool count_by_tape(Count block) {
+        const Tape* tape = tapes_.find_or_record(block, 1).tape;
+        if (tape == nullptr) return false;
+        const auto [known, is_new] = workloads_.try_emplace(tape);
+        if (is_new) {
+            tape_counter_.forget_lines();
+            known->second = tape_counter_.count(block);
+        }
+        groups_[block / group_size_].add(known->second, 1);
+        return true;
+    }
+
+    void interpret(const std::vector<Count>& blocks, unsigned worker) {
+        if (!counters_[worker]) counters_[worker] = std::make_unique<BlockCounter>(setup_, sites_);
+        counters_[worker]->forget_lines();
+        for (const Count block : blocks)
+            groups_[block / group_size_].add(counters_[worker]->count(block), 1);
+    }
+
+    const SmSetup& setup_;
+    Count blocks_;
+    Count group_size_;
+    Count task_size_;
+    std::vector<Workload> groups_;
+    Crew crew_;
+    SiteIndex sites_;
+    TapeDeck tapes_;
+    std::vector<std::unique_ptr<BlockCounter>> counters_;  ///< By thread.
+    BlockCounter tape_counter_;  ///< Its ledger is not used: a tape has its own.
+    std::map<const Tape*, Workload> workloads_;
+};
+
+}  // namespace
+
+Census take_census(const SmSetup& setup, unsigned threads) {
+    return CensusTaker(setup, threads).take();
+}
+
+void recount(Totals& sampled, const Totals& counted) {
+    const auto key = [](const SiteTotals& site) {
+        return std::tie(site.location, site.operation, site.space, site.buffer, site.width);
+    };
+    std::vector<SiteTotals> sites = counted.sites;
+    for (SiteTotals& site : sites) {
+        const auto found = std::ranges::lower_bound(sampled.sites, key(site), std::less{}, key);
+        if (found == sampled.sites.end() || key(*found) != key(site)) continue;
+        site.traffic = found->traffic;
+        site.traffic.scale(site.cost.bytes, found->cost.bytes);
+    }
+    sampled.sites = std::move(sites);
+    sampled.extents = counted.extents;
+    sampled.steering_buffers = counted.steering_buffers;
+    sampled.ptx_warp_instructions = counted.ptx_warp_instructions;
+}
+
+}  // namespace warpcost

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sim/engine/requests/workbench.hpp"
+#include "sim/engine/sampling/block_profile.hpp"
+#include "sim/engine/totals.hpp"
+
+namespace warpcost {
+
+/// What executing and coalescing every block finds, with no caches and no clock.
+struct Census {
+    Totals counts;  ///< With no traffic and no demand.
+    BlockProfile profile;
+};
+
+/// Throws the fault of the first block that has one.
+Census take_census(const SmSetup& setup, unsigned threads);
+
+/// Puts the requests that were counted in the place of those that a sample gave. The sample's
+/// traffic is scaled to them.
+void recount(Totals& sampled, const Totals& counted);
+
+}  // namespace warpcost
