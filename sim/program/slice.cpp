@@ -105,6 +105,12 @@ std::vector<Operand> sync_operands(const Step& step) {
     return operands;
 }
 
+void need_sync_operands(const Step& step, const std::vector<bool>& loaded, Slice& slice) {
+    for (const Operand operand : sync_operands(step)) {
+        if (!slice.needs(operand) && !loaded[operand.index]) slice.need(operand);
+    }
+}
+
 /// Lanes still wait at an exchange whose result steers nothing, unless only loaded data could tell
 /// which ones. Then none waits at its copies either.
 void drop_unknown_syncs(FlowGraph& graph, const Slice& slice) {
@@ -146,9 +152,7 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
         if (step.action == Action::count && step.guard && !slice.needs(*step.guard) &&
             !loaded[step.guard->index])
             slice.need(*step.guard);
-        for (const Operand operand : sync_operands(step)) {
-            if (!slice.needs(operand) && !loaded[operand.index]) slice.need(operand);
-        }
+        need_sync_operands(step, loaded, slice);
         if (step.action == Action::jump || step.action == Action::other) slice.add(step);
         if (step.action != Action::access) return;
         if (writes_memory(step)) idle_writes.push_back(&step);
