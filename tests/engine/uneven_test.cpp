@@ -174,8 +174,8 @@ TEST_CASE("sampled traffic obeys conservation, cold and warm") {
         "st.global.u32 [%rd1], %r5;",
         "red.global.add.u32 [%pout], %r5;",
         "mad.wide.u32 %rd2, %i, 8, %out; st.global.u32 [%rd2], %r5;",
-        "mad.wide.u32 %rd2, %i, 128, %out; st.global.v2.u32 [%rd2], {%r5, %r5};\n"
-        "st.global.u32 [%rd2+64], %r5;"};
+        R"(mad.wide.u32 %rd2, %i, 128, %out; st.global.v2.u32 [%rd2], {%r5, %r5};
+        st.global.u32 [%rd2+64], %r5;)"};
     std::mt19937 random(1);
     for (int round = 0; round < 12; ++round) {
         const unsigned blocks = 16 << random() % 7;
