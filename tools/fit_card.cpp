@@ -2,110 +2,52 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <map>
-#include <numeric>
-#include <sstream>
 
 #include "arch/catalogue.hpp"
-#include "arch/field.hpp"
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/system/parallel.hpp"
+#include "cli/options/arguments.hpp"
 #include "sim/timing/estimate.hpp"
-#include "validate/fit/measured_sets.hpp"
-#include "validate/fit/stored_demands.hpp"
+#include "tools/scoreboard/card_text.hpp"
+#include "tools/scoreboard/simulation.hpp"
+#include "validate/fit/fit.hpp"
 
-namespace warpcost::validate {
+namespace warpcost::scoreboard {
 namespace {
 
-namespace fs = std::filesystem;
+using validate::TimedDemand;
 
-constexpr std::string_view usage =
-    R"(usage: warpcost-fit CARD [--simulate] [--only SET]... [--cases] [--dry-run]
+constexpr std::string_view usage = R"(usage: warpcost-fit CARD [OPTION]...
 
-  --simulate  simulate the measured cases again, as is needed after the simulator has changed
-  --only SET  with --simulate: only this file of validate/measurements/CARD/
-  --cases     print each case's error and its limits
-  --dry-run   skip cross-validation, and leave the card's file as it is
+Fits the card's timing constants to the sets that validate/sets.yaml calls fitted, and to no others.
+It shares its simulations with warpcost-scoreboard, and makes those that are missing or out of date.
+
+  --cases           print each case's error and its limits
+  --cross-validate  also predict each case by a fit that has not seen its kernel
+  --dry-run         print the card's file, and leave it as it is
 )";
 
-struct FitOptions {
-    std::string card;
-    bool simulate = false;
-    bool print_cases = false;
-    bool dry_run = false;
-    std::vector<std::string> only;
-};
-
-FitOptions read_options(const std::vector<std::string>& words) {
-    FitOptions options;
-    for (auto word = words.begin(); word != words.end(); ++word) {
-        if (*word == "--simulate") {
-            options.simulate = true;
-        } else if (*word == "--cases") {
-            options.print_cases = true;
-        } else if (*word == "--dry-run") {
-            options.dry_run = true;
-        } else if (*word == "--only" && word + 1 != words.end()) {
-            options.only.push_back(*++word);
-        } else if (word->starts_with('-') || !options.card.empty()) {
-            fail("`{}` is not understood\n{}", *word, usage);
-        } else {
-            options.card = *word;
-        }
-    }
-    if (options.card.empty()) fail("{}", usage);
-    return options;
-}
-
-/// The card's file without what an earlier fit wrote, so that fitting again gives the same result.
-std::string without_fit(const std::string& text) {
-    std::istringstream lines(text);
-    std::string kept;
-    bool in_validation = false;
-    for (std::string line; std::getline(lines, line);) {
-        if (!line.starts_with(' ')) in_validation = line == "validation:";
-        if (!in_validation && line.find("(fitted, validate/") == std::string::npos)
-            kept += line + '\n';
-    }
-    constexpr std::string_view empty_section = "timing:\n";
-    if (kept.ends_with(empty_section)) kept.resize(kept.size() - empty_section.size());
-    return kept;
-}
-
-/// `timing` is the last section of a card's own file.
-std::string with_fit(std::string text, Card& card) {
-    constexpr std::string_view section = "timing.";
-    for (const Field& field : fields_of(card.timing)) {
-        const Provenance& provenance = card.provenance[std::string(field.key)];
-        if (provenance.basis != Basis::fitted) continue;
-        if (text.find("\ntiming:\n") == std::string::npos) text += "timing:\n";
-        text += fmt::format("  {}: {} (fitted, {})\n", field.key.substr(section.size()),
-                            field.text(), provenance.source);
-    }
-    return text;
-}
-
-std::vector<TimedDemand> demands_of(const Card& card, const FitOptions& options,
-                                    const fs::path& root) {
+std::vector<TimedDemand> samples_of(const std::vector<MeasuredSet>& sets, const Card& card) {
+    const SimulationCache cache{WARPCOST_SIMULATIONS, engine_stamp()};
     std::vector<TimedDemand> samples;
-    for (const fs::path& set : files_in(root / "measurements" / options.card)) {
-        const fs::path stored = root / "demands" / options.card / set.filename();
-        const bool is_asked_for =
-            options.only.empty() || std::ranges::count(options.only, set.stem().string()) > 0;
-        if (options.simulate && is_asked_for) {
-            fs::create_directories(stored.parent_path());
-            write_file(stored, demands_to_csv(simulate_measured_set(set, root / "cases", card,
-                                                                    available_threads())));
+    for (const MeasuredSet& set : sets) {
+        const std::vector<Simulated> simulated = simulate_set(set, card, cache);
+        for (std::size_t k = 0; k < simulated.size(); ++k) {
+            const Job& job = set.jobs[k];
+            const auto& [row, kernel, demand] = simulated[k];
+            if (!row.time) {
+                fmt::print("left out: {} {}: {}\n", set.name, job.name(), row.refusal);
+            } else if (job.mode != Mode::no_ptxas) {
+                samples.push_back({set.name, job.name(), kernel, demand,
+                                   job.measured_time().value_or(Seconds(0))});
+            }
         }
-        if (fs::exists(stored))
-            std::ranges::copy(load_demands(stored), std::back_inserter(samples));
     }
-    if (samples.empty()) fail("no totals are stored for {}; add --simulate", options.card);
     return samples;
 }
-
-bool is_published(const TimedDemand& sample) { return is_published_set(sample.set); }
 
 struct MeanError {
     double sum = 0;
@@ -150,53 +92,42 @@ void print_sets(const std::vector<TimedDemand>& samples, const std::vector<doubl
     }
 }
 
-/// What a user's own kernel can expect: the error on application kernels, where there are some.
-std::string validation_section(const std::vector<TimedDemand>& samples,
-                               const std::vector<double>& errors, bool fitted) {
-    MeanError error;
-    for (std::size_t k = 0; k < samples.size(); ++k) {
-        if (!fitted || (is_application_set(samples[k].set) && samples[k].demand.warm == 0))
-            error.add(errors[k]);
-    }
-    if (error.count == 0) return {};
-    // Microbenchmarks check a card's constants, and say nothing of what the model lacks.
-    const std::optional<Validation> measured = find_card("h100").validation;
-    const bool borrows = !fitted && measured && measured->mean_time_error > error.mean();
-    return fmt::format("validation:\n  cases: {}\n  mean_time_error: {:.3f}\n  method: {}\n",
-                       error.count, borrows ? measured->mean_time_error : error.mean(),
-                       fitted    ? "application kernels, cross-validated"
-                       : borrows ? "as on an H100, since published microbenchmarks show less"
-                                 : "published microbenchmarks");
-}
+void fit_card(const std::vector<std::string>& words) {
+    const std::vector<cli::OptionGroup> options{
+        {"", {{"cases"}, {"cross-validate"}, {"dry-run"}, {"help"}}}};
+    const cli::Arguments arguments = cli::parse_arguments(words, options, "see --help");
+    if (arguments.has("help")) return fmt::print("{}", usage);
+    if (arguments.operands().size() != 1) fail("{}", usage);
+    const std::string id = arguments.operands().front();
+    const Sets sets = load_sets(WARPCOST_SOURCE_DIR);
+    const std::vector<MeasuredSet> fitted = sets.fitted_on(id);
+    if (fitted.empty()) fail("validate/measurements/{}/ has no set that may be fitted to", id);
 
-void fit_card(const FitOptions& options) {
-    const fs::path root = WARPCOST_SOURCE_DIR;
-    const fs::path file = root / "arch" / "cards" / (options.card + ".yaml");
+    const std::filesystem::path file = sets.card_file(id);
     const std::string plain = without_fit(read_text(file));
     const TemporaryFolder scratch;
     write_file(scratch.path() / file.filename(), plain);
     const Card start = find_card((scratch.path() / file.filename()).string());
-    const std::vector<TimedDemand> samples = demands_of(start, options, root / "validate");
+    const std::vector<TimedDemand> samples = samples_of(fitted, start);
 
-    // A few published figures can check constants, but are too few to decide them.
-    const bool fits = !std::ranges::all_of(samples, is_published);
-    Card card = fits ? fit_timing(start, samples, "validate/measurements/" + options.card) : start;
-    const std::vector<double> trained = time_errors(card, samples);
-    const std::vector<double> unseen =
-        fits && !options.dry_run ? cross_validated_errors(start, samples, available_threads())
-                                 : std::vector<double>{};
-    if (options.print_cases) print_cases(card, samples);
-    print_sets(samples, trained, unseen);
-    if (options.dry_run) return fmt::print("{}", with_fit({}, card));
-    write_file(file,
-               with_fit(plain, card) + validation_section(samples, fits ? unseen : trained, fits));
+    const std::string source = "validate/measurements/" + id;
+    const validate::Fit fit = validate::fit_timing(start, samples, source);
+    if (arguments.has("cases")) print_cases(fit.card, samples);
+    print_sets(samples, validate::time_errors(fit.card, samples),
+               arguments.has("cross-validate")
+                   ? validate::cross_validated_errors(start, samples, available_threads())
+                   : std::vector<double>{});
+    for (const auto& [key, reason] : fit.unsettled) fmt::print("not fitted: {}: {}\n", key, reason);
+    const std::string text = with_fit(plain, fit.card, source);
+    if (arguments.has("dry-run")) return fmt::print("{}", text);
+    write_file(file, text);
 }
 
 }  // namespace
-}  // namespace warpcost::validate
+}  // namespace warpcost::scoreboard
 
 int main(int argc, char** argv) try {
-    warpcost::validate::fit_card(warpcost::validate::read_options({argv + 1, argv + argc}));
+    warpcost::scoreboard::fit_card({argv + 1, argv + argc});
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -13,7 +13,3 @@ dram:
   plain_partitions: 4 (documented, envytools)
 timing:
   dram_efficiency: 0.780 (measured, bandwidth)
-validation:
-  cases: 4
-  mean_time_error: 0.084
-  method: as on an H100, since published microbenchmarks show less

@@ -16,7 +16,3 @@ timing:
   l2_latency: 211 cycles (measured, gpu-benches)
   dram_latency: 572 cycles (measured, gpu-benches)
   dram_efficiency: 0.868 (measured, gpu-benches)
-validation:
-  cases: 15
-  mean_time_error: 0.094
-  method: published microbenchmarks

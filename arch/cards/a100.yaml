@@ -18,6 +18,6 @@ timing:
   dram_latency: 575 cycles (measured, gpu-benches)
   dram_efficiency: 0.958 (measured, gpu-benches)
 validation:
-  cases: 37
-  mean_time_error: 0.097
-  method: published microbenchmarks
+  cases: 472
+  mean_time_error: 0.265
+  method: published kernels on this card and others

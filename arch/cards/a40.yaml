@@ -14,7 +14,3 @@ timing:
   l2_latency: 250 cycles (measured, gpu-benches)
   dram_latency: 557 cycles (measured, gpu-benches)
   dram_efficiency: 0.976 (measured, gpu-benches)
-validation:
-  cases: 26
-  mean_time_error: 0.094
-  method: published microbenchmarks

@@ -15,7 +15,3 @@ dram:
   peak: 8000 GB/s (documented, specification)
 timing:
   dram_efficiency: 0.834 (measured, bandwidth)
-validation:
-  cases: 4
-  mean_time_error: 0.540
-  method: published microbenchmarks

@@ -10,3 +10,8 @@ dram:
   capacity: 11 GiB (documented, gpu-database)
   bus_bits: 352 (documented, gpu-database)
   peak: 484.4 GB/s (documented, gpu-database)
+validation:
+  cases: 472
+  mean_time_error: 0.265
+  mean_time_error_without_ptxas: 0.265
+  method: published kernels on this card and others

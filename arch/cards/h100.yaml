@@ -66,6 +66,7 @@ timing:
   l2_queue: 49.4 cycles (fitted, validate/measurements/h100)
   sm_queue: 0.678 (fitted, validate/measurements/h100)
 validation:
-  cases: 298
-  mean_time_error: 0.084
-  method: application kernels, cross-validated
+  cases: 254
+  mean_time_error: 0.179
+  mean_time_error_without_ptxas: 0.247
+  method: held-out kernels

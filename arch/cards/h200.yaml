@@ -64,6 +64,7 @@ timing:
   l2_queue: 26.4 cycles (fitted, validate/measurements/h200)
   sm_queue: 0.6 (fitted, validate/measurements/h200)
 validation:
-  cases: 298
-  mean_time_error: 0.084
-  method: application kernels, cross-validated
+  cases: 254
+  mean_time_error: 0.179
+  mean_time_error_without_ptxas: 0.247
+  method: held-out kernels on the H100 SXM 80GB, which has its chip

@@ -16,6 +16,7 @@ dram:
 timing:
   dram_efficiency: 0.823 (measured, bandwidth)
 validation:
-  cases: 4
-  mean_time_error: 0.084
-  method: as on an H100, since published microbenchmarks show less
+  cases: 472
+  mean_time_error: 0.265
+  mean_time_error_without_ptxas: 0.265
+  method: published kernels on this card and others

@@ -18,6 +18,7 @@ dram:
 timing:
   dram_efficiency: 0.764 (measured, bandwidth)
 validation:
-  cases: 8
-  mean_time_error: 0.323
-  method: published microbenchmarks
+  cases: 472
+  mean_time_error: 0.265
+  mean_time_error_without_ptxas: 0.265
+  method: published kernels on this card and others

@@ -15,7 +15,3 @@ dram:
   peak: 240.6 GB/s (documented, gpu-database)
 timing:
   dram_efficiency: 0.847 (measured, bandwidth)
-validation:
-  cases: 4
-  mean_time_error: 0.084
-  method: as on an H100, since published microbenchmarks show less

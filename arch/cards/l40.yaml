@@ -14,7 +14,3 @@ timing:
   l2_latency: 277 cycles (measured, gpu-benches)
   dram_latency: 632 cycles (measured, gpu-benches)
   dram_efficiency: 0.977 (measured, gpu-benches)
-validation:
-  cases: 15
-  mean_time_error: 0.089
-  method: published microbenchmarks

@@ -17,6 +17,7 @@ timing:
   l2_latency: 234 cycles (measured, latency)
   dram_efficiency: 0.739 (measured, bandwidth)
 validation:
-  cases: 4
-  mean_time_error: 0.084
-  method: as on an H100, since published microbenchmarks show less
+  cases: 472
+  mean_time_error: 0.265
+  mean_time_error_without_ptxas: 0.265
+  method: published kernels on this card and others

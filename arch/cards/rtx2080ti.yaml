@@ -17,6 +17,6 @@ timing:
   dram_latency: 496 cycles (measured, mt4g)
   dram_efficiency: 0.886 (measured, bandwidth)
 validation:
-  cases: 10
-  mean_time_error: 0.084
-  method: as on an H100, since published microbenchmarks show less
+  cases: 472
+  mean_time_error: 0.265
+  method: published kernels on this card and others

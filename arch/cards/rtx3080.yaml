@@ -10,3 +10,7 @@ dram:
   capacity: 10 GiB (documented, gpu-database)
   bus_bits: 320 (documented, gpu-database)
   peak: 760.3 GB/s (documented, gpu-database)
+validation:
+  cases: 472
+  mean_time_error: 0.265
+  method: published kernels on this card and others

@@ -14,7 +14,3 @@ dram:
   peak: 320 GB/s (documented, gpu-database)
 timing:
   dram_efficiency: 0.791 (measured, bandwidth)
-validation:
-  cases: 6
-  mean_time_error: 0.307
-  method: published microbenchmarks

@@ -16,6 +16,7 @@ timing:
   dram_latency: 437 cycles (measured, gpu-benches)
   dram_efficiency: 0.965 (measured, gpu-benches)
 validation:
-  cases: 19
-  mean_time_error: 0.124
-  method: published microbenchmarks
+  cases: 472
+  mean_time_error: 0.265
+  mean_time_error_without_ptxas: 0.265
+  method: published kernels on this card and others

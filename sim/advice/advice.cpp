@@ -11,11 +11,9 @@
 namespace warpcost {
 namespace {
 
-/// A gain below a tenth is not worth a change, nor one within the card's own error.
-double least_worthwhile_speedup(const Card& card) {
-    constexpr double least_gain = 0.1;
-    return 1 + std::max(least_gain, card.validation ? card.validation->mean_time_error : 0);
-}
+/// A gain below a tenth is not worth a change. The card's stated error is no guide: it is that of
+/// one time, and a gain is a ratio of two that err alike.
+constexpr double least_worthwhile_speedup = 1.1;
 
 /// Each proposal costs a simulation, and a reader acts on only the first few.
 constexpr std::size_t most_proposals = 4;
@@ -57,7 +55,7 @@ public:
         const double speedup = time_of(*unchanged) / time_of(mended);
         advice.speedup = speedup;
         advice.time_after = inquiry_.estimate.time / speedup;
-        advice.worthwhile = speedup >= least_worthwhile_speedup(inquiry_.card);
+        advice.worthwhile = speedup >= least_worthwhile_speedup;
         if (advice.worthwhile) return;
         advice.verdict = "little to gain: " + reason(advice, *unchanged, mended);
         if (speedup >= 1.05)

@@ -47,16 +47,26 @@ LaunchSummary launch_summary(const Totals& totals, const Launch& launch, const C
             .occupancy = resident_threads / card.limits.threads_per_sm};
 }
 
-PredictedTime timing_from(const TimeEstimate& estimate, Bytes useful, const Card& card) {
+/// An error that was measured with ptxas's schedule says nothing of an estimated one.
+void state_error(PredictedTime& timing, const Card& card, std::optional<PtxCause> cause) {
+    timing.accuracy = "time not validated on this card";
+    if (!card.validation || card.stands_in_for_another_card) return;
+    const bool is_usual_path =
+        !cause || cause == PtxCause::sass_schedule || cause == PtxCause::old_card;
+    timing.expected_error = is_usual_path ? card.validation->mean_time_error
+                                          : card.validation->mean_time_error_without_ptxas;
+    if (timing.expected_error) {
+        timing.accuracy = fmt::format("expected error {:.0f}%", 100 * *timing.expected_error);
+    } else {
+        timing.accuracy += cause == PtxCause::formula ? " for formulas" : " without ptxas";
+    }
+}
+
+PredictedTime timing_from(const TimeEstimate& estimate, Bytes useful) {
     PredictedTime timing{.time = estimate.time, .bandwidth = useful / estimate.time};
     for (const Limit& limit : estimate.limits) {
         timing.limits.push_back({std::string(name_of(limit.limiter)),
                                  std::string(description_of(limit.limiter)), limit.time});
-    }
-    timing.accuracy = "time not validated on this card";
-    if (card.validation && !card.stands_in_for_another_card) {
-        timing.expected_error = card.validation->mean_time_error;
-        timing.accuracy = fmt::format("expected error {:.0f}%", 100 * *timing.expected_error);
     }
     return timing;
 }
@@ -122,7 +132,8 @@ Result summarise(const Totals& totals, const Launch& launch, const Card& card,
     const TimeEstimate estimate = estimate_time(totals.demand, card);
     if (result.no_time_reason.empty()) {
         const Bytes useful(result.total(Space::global).cost.useful_bytes);
-        result.timing = timing_from(estimate, useful, card);
+        result.timing = timing_from(estimate, useful);
+        state_error(*result.timing, card, result.code ? result.code->ptx_cause : std::nullopt);
     }
     add_caveats(result, totals, estimate, launch, card);
     if (extras.advice)

@@ -238,7 +238,7 @@ std::vector<Finding> apply_probes(const Probes& probes, Card& card) {
 }
 
 Card fit_to_probes(Card card, std::span<const TimedDemand> samples) {
-    Card fitted = fit_timing(card, samples, "to the probes of warpcost calibrate");
+    Card fitted = fit_timing(card, samples, "to the probes of warpcost calibrate").card;
     const std::vector<Field> before = fields_of(card.timing);
     const std::vector<Field> after = fields_of(fitted.timing);
     for (std::size_t i = 0; i < before.size(); ++i) {

@@ -1,5 +1,7 @@
 #include "validate/fit/fit.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -43,6 +45,22 @@ double softened(double error) {
     return error / std::pow(1 + std::pow(error / small_error, 2), 0.25) / std::sqrt(small_error);
 }
 
+/// Whether moving `constant`, which is one of the card's, by a tenth moves any time by a
+/// thousandth.
+bool is_sensitive_to(double& constant, const Card& card, std::span<const TimedDemand> samples) {
+    constexpr double least_effect = 1e-3;
+    const double value = constant;
+    const auto time_at = [&](double factor, const TimedDemand& sample) {
+        constant = value * factor;
+        const Seconds time = estimate_time(sample.demand, card).time;
+        constant = value;
+        return time;
+    };
+    return std::ranges::any_of(samples, [&](const TimedDemand& sample) {
+        return std::abs(time_at(1.05, sample) / time_at(0.95, sample) - 1) > least_effect;
+    });
+}
+
 }  // namespace
 
 std::vector<double> time_errors(const Card& card, std::span<const TimedDemand> samples) {
@@ -53,7 +71,7 @@ std::vector<double> time_errors(const Card& card, std::span<const TimedDemand> s
     return errors;
 }
 
-Card fit_timing(Card card, std::span<const TimedDemand> samples, const std::string& source) {
+Fit fit_timing(Card card, std::span<const TimedDemand> samples, const std::string& source) {
     std::vector<Field> free = fields_of(card.timing);
     std::erase_if(free, [&](const Field& field) {
         const Basis basis = card.provenance[std::string(field.key)].basis;
@@ -78,11 +96,28 @@ Card fit_timing(Card card, std::span<const TimedDemand> samples, const std::stri
                 residuals.push_back(reluctance * (logarithms[k] - start[k].value) / std::log(2));
             return residuals;
         });
-    for (std::size_t k = 0; k < free.size(); ++k) {
+    for (std::size_t k = 0; k < free.size(); ++k)
         number_in(free[k]) = to_three_digits(std::exp(fitted[k]));
-        card.provenance[std::string(free[k].key)] = {Basis::fitted, source};
+
+    constexpr double near_bound = 5e-3;
+    Fit fit;
+    for (std::size_t k = 0; k < free.size(); ++k) {
+        std::string reason;
+        if (!is_sensitive_to(number_in(free[k]), card, samples)) {
+            reason = "no case depends on it";
+        } else if (fitted[k] - start[k].least < near_bound) {
+            reason = "on its lower bound";
+        } else if (start[k].most - fitted[k] < near_bound) {
+            reason = "on its upper bound";
+        }
+        const std::string key(free[k].key);
+        card.provenance[key] = {Basis::fitted, source};
+        if (reason.empty()) continue;
+        card.provenance[key] = {Basis::assumed, fmt::format("{}; {}", source, reason)};
+        fit.unsettled[key] = reason;
     }
-    return card;
+    fit.card = std::move(card);
+    return fit;
 }
 
 std::vector<double> cross_validated_errors(const Card& start, std::span<const TimedDemand> samples,
@@ -98,7 +133,7 @@ std::vector<double> cross_validated_errors(const Card& start, std::span<const Ti
         };
         std::vector<TimedDemand> seen;
         std::ranges::remove_copy_if(samples, std::back_inserter(seen), is_left_out);
-        const std::vector<double> found = time_errors(fit_timing(start, seen, {}), samples);
+        const std::vector<double> found = time_errors(fit_timing(start, seen, {}).card, samples);
         for (std::size_t k = 0; k < samples.size(); ++k) {
             if (is_left_out(samples[k])) errors[k] = found[k];
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,14 +20,20 @@ struct TimedDemand {
     Seconds measured;
 };
 
-/// A set's name says whether it holds application kernels, or times that others published.
+/// A set's name says whether it holds application kernels.
 inline bool is_application_set(std::string_view set) { return set.starts_with("apps"); }
-inline bool is_published_set(std::string_view set) { return set.starts_with("published"); }
+
+struct Fit {
+    Card card;
+    /// The constants that the samples do not decide, with the reason, by key.
+    std::map<std::string, std::string> unsettled;
+};
 
 /// The card with its timing constants fitted to the samples, and marked so with `source`.
 /// Constants that the card marks as measured or documented stay as they are. Each of the others
 /// keeps within a physical range, and near its starting value unless the samples say otherwise.
-Card fit_timing(Card card, std::span<const TimedDemand> samples, const std::string& source);
+/// One that ends on a bound, or that no sample's time depends on, is marked as assumed.
+Fit fit_timing(Card card, std::span<const TimedDemand> samples, const std::string& source);
 
 /// (predicted - measured) / measured, for each sample.
 std::vector<double> time_errors(const Card& card, std::span<const TimedDemand> samples);

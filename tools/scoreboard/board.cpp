@@ -1,0 +1,75 @@
+#include "tools/scoreboard/board.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "arch/catalogue.hpp"
+
+namespace warpcost::scoreboard {
+namespace {
+
+std::optional<Validation> held_out_error(const Board& board, const std::string& card) {
+    const auto errors_in = [&](Mode mode) {
+        return time_errors(answered(board.outcomes(card, Role::held_out, mode)));
+    };
+    const Errors cold = errors_in(Mode::cold);
+    if (cold.cases == 0) return std::nullopt;
+    Validation validation{static_cast<unsigned>(cold.cases), cold.mean, "held-out kernels"};
+    if (const Errors estimated = errors_in(Mode::no_ptxas); estimated.cases > 0)
+        validation.mean_time_error_without_ptxas = estimated.mean;
+    return validation;
+}
+
+/// Most studies mix several cards in one figure, so all their cards get the mean of all of them.
+std::optional<Validation> error_in_studies(const Sets& sets, const Card& card) {
+    constexpr ComputeCapability oldest_for_ptxas{7, 5};
+    const auto ran_on_card = [&](const Study& study) {
+        return std::ranges::count(study.cards, card.id) > 0;
+    };
+    if (std::ranges::none_of(sets.studies, ran_on_card)) return std::nullopt;
+    Validation validation{.cases = sets.studies_cases,
+                          .method = "published kernels on this card and others"};
+    for (const Study& study : sets.studies)
+        validation.mean_time_error +=
+            study.mean_time_error / static_cast<double>(sets.studies.size());
+    if (card.cc < oldest_for_ptxas)
+        validation.mean_time_error_without_ptxas = validation.mean_time_error;
+    return validation;
+}
+
+}  // namespace
+
+Outcomes Board::outcomes(const std::string& card, Role role, Mode mode) const {
+    Outcomes all;
+    for (const ScoredSet& each : scored) {
+        if (each.set.card == card && each.set.role == role)
+            std::ranges::move(in_mode(each.outcomes, mode), std::back_inserter(all));
+    }
+    return all;
+}
+
+Board load_board(Sets sets) {
+    Board board{std::move(sets)};
+    for (const MeasuredSet& set : board.sets.measured) {
+        if (const std::vector<Row> rows = load_table(set.table); rows.empty()) {
+            board.unscored.push_back(set.title());
+        } else {
+            board.scored.push_back({set, outcomes_of(set, rows)});
+        }
+    }
+    return board;
+}
+
+std::optional<Validation> stated_error(const Board& board, const Card& card) {
+    if (auto own = held_out_error(board, card.id)) return own;
+    const auto twin = board.sets.same_chip.find(card.id);
+    if (twin == board.sets.same_chip.end()) return error_in_studies(board.sets, card);
+    std::optional<Validation> borrowed = held_out_error(board, twin->second);
+    if (borrowed)
+        borrowed->method +=
+            fmt::format(" on the {}, which has its chip", find_card(twin->second).name);
+    return borrowed;
+}
+
+}  // namespace warpcost::scoreboard

@@ -1,0 +1,250 @@
+#include "tools/scoreboard/claims.hpp"
+
+#include <algorithm>
+
+#include "arch/catalogue.hpp"
+#include "base/error.hpp"
+#include "base/system/files.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
+#include "cli/output/page.hpp"
+#include "cli/output/plot.hpp"
+#include "tools/scoreboard/card_text.hpp"
+
+namespace warpcost::scoreboard {
+namespace {
+
+using wording::percent;
+
+constexpr std::string_view introduction = R"(# Accuracy
+
+<!-- Written by build/warpcost-scoreboard. -->
+
+This page compares the predictions in [validate/scoreboard/](../validate/scoreboard) with measurements.
+They are made with default settings, so large launches are sampled. [validate/cases/](../validate/cases/README.md) describes the sets.
+
+- An error is |predicted − measured| / measured. A case that gets no time is *refused*, and counts as 100% off.
+- **Held-out** sets never decide a constant. Expect their errors on your own kernels.
+  We do read their misses to find mechanisms that the model lacks.
+- **Fitted** sets decided the card's timing constants, and flatter the model.
+- An error in counts is divided by at least 32,768 sectors or wavefronts, or 8 MB of DRAM traffic, because the
+  counters also see work that is not the kernel's.
+- In a tuning space, *regret* is how much slower than the best configuration the one predicted to be fastest is.
+  *Pairs* are configurations whose measured times are over 5% apart.
+)";
+
+constexpr std::string_view time_titles =
+    "Cases | Refused | Mean | Mean of those answered | Median | 90th percentile | Worst |\n";
+constexpr std::string_view time_rule = "--:|--:|--:|--:|--:|--:|---|\n";
+
+std::string time_cells(const Outcomes& outcomes) {
+    const Errors all = time_errors(outcomes);
+    const Errors timed = time_errors(answered(outcomes));
+    return fmt::format("{} | {} | {} | {} | {} | {} | {} `{}` |\n", all.cases,
+                       all.cases - timed.cases, percent(all.mean),
+                       timed.cases == 0 ? "" : percent(timed.mean), percent(all.median),
+                       percent(all.percentile_90), percent(all.worst), all.worst_case);
+}
+
+std::vector<const ScoredSet*> sets_on(const Board& board, const Card& card, Role role) {
+    std::vector<const ScoredSet*> sets;
+    for (const ScoredSet& each : board.scored) {
+        if (each.set.card == card.id && each.set.role == role) sets.push_back(&each);
+    }
+    return sets;
+}
+
+std::string time_table(const std::vector<const ScoredSet*>& sets) {
+    std::string text = fmt::format("| Time | {}|---|{}", time_titles, time_rule);
+    for (const auto& [mode, ending] :
+         {std::pair{Mode::cold, ""}, {Mode::warm, ", warm"}, {Mode::no_ptxas, ", without ptxas"}}) {
+        for (const ScoredSet* each : sets) {
+            const Outcomes outcomes = in_mode(each->outcomes, mode);
+            if (!outcomes.empty())
+                text += fmt::format("| {}{} | {}", each->set.name, ending, time_cells(outcomes));
+        }
+    }
+    return text;
+}
+
+std::string counts_table(const std::vector<const ScoredSet*>& sets) {
+    std::string text = "| Mean error in |";
+    std::string rule = "\n|---|";
+    for (const CountedFigure& figure : counted_figures()) {
+        text += fmt::format(" {} |", figure.title);
+        rule += "--:|";
+    }
+    text += rule + '\n';
+    for (const ScoredSet* each : sets) {
+        const Outcomes cold = in_mode(each->outcomes, Mode::cold);
+        text += fmt::format("| {} |", each->set.name);
+        for (const CountedFigure& figure : counted_figures()) {
+            const Errors errors = count_errors(cold, figure);
+            text += fmt::format(" {} |", errors.cases == 0 ? "" : percent(errors.mean));
+        }
+        text += '\n';
+    }
+    return text;
+}
+
+std::string files_table(const std::vector<const ScoredSet*>& sets) {
+    std::string text = fmt::format("| Case file | Regret | Pairs in order | {}|---|--:|--:|{}",
+                                   time_titles, time_rule);
+    for (const ScoredSet* each : sets) {
+        std::map<std::string, Outcomes> files;
+        for (const Outcome& outcome : in_mode(each->outcomes, Mode::cold))
+            files[outcome.file()].push_back(outcome);
+        for (const auto& [file, outcomes] : files) {
+            std::string rank = " | ";
+            if (std::ranges::count(each->set.tuning_spaces, file) > 0) {
+                const Ranking ranking = ranking_of(outcomes);
+                rank = percent(ranking.regret) + " | " + percent(ranking.pairs_right);
+            }
+            text +=
+                fmt::format("| {}/{} | {} | {}", each->set.name, file, rank, time_cells(outcomes));
+        }
+    }
+    return text;
+}
+
+std::string plot_file_of(const Card& card) { return fmt::format("accuracy-{}.svg", card.id); }
+
+/// Empty if the card has no measurements of ours.
+std::string card_section(const Board& board, const Card& card) {
+    std::string text;
+    if (const auto sets = sets_on(board, card, Role::held_out); !sets.empty()) {
+        text += fmt::format("\n### Held out\n\n{}\n{}\n{}", time_table(sets), files_table(sets),
+                            counts_table(sets));
+    }
+    if (const auto sets = sets_on(board, card, Role::fitted); !sets.empty())
+        text += fmt::format("\n### Fitted\n\n{}\n{}", time_table(sets), counts_table(sets));
+    if (text.empty()) return text;
+    return fmt::format("\n## {0}\n{1}\n![Predicted against measured time on the {0}]({2})\n",
+                       card.name, text, plot_file_of(card));
+}
+
+std::string card_plot(const Board& board, const Card& card) {
+    cli::Plot plot{.title = "Time on " + card.name,
+                   .x = {"measured (us)", true},
+                   .y = {"predicted (us)", true},
+                   .diagonal = true};
+    for (const auto& [role, name] :
+         {std::pair{Role::fitted, "fitted"}, {Role::held_out, "held out"}}) {
+        cli::Plot::Series series{name};
+        for (const auto& [job, row] : board.outcomes(card.id, role, Mode::cold)) {
+            const std::optional<Seconds> measured = job.measured_time();
+            if (measured && row.time)
+                series.points.push_back(
+                    {in_microseconds(*measured), in_microseconds(*row.time), job.name()});
+        }
+        if (!series.points.empty()) plot.series.push_back(std::move(series));
+    }
+    return cli::svg_file(cli::to_svg(plot));
+}
+
+std::string stated_section(const Board& board, const std::vector<Card>& cards) {
+    std::map<std::string, std::vector<std::string>, std::less<>> cards_by_cells;
+    for (const Card& card : cards) {
+        const std::optional<Validation> stated = stated_error(board, card);
+        if (!stated) continue;
+        const std::optional<double> estimated = stated->mean_time_error_without_ptxas;
+        cards_by_cells[fmt::format("{} | {} | {} cases: {}", percent(stated->mean_time_error),
+                                   estimated ? percent(*estimated) : "not validated", stated->cases,
+                                   stated->method)]
+            .push_back(card.id);
+    }
+    std::string text = R"(
+## The error that reports state
+
+A report's *expected error* is the mean error of the held-out cases that got a time. It is no bound: see the 90th percentiles below.
+Where `ptxas` gives no schedule, as for a formula, the report states the second figure.
+Other cards say that their time is not validated.
+
+| Cards | Error | Without ptxas | From |
+|---|--:|--:|---|
+)";
+    for (const auto& [cells, ids] : cards_by_cells)
+        text += fmt::format("| {} | {} |\n", join(ids, ", "), cells);
+    return text;
+}
+
+std::string published_section(const Board& board, const std::vector<Card>& cards) {
+    std::string text = fmt::format(R"(
+## Cards that we cannot run
+
+A sample of {} published times of real kernels was predicted by {}. The kernels are their authors',
+so the scoreboard cannot predict them again. Most rows also include cards for which a look-alike answered.
+
+| Kernels | Measured by | Cards | Mean error |
+|---|---|---|--:|
+)",
+                                   board.sets.studies_cases, board.sets.studies_predicted_by);
+    for (const Study& study : board.sets.studies) {
+        text += fmt::format("| {} | [{}]({}) | {} | {} |\n", study.kernels, study.credit,
+                            study.source, join(study.cards, ", "), percent(study.mean_time_error));
+    }
+    text += fmt::format(R"(
+Published microbenchmarks check a card's constants, and say little of real kernels. No fit uses them,
+but some cards take their latencies and DRAM efficiency from the same sources.
+
+| Card | Time | {}|---|---|{})",
+                        time_titles, time_rule);
+    for (const Card& card : cards) {
+        for (const ScoredSet* each : sets_on(board, card, Role::published)) {
+            const std::string& name = each->set.name;
+            text += fmt::format("| {} | {} | {}", card.name, name.substr(name.find('_') + 1),
+                                time_cells(each->outcomes));
+        }
+    }
+    return text;
+}
+
+std::string headline_table(const Board& board) {
+    std::string text =
+        "| Launches on an H100 | Refused | Mean | Median | 90th percentile | Mean with refusals as "
+        "100% |\n|---|--:|--:|--:|--:|--:|\n";
+    for (const auto& [role, kind] :
+         {std::pair{Role::held_out, "**not** fitted"}, {Role::fitted, "fitted"}}) {
+        const Outcomes outcomes = board.outcomes("h100", role, Mode::cold);
+        if (outcomes.empty()) continue;
+        const Errors timed = time_errors(answered(outcomes));
+        text += fmt::format(
+            "| {} that the model was {} to | {} | {:.0f}% | {:.0f}% | {:.0f}% | {:.0f}% |\n",
+            outcomes.size(), kind, outcomes.size() - timed.cases, 100 * timed.mean,
+            100 * timed.median, 100 * timed.percentile_90, 100 * time_errors(outcomes).mean);
+    }
+    return text;
+}
+
+std::string with_headline(const std::string& readme, const Board& board) {
+    constexpr std::string_view opening = "<!-- Written by build/warpcost-scoreboard. -->\n\n";
+    const std::size_t start = readme.find(opening);
+    if (start == std::string::npos) fail("README.md has lost its line {}", trim(opening));
+    const std::size_t table = start + opening.size();
+    return readme.substr(0, table) + headline_table(board) +
+           readme.substr(readme.find("\n\n", table) + 1);
+}
+
+}  // namespace
+
+std::map<std::filesystem::path, std::string> claims_of(const Board& board) {
+    const std::filesystem::path& project = board.sets.project;
+    const std::vector<Card> cards = all_cards();
+    std::map<std::filesystem::path, std::string> files;
+    std::string page = std::string(introduction) + stated_section(board, cards);
+    for (const Card& card : cards) {
+        const std::filesystem::path file = board.sets.card_file(card.id);
+        files[file] = with_validation(read_text(file), stated_error(board, card));
+        const std::string section = card_section(board, card);
+        if (!section.empty()) files[project / "docs" / plot_file_of(card)] = card_plot(board, card);
+        page += section;
+    }
+    page += published_section(board, cards);
+    if (!board.unscored.empty())
+        page += fmt::format("\nMeasured, but not predicted: {}.\n", join(board.unscored, ", "));
+    files[project / "docs" / "accuracy.md"] = page;
+    files[project / "README.md"] = with_headline(read_text(project / "README.md"), board);
+    return files;
+}
+
+}  // namespace warpcost::scoreboard

@@ -1,0 +1,121 @@
+#include "tools/scoreboard/sets.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/system/yaml_file.hpp"
+
+namespace warpcost::scoreboard {
+namespace {
+
+std::vector<std::string> list_under(const yaml::Node& map, std::string_view key) {
+    std::vector<std::string> texts;
+    if (const yaml::Node* list = map.find(key)) {
+        for (const yaml::Node& item : list->items()) texts.push_back(item.text());
+    }
+    return texts;
+}
+
+Role role_of(const yaml::Node& role) {
+    if (role.text() == "fitted") return Role::fitted;
+    if (role.text() == "published") return Role::published;
+    if (role.text() != "held out") role.fail("expected `held out`, `fitted` or `published`");
+    return Role::held_out;
+}
+
+/// A case that has only a warm time is predicted warm, whatever its set asks for.
+std::vector<Job> jobs_of(const validate::Recording& recording,
+                         const std::vector<std::string>& also) {
+    std::vector<Job> jobs;
+    for (const validate::Record& record : recording.records) {
+        jobs.push_back({record, record.measurement.time ? Mode::cold : Mode::warm});
+        if (!record.measurement.time) continue;
+        for (const std::string& mode : also) jobs.push_back({record, mode_named(mode)});
+    }
+    std::erase_if(jobs, [](const Job& job) { return !job.measured_time(); });
+    return jobs;
+}
+
+MeasuredSet load_set(const std::filesystem::path& root, const std::filesystem::path& file,
+                     const yaml::Node& described) {
+    const std::string card = file.parent_path().filename().string();
+    const std::string name = file.stem().string();
+    const yaml::Node& entry = described.at(name.substr(0, name.find('_')));
+    entry.allow_only({"role", "also", "tuning_spaces", "exact"});
+    const yaml::Node* exact = entry.find("exact");
+    const validate::Recording recording = validate::load_recording(file);
+    return {.card = card,
+            .name = name,
+            .role = role_of(entry.at("role")),
+            .tuning_spaces = list_under(entry, "tuning_spaces"),
+            .claims_exact_counts = exact != nullptr && exact->text() == card,
+            .device = recording.device,
+            .cases = root / "cases" / entry.key,
+            .table = root / "scoreboard" / card / file.filename(),
+            .jobs = jobs_of(recording, list_under(entry, "also"))};
+}
+
+}  // namespace
+
+std::optional<Seconds> Job::measured_time() const {
+    return mode == Mode::warm ? record.measurement.warm_time : record.measurement.time;
+}
+
+std::vector<MeasuredSet> Sets::named(const std::vector<std::string>& names) const {
+    const auto is_called = [](const MeasuredSet& set, const std::string& name) {
+        return name == set.card || name == set.name || name == set.title() ||
+               name == set.cases.filename();
+    };
+    for (const std::string& name : names) {
+        if (std::ranges::none_of(measured, [&](const auto& set) { return is_called(set, name); }))
+            fail("validate/measurements/ has no card or set called `{}`", name);
+    }
+    std::vector<MeasuredSet> chosen;
+    std::ranges::copy_if(measured, std::back_inserter(chosen), [&](const MeasuredSet& set) {
+        return names.empty() ||
+               std::ranges::any_of(names, [&](const auto& name) { return is_called(set, name); });
+    });
+    return chosen;
+}
+
+std::vector<MeasuredSet> Sets::fitted_on(const std::string& card) const {
+    std::vector<MeasuredSet> chosen;
+    std::ranges::copy_if(measured, std::back_inserter(chosen), [&](const MeasuredSet& set) {
+        return set.card == card && set.role == Role::fitted;
+    });
+    return chosen;
+}
+
+std::filesystem::path Sets::card_file(const std::string& card) const {
+    return project / "arch" / "cards" / (card + ".yaml");
+}
+
+Sets load_sets(const std::filesystem::path& project) {
+    const std::filesystem::path root = project / "validate";
+    const yaml::Node file = yaml::load(root / "sets.yaml");
+    const yaml::Node& studies = file.at("studies");
+    Sets sets{.project = project,
+              .studies_predicted_by = studies.at("predicted_by").text(),
+              .studies_cases = static_cast<unsigned>(studies.at("cases").count())};
+    for (const std::filesystem::path& card : files_in(root / "measurements")) {
+        for (const std::filesystem::path& measurements : files_in(card))
+            sets.measured.push_back(load_set(root, measurements, file.at("sets")));
+    }
+    std::ranges::stable_sort(sets.measured, {}, &MeasuredSet::role);
+    for (const yaml::Node& card : file.at("same_chip").entries())
+        sets.same_chip[card.key] = card.text();
+    for (const yaml::Node& study : studies.at("each").items()) {
+        sets.studies.push_back({study.at("kernels").text(), study.at("credit").text(),
+                                study.at("source").text(), list_under(study, "cards"),
+                                study.at("mean_time_error").number()});
+    }
+    return sets;
+}
+
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
+    std::ranges::sort(files);
+    return files;
+}
+
+}  // namespace warpcost::scoreboard

@@ -1,0 +1,177 @@
+#include "tools/scoreboard/simulation.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "arch/catalogue.hpp"
+#include "base/error.hpp"
+#include "base/system/files.hpp"
+#include "base/system/parallel.hpp"
+#include "base/text/text.hpp"
+#include "gpu/probes.hpp"
+#include "sim/input/compiler/cache.hpp"
+#include "sim/input/compiler/toolkit.hpp"
+#include "sim/input/input.hpp"
+#include "sim/launch/refusal.hpp"
+#include "sim/report/result.hpp"
+#include "sim/timing/estimate.hpp"
+
+namespace warpcost::scoreboard {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// All that a simulation depends on. It never reads the card's timing, so a fit keeps the cache.
+std::string inputs_stamp(const std::string& engine, Card card, const MeasuredSet& set,
+                         const fs::path& cases) {
+    card.timing = {};
+    card.provenance.clear();
+    card.validation.reset();
+    std::string inputs = engine + to_yaml(card) + file_stamp(find_nvcc().value_or("").string());
+    std::set<fs::path> files(fs::recursive_directory_iterator(cases), {});
+    for (const fs::path& file : files_in(set.cases.parent_path())) {
+        if (file.extension() == ".cuh") files.insert(file);
+    }
+    for (const fs::path& file : files) {
+        if (fs::is_regular_file(file)) inputs += read_file(file);
+    }
+    return fmt::format("{:x}", std::hash<std::string>{}(inputs));
+}
+
+void store(const fs::path& file, const std::string& stamp, const Simulated& simulated) {
+    nlohmann::json stored{
+        {"stamp", stamp}, {"row", to_csv({&simulated.row, 1})}, {"kernel", simulated.kernel}};
+    for (const DemandField& field : demand_fields())
+        stored["demand"][std::string(field.name)] = simulated.demand.*field.member;
+    fs::create_directories(file.parent_path());
+    write_file(file, stored.dump());
+}
+
+std::optional<Simulated> recall(const fs::path& file, const std::string& stamp, const Card& card) {
+    if (!fs::exists(file)) return std::nullopt;
+    const auto stored = nlohmann::json::parse(read_file(file));
+    if (stored.at("stamp") != stamp) return std::nullopt;
+    Simulated simulated{parse_table(stored.at("row").get<std::string>(), file.string()).at(0),
+                        stored.at("kernel")};
+    for (const DemandField& field : demand_fields())
+        simulated.demand.*field.member = stored.at("demand").at(std::string(field.name));
+    if (simulated.row.time) {
+        const TimeEstimate estimate = estimate_time(simulated.demand, card);
+        simulated.row.time = estimate.time;
+        simulated.row.limiter = name_of(estimate.limits.front().limiter);
+    }
+    return simulated;
+}
+
+Launch without_ptxas(Launch launch) {
+    launch.registers.reset();
+    launch.stack_frame.reset();
+    launch.machine_code = nullptr;
+    launch.cubin = nullptr;
+    launch.ptx_cause = PtxCause::no_ptxas;
+    launch.ptxas_refusal.clear();
+    launch.spills_weigh = false;
+    return launch;
+}
+
+Row row_from(const Job& job, Result result) {
+    const ExecutedCode code = result.code.value_or(ExecutedCode{});
+    Row row{.case_name = job.name(),
+            .mode = job.mode,
+            .code = code.ptx_cause ? std::string(name_of(*code.ptx_cause)) : code.name,
+            .refusal = result.no_time_reason};
+    result.counters.insert(
+        {{"local_load_requests", result.total(Space::local, Operation::load).requests},
+         {"local_store_requests", result.total(Space::local, Operation::store).requests}});
+    for (const char* column : count_columns) row.counts[column] = result.counters.at(column);
+    if (result.timing) {
+        row.time = result.timing->time;
+        row.limiter = result.timing->limits.front().name;
+    }
+    return row;
+}
+
+Simulated simulate_job(const Job& job, const PlannedLaunch& planned, const Card& card,
+                       const fs::path& cases) {
+    try {
+        Launch launch = planned.prepare(card);
+        if (job.mode == Mode::no_ptxas) launch = without_ptxas(std::move(launch));
+        const SimulationOptions options{.exact = job.mode == Mode::exact,
+                                        .warm = job.mode == Mode::warm};
+        check_grid_fits(launch.grid, card);
+        const Totals totals = simulate(launch, card, options);
+        return {row_from(job, summarise(totals, launch, card, options, {.advice = false})),
+                launch.kernel_name.substr(0, launch.kernel_name.find('<')), totals.demand};
+    } catch (const InputError& error) {
+        const std::string cause = replace_all(error.what(), cases.string() + '/', "");
+        return {{.case_name = job.name(),
+                 .mode = job.mode,
+                 .refusal = std::string(trim(cause.substr(0, cause.find('\n'))))}};
+    }
+}
+
+/// By name. If the file itself is refused, each of its cases is.
+std::map<std::string, PlannedLaunch> plan_file(const fs::path& file,
+                                               const std::set<std::string>& names) {
+    std::map<std::string, PlannedLaunch> plans;
+    try {
+        for (const PlannedLaunch& planned :
+             plan_launches({.value = file.string(), .cases = {names.begin(), names.end()}}))
+            plans[planned.name] = planned;
+    } catch (const InputError& error) {
+        for (const std::string& name : names)
+            plans[name].prepare = [error](const Card&) -> Launch { throw InputError(error); };
+    }
+    return plans;
+}
+
+}  // namespace
+
+std::vector<Simulated> simulate_set(const MeasuredSet& set, const Card& card,
+                                    const std::optional<SimulationCache>& cache) {
+    // The probes are built in, with sizes that follow the card's.
+    const TemporaryFolder scratch;
+    const fs::path cases = set.name == "probes"
+                               ? gpu::write_probes(set.device, scratch.path()).parent_path()
+                               : set.cases;
+    const std::string stamp = cache ? inputs_stamp(cache->engine, card, set, cases) : "";
+    const auto file_of = [&](const SimulationCache& kept, const Job& job) {
+        return kept.folder / set.title() / fmt::format("{}.{}.json", job.name(), name_of(job.mode));
+    };
+
+    std::vector<Simulated> simulated(set.jobs.size());
+    std::vector<std::size_t> missing;
+    std::map<std::string, std::set<std::string>> missing_by_file;
+    for (std::size_t k = 0; k < set.jobs.size(); ++k) {
+        const Job& job = set.jobs[k];
+        if (auto known = cache ? recall(file_of(*cache, job), stamp, card) : std::nullopt) {
+            simulated[k] = std::move(*known);
+            continue;
+        }
+        missing.push_back(k);
+        missing_by_file[job.record.launch.file].insert(job.name());
+    }
+    // Else the modes of one case would wait side by side for one compile.
+    std::ranges::stable_sort(missing, {}, [&](std::size_t k) { return set.jobs[k].mode; });
+    std::map<std::string, std::map<std::string, PlannedLaunch>> plans;
+    for (const auto& [file, names] : missing_by_file) plans[file] = plan_file(cases / file, names);
+
+    parallel_for(missing.size(), available_threads(), [&](std::size_t index) {
+        const std::size_t k = missing[index];
+        const Job& job = set.jobs[k];
+        simulated[k] =
+            simulate_job(job, plans.at(job.record.launch.file).at(job.name()), card, cases);
+        if (cache) store(file_of(*cache, job), stamp, simulated[k]);
+    });
+    return simulated;
+}
+
+std::vector<Row> rows_of(const std::vector<Simulated>& simulated) {
+    std::vector<Row> rows;
+    rows.reserve(simulated.size());
+    for (const Simulated& each : simulated) rows.push_back(each.row);
+    return rows;
+}
+
+}  // namespace warpcost::scoreboard
