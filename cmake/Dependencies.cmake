@@ -1,4 +1,5 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_library(WARPCOST_ELF elf REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)

@@ -55,7 +55,8 @@ public:
         if (census_ && !totals.exact) recount(totals, census_->counts);
         totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(),
                                program_.warnings.end());
-        totals.follows_sass = !program_.scripts.empty();
+        totals.is_sass = program_.is_sass();
+        totals.why_not_lifted = program_.why_not_lifted;
         totals.demand.warm = options_.warm ? 1 : 0;
         return totals;
     }

@@ -135,7 +135,7 @@ Totals counts_in(Ledger& ledger, const SiteIndex& sites, const SmSetup& setup) {
         totals.ptx_warp_instructions +=
             ledger.stretch_counts[k] * grid.program.stretches[k].ptx_instructions;
     }
-    totals.ptx_warp_instructions += grid.launch.grid.volume() * grid.warps_per_block();
+    totals.ptx_warp_instructions += grid.final_exits();
     totals.steering_buffers = grid.memory.buffers_that(Memory::was_read);
     if (ledger.events.requests_across_buffers > 0) {
         totals.warnings.push_back({"mixed_buffers",
@@ -162,8 +162,7 @@ Totals Machine::totals(bool repeats) {
     for (const SiteId id : order) ledger.traffic(id).add(memory_.log().sites[id]);
 
     Totals totals = counts_in(ledger, sites_, setup_);
-    const Count in_stretches =
-        totals.ptx_warp_instructions - grid.launch.grid.volume() * grid.warps_per_block();
+    const Count in_stretches = totals.ptx_warp_instructions - grid.final_exits();
     totals.exact = !has_weighted_blocks_ && ledger.simulated_instructions == in_stretches;
     if (!totals.exact)
         totals.simulated_share = std::min(1.0, static_cast<double>(ledger.simulated_instructions) /

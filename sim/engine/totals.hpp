@@ -34,7 +34,8 @@ struct Totals {
     Count ptx_warp_instructions = 0;
     Occupancy occupancy;
     Demand demand;
-    bool follows_sass = false;  ///< Whether the schedule was read from the machine code.
+    bool is_sass = false;
+    std::string why_not_lifted;
     bool exact = true;
     double simulated_share = 1;  ///< Of the launch's instructions.
     std::vector<Warning> warnings;

@@ -54,7 +54,8 @@ std::uint32_t Warp::check_bounds(const Instruction& by, unsigned lane, Space spa
                 return variable.is_extern && variable.space == ptx::StateSpace::shared;
             });
         place = fmt::format("at byte {} of {} memory, which has {} bytes{}",
-                            static_cast<std::int32_t>(address), name_of(space), region.size,
+                            static_cast<std::int32_t>(address - region.begin), name_of(space),
+                            region.size,
                             has_dynamic_shared && space == Space::shared
                                 ? "; dynamic shared memory is set with --shared"
                                 : "");

@@ -14,7 +14,8 @@ Block::Block(Grid& grid, unsigned sm)
         warps_.emplace_back(grid, *this, index,
                             registers_.get() + std::size_t{index} * program.register_count);
     }
-    if (grid.evaluates(Space::shared)) shared_.resize(program.shared_bytes.value);
+    if (grid.evaluates(Space::shared))
+        shared_.resize((program.shared_reserved + program.shared_bytes).value);
     if (grid.evaluates(Space::local))
         local_.resize(program.local_bytes.value * warps_.size() * warp_size);
 }

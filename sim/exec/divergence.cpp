@@ -32,12 +32,17 @@ bool RunningWarp::split(const Step& jump, LaneMask taken) {
 
 bool RunningWarp::pick_group() {
     if (at_syncs_.any()) release_complete_syncs();
+    if (converging_.any()) open_convergence_barriers(false);
     std::uint32_t lowest = nowhere;
     for (unsigned k = 0; k < group_count_; ++k) {
         if (groups_[k].state == Group::State::ready) lowest = std::min(lowest, groups_[k].pc);
     }
     running_ = {};
     next_group_pc_ = nowhere;
+    if (lowest == nowhere && converging_.any()) {
+        open_convergence_barriers(true);
+        return pick_group();
+    }
     if (lowest == nowhere) {
         const auto yields = [](const Group& group) {
             return group.state == Group::State::yielding;
@@ -48,13 +53,15 @@ bool RunningWarp::pick_group() {
         return pick_group();
     }
     pc_ = lowest;
+    const bool meets_others = !grid_->program.is_sass();
     for (unsigned k = group_count_; k-- > 0;) {
         Group& group = groups_[k];
         if (group.state != Group::State::ready) continue;
         if (group.pc == lowest) {
             running_ |= group.lanes;
             group = groups_[--group_count_];
-        } else {
+            if (!meets_others) break;
+        } else if (meets_others) {
             next_group_pc_ = std::min(next_group_pc_, group.pc);
         }
     }
@@ -62,9 +69,13 @@ bool RunningWarp::pick_group() {
 }
 
 bool RunningWarp::wake(Group::State state) {
-    for (unsigned k = 0; k < group_count_; ++k) {
-        if (groups_[k].state == state) groups_[k].state = Group::State::ready;
+    LaneMask woken;
+    for (Group& group : std::span(groups_).first(group_count_)) {
+        if (group.state != state) continue;
+        group.state = Group::State::ready;
+        woken |= group.lanes;
     }
+    unite(woken);
     return pick_group();
 }
 
@@ -94,6 +105,9 @@ bool RunningWarp::run_other(const Step& step, LaneMask active) {
             set_aside(pc_ + 1, active, Group::State::at_barrier);
             set_aside(pc_ + 1, running_ & ~active, Group::State::ready);
             return pick_group();
+        case Kind::join_convergence: expected_.at(step.immediate) |= active; break;
+        case Kind::leave_convergence: expected_.at(step.immediate) &= ~active; break;
+        case Kind::converge: return converge(step, active);
         case Kind::fault: {
             const StaticFault& cause = grid_->program.faults[step.immediate];
             fault(step, active.first(), cause.kind, cause.message);

@@ -141,7 +141,8 @@ private:
 }  // namespace
 
 Execution execute(const Launch& launch, const ExecutionOptions& options) {
-    Program program = compile_program(launch, Evaluation::everything);
+    Program program =
+        (options.runs_sass ? compile_program : compile_ptx)(launch, Evaluation::everything);
     make_accesses_direct(program);
     Grid grid(launch, program, options);
     const Count blocks = launch.grid.volume();
@@ -154,7 +155,7 @@ Execution execute(const Launch& launch, const ExecutionOptions& options) {
         if (!runners[worker]) runners[worker].emplace(grid);
         runners[worker]->run(index * share, std::min(blocks, (index + 1) * share));
     });
-    Execution execution{blocks * grid.warps_per_block(), grid.memory.buffers_that(Memory::was_read),
+    Execution execution{grid.final_exits(), grid.memory.buffers_that(Memory::was_read),
                         grid.memory.buffers_that(Memory::was_written)};
     for (const auto& runner : runners)
         execution.ptx_warp_instructions += runner ? runner->instructions() : 0;

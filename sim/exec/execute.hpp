@@ -13,6 +13,7 @@ struct ExecutionOptions {
     unsigned threads = 1;
     unsigned sm_count = 1;  ///< What the kernel reads from %nsmid.
     ExecutionLimits limits;
+    bool runs_sass = false;  ///< To check the lifter: values of PTX are the surer ones.
     std::function<void(std::string_view)> print;  ///< Receives the output of device printf.
 };
 

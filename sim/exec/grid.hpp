@@ -22,10 +22,17 @@ public:
     /// The addresses of shared, local or parameter memory.
     Region private_region(Space space) const {
         if (space == Space::parameter) return {0, parameters.size()};
-        return {0, (space == Space::shared ? program.shared_bytes : program.local_bytes).value};
+        if (space != Space::shared) return {0, program.local_bytes.value};
+        if (program.uses_reserved_shared)
+            return {0, (program.shared_reserved + program.shared_bytes).value};
+        return {program.shared_reserved.value, program.shared_bytes.value};
     }
 
     unsigned warps_per_block() const { return thread_indices_.size(); }
+    /// The instruction that ends a warp is in no basic block of PTX.
+    Count final_exits() const {
+        return program.is_sass() ? 0 : launch.grid.volume() * warps_per_block();
+    }
     Register* constants() { return constants_.data(); }
     Register& thread_index(unsigned warp, unsigned axis) { return thread_indices_[warp][axis]; }
 

@@ -15,7 +15,8 @@ enum class Stop {
 };
 
 /// A warp that can be run, stopped and resumed. Lanes that part at a branch form groups, and the
-/// group at the lowest step runs; groups that reach the same step become one again.
+/// group at the lowest step runs. In PTX, groups that reach the same step become one again; in
+/// SASS they do so only where the code says.
 class RunningWarp : public Warp {
 public:
     RunningWarp(Grid& grid, Block& block, unsigned index, Register* registers);
@@ -25,7 +26,8 @@ public:
         pc_ = spins_ = group_count_ = 0;
         next_group_pc_ = nowhere;
         clock_reads_ = 0;
-        at_syncs_ = {};
+        at_syncs_ = converging_ = {};
+        expected_ = {};
         has_waited_ = false;
     }
 
@@ -43,7 +45,7 @@ public:
 
 private:
     struct Group {
-        enum class State : std::uint8_t { ready, at_barrier, at_sync, yielding };
+        enum class State : std::uint8_t { ready, at_barrier, at_sync, converging, yielding };
 
         std::uint32_t pc = 0;
         LaneMask lanes;
@@ -68,6 +70,11 @@ private:
     bool run_other(const Step& step, LaneMask active);
     Stop stop();
     [[noreturn]] void fault_endless(const Step& jump) const;
+
+    // In convergence.cpp.
+    bool converge(const Step& step, LaneMask active);
+    void open_convergence_barriers(bool even_if_incomplete);
+    void unite(LaneMask lanes);
 
     // In warp_sync.cpp.
     LaneMask members_of(const Step& step, unsigned lane);
@@ -103,11 +110,13 @@ private:
     LaneMask existing_;
     LaneMask running_;
     LaneMask at_syncs_;                      ///< The lanes that wait for others of this warp.
+    LaneMask converging_;                    ///< Those that wait at convergence barriers.
     std::uint32_t next_group_pc_ = nowhere;  ///< The lowest among the ready groups.
     std::uint8_t group_count_ = 0;
     std::uint32_t spins_ = 0;
     std::uint32_t barrier_ = 0;
     std::uint32_t barrier_threads_ = 0;
+    std::array<LaneMask, most_convergence_barriers> expected_;  ///< At each convergence barrier.
     std::array<Group, warp_size> groups_;
 };
 

@@ -104,12 +104,13 @@ LaneMask RunningWarp::lanes_waiting_with(const Group& group) const {
 }
 
 void RunningWarp::release_complete_syncs() {
-    const std::span groups = std::span(groups_).first(group_count_);
-    for (const Group& group : groups) {
+    for (const Group& group : std::span(groups_).first(group_count_)) {
         if (group.state != Group::State::at_sync || (group.members & live_ & ~at_syncs_).any())
             continue;
         const LaneMask arrived = lanes_waiting_with(group);
-        if ((group.members & live_ & ~arrived).none()) release(arrived);
+        if ((group.members & live_ & ~arrived).any()) continue;
+        release(arrived);
+        return release_complete_syncs();
     }
 }
 
@@ -121,6 +122,7 @@ void RunningWarp::release(LaneMask lanes) {
         group = {group.pc + 1, group.lanes};
     }
     at_syncs_ &= ~lanes;
+    unite(lanes);
     exchange(met);
 }
 

@@ -2,9 +2,11 @@
 
 #include <string>
 
+#include "base/error.hpp"
 #include "base/warning.hpp"
 #include "sim/isa/instruction.hpp"
 #include "sim/isa/windows.hpp"
+#include "sim/sass/kernel.hpp"
 
 namespace warpcost {
 
@@ -50,6 +52,38 @@ struct StaticFault {
     std::string message;
 };
 
+/// Why a kernel's SASS cannot be executed, so that its PTX has to be.
+class CannotLift : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// `multiply` is the half of the FMA pipe that takes integer products, and `memory` the load-store
+/// unit. `control` stands for all that has no pipe which could limit a kernel.
+enum class IssueUnit : std::uint8_t {
+    alu,
+    fma,
+    multiply,
+    half,
+    fp64,
+    special,
+    shuffle,
+    tensor,
+    memory,
+    control
+};
+inline constexpr std::size_t issue_unit_count = 10;
+
+/// A machine instruction at one of the places that it was inlined to.
+struct IssuedInstruction {
+    const sass::Instruction* instruction = nullptr;
+    IssueUnit unit = IssueUnit::control;
+    float tensor_products = 0;  ///< Its multiples of a half-precision 16x8x16 product.
+};
+
+/// The variable that spills are counted under.
+inline constexpr std::string_view spills_name = "spills";
+
 /// A kernel and all that it calls, as one list. Registers are numbered as if there were no limit.
 struct DecodedKernel {
     std::vector<Instruction> instructions;  ///< Control never runs off the end.
@@ -59,7 +93,11 @@ struct DecodedKernel {
     std::vector<StaticFault> faults;
     std::vector<Warning> warnings;  ///< What the model leaves out of this kernel.
     Bytes shared_bytes;             ///< Per block, static and dynamic.
-    Bytes local_bytes;              ///< Per thread.
+    Bytes shared_reserved;          ///< What the system keeps in front of that.
+    bool uses_reserved_shared = false;
+    std::vector<IssuedInstruction> issued;  ///< Empty for PTX.
+    std::vector<Operand> machine_registers;
+    Bytes local_bytes;  ///< Per thread.
 };
 
 }  // namespace warpcost

@@ -52,13 +52,18 @@ enum class Kind : std::uint8_t {
     atomic,   ///< inputs: address, b, and maybe c. outputs: the old value, or none.
     branch,   ///< To the instruction numbered `immediate`.
     exit,
-    barrier,         ///< inputs: its number, and the threads expected (0 for the whole block).
-    barrier_arrive,  ///< The same, without waiting.
-    fence,           ///< Memory accesses stay on their own side. `immediate` is a FenceScope.
-    commit_copies,   ///< Closes a group of asynchronous loads.
-    await_copies,    ///< Waits until at most `immediate` such groups are pending.
-    fault,           ///< Stops the launch with DecodedKernel::faults[immediate].
+    barrier,            ///< inputs: its number, and the threads expected (0 for the whole block).
+    barrier_arrive,     ///< The same, without waiting.
+    fence,              ///< Memory accesses stay on their own side. `immediate` is a FenceScope.
+    commit_copies,      ///< Closes a group of asynchronous loads.
+    await_copies,       ///< Waits until at most `immediate` such groups are pending.
+    join_convergence,   ///< BSSY: the lanes will meet at the convergence barrier `immediate`.
+    leave_convergence,  ///< BREAK: they will not come there after all.
+    converge,           ///< BSYNC: waits for all that will.
+    fault,              ///< Stops the launch with DecodedKernel::faults[immediate].
 };
+
+inline constexpr unsigned most_convergence_barriers = 32;
 
 enum class FenceScope : std::uint8_t { warp, block, device };
 
@@ -83,10 +88,18 @@ enum class Algebra : std::uint8_t {
     shift_right,
     minimum,
     maximum,
-    mask,     ///< and.
-    logic,    ///< or, xor, not, and any function of three inputs.
+    mask,   ///< and.
+    logic,  ///< or, xor, and any function of three inputs.
+    invert,
     compare,  ///< Of inputs 0 and 1 alone.
     select,
+    pack,             ///< A wide value, of its low and its high word.
+    high,             ///< The high word of a wide value.
+    carry,            ///< Out of an addition or a subtraction.
+    add_carries,      ///< Three words and two carries.
+    compare_high,     ///< Of two high words, and what the same test gave for the low ones.
+    unknown,          ///< Cannot be computed, for the reason in DecodedKernel::faults[immediate].
+    yield,            ///< Marks a loop in which ptxas expects threads to wait for each other.
     float_multiply,   ///< With no stated rounding, so that the assembler may fuse it.
     float_add,        ///< Likewise; also a subtraction.
     float_sign,       ///< neg and abs, which machine instructions apply to operands for free.
@@ -118,6 +131,8 @@ struct MemoryOperand {
     bool is_hidden = false;        ///< Moves data but makes no request, as a call's arguments do.
     bool is_asynchronous = false;  ///< Only await_copies waits for it.
     bool adds_floats = false;
+    bool is_spill = false;
+    bool spins = false;  ///< The swap in a loop that stands for an atomic on shared memory.
     AtomicKind atomic = AtomicKind::add;
     AtomicUpdate update = nullptr;
 
@@ -137,6 +152,8 @@ struct Instruction {
     WarpSync sync = WarpSync::none;  ///< Of a computation or a fence.
     /// Set by register allocation: no idle lane needs the outputs' old values.
     bool owns_outputs = false;
+    bool discards_old_values = false;  ///< Lanes that fail the guard never read the outputs.
+    bool skips_slow_path = false;      ///< A branch that is taken for all but rare numbers.
 
     Algebra algebra = Algebra::other;
     bool wraps_early = false;            ///< Its Algebra holds in fewer than 32 bits only.
@@ -145,6 +162,7 @@ struct Instruction {
     MemoryOperand memory;
     MachineCost cost;
     ptx::SourceLine where;
+    std::uint32_t origin = 0;  ///< Of lifted code: among DecodedKernel::issued.
 };
 
 /// Whether lanes that wait at these two with one member mask wait for each other.

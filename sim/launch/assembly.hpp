@@ -9,8 +9,8 @@ namespace warpcost {
 
 /// Why a launch's PTX is executed and not its SASS, which also says how far its time holds.
 enum class PtxCause : std::uint8_t {
-    sass_schedule,       ///< ptxas assembled it, and the schedule is read from that.
-    estimated_schedule,  ///< ptxas assembled it, but its SASS could not be matched to the PTX.
+    not_lifted,  ///< Its SASS has something that warpcost does not know.
+    no_nvdisasm,
     formula,
     old_card,  ///< Older than any that ptxas assembles for.
     no_ptxas,
@@ -18,8 +18,8 @@ enum class PtxCause : std::uint8_t {
 };
 
 constexpr std::string_view name_of(PtxCause cause) {
-    constexpr std::array<std::string_view, 6> names{
-        "sass_schedule", "estimated_schedule", "formula", "old_card", "no_ptxas", "ptxas_refused"};
+    constexpr std::array<std::string_view, 6> names{"not_lifted", "no_nvdisasm", "formula",
+                                                    "old_card",   "no_ptxas",    "ptxas_refused"};
     return names[static_cast<std::size_t>(cause)];
 }
 

@@ -40,14 +40,13 @@ struct Launch {
     Dim3 grid;
     Dim3 block;
     Bytes dynamic_shared;
-    std::optional<unsigned> registers;  ///< Per thread, where known.
-    std::optional<Bytes> stack_frame;   ///< The local memory that the assembler gives each thread.
+    std::optional<unsigned> registers;                 ///< Per thread, where known.
     std::shared_ptr<const sass::Kernel> machine_code;  ///< What the assembler made, where known.
     std::shared_ptr<const Cubin> cubin;                ///< Null unless ptxas assembled the kernel.
     PtxCause ptx_cause = PtxCause::formula;            ///< Only a formula is never shown to ptxas.
-    std::string ptxas_refusal;
-    bool spills_weigh = false;  ///< Its spills, which are not counted, are many or in a loop.
-    std::optional<bool> l1;     ///< Whether plain global loads are cached; else the card's way.
+    std::string tool_refusal;  ///< What ptxas or nvdisasm said, if it failed.
+    Bytes spilled;             ///< By each thread.
+    std::optional<bool> l1;    ///< Whether plain global loads are cached; else the card's way.
 
     std::vector<std::byte> parameters;  ///< Laid out by ptx::parameter_offsets.
     std::vector<Buffer> buffers;        ///< With every global and constant variable of the module.

@@ -76,7 +76,8 @@ void fold_launch_constants(FlowGraph& graph, const Launch& launch) {
                 fold(step.outputs[k], parameter_value(step, k, graph, launch).value_or(0));
             }
         } else if (step.action == Action::compute && step.algebra != Algebra::other &&
-                   step.algebra != Algebra::block_index && step.outputs.size() == 1) {
+                   step.algebra != Algebra::block_index && step.algebra != Algebra::unknown &&
+                   step.outputs.size() == 1) {
             fold(step.outputs[0], calculator.evaluate(step, graph.constants));
         }
     });

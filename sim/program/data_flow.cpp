@@ -42,7 +42,8 @@ std::vector<RegisterUse> find_register_uses(const FlowGraph& graph) {
             const std::uint32_t guard_version = version_of(step);
             for (const Operand output : step.outputs) {
                 RegisterUse& use = usage[output.index];
-                if (!step.guard && !is_whole_here(use)) use.written_whole_in.push_back(index);
+                if ((!step.guard || step.discards_old_values) && !is_whole_here(use))
+                    use.written_whole_in.push_back(index);
                 use.operand = output;
                 use.written_in = index;
                 use.guard = step.guard;

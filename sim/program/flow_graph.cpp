@@ -8,6 +8,11 @@ namespace {
 
 bool is_control(Kind kind) { return kind == Kind::branch || kind == Kind::exit; }
 
+/// Lanes of machine code come there apart, and each group has issued what lies before.
+bool gathers_lanes(const Instruction& instruction) {
+    return instruction.kind == Kind::converge || instruction.sync != WarpSync::none;
+}
+
 Action action_for(Kind kind) {
     switch (kind) {
         case Kind::compute: return Action::compute;
@@ -20,11 +25,12 @@ Action action_for(Kind kind) {
 
 /// For each instruction that starts a basic block, its number. A plain exit is `nowhere`, so that
 /// lanes which return leave at once instead of waiting for the others.
-std::vector<std::uint32_t> number_block_starts(const std::vector<Instruction>& code) {
+std::vector<std::uint32_t> number_block_starts(const std::vector<Instruction>& code, bool is_sass) {
     std::vector<bool> starts(code.size() + 1);
     starts[0] = true;
     for (std::size_t at = 0; at < code.size(); ++at) {
         if (code[at].kind == Kind::branch) starts.at(code[at].immediate) = true;
+        if (is_sass && gathers_lanes(code[at])) starts[at] = true;
         if (is_control(code[at].kind) || code[at].kind == Kind::barrier) starts[at + 1] = true;
     }
     std::vector<std::uint32_t> numbers(code.size() + 1, nowhere);
@@ -42,6 +48,7 @@ void aim_jump(Step& jump, const Instruction& control, const std::vector<std::uin
     if (!control.guard) jump.otherwise = jump.taken;
     if (jump.taken != jump.otherwise) jump.guard = control.guard;
     jump.guard_negated = control.guard_negated;
+    jump.skips_slow_path = control.skips_slow_path && jump.guard;
 }
 
 }  // namespace
@@ -51,6 +58,37 @@ Step make_step(Action action) {
     step.action = action;
     step.kind = Kind::branch;
     return step;
+}
+
+Step make_computation(const isa::Computation& what, Operand output, std::vector<Operand> inputs) {
+    return {{.handler = what.handler,
+             .outputs = {output},
+             .inputs = std::move(inputs),
+             .immediate = what.immediate,
+             .algebra = what.algebra,
+             .wraps_early = what.wraps_early}};
+}
+
+Operand FlowGraph::new_constant(std::uint64_t bits, RegisterClass kind) {
+    constants.push_back({kind == RegisterClass::wide ? bits : bits & 0xFFFFFFFFU, kind});
+    return {static_cast<std::uint32_t>(constants.size() - 1), true, kind};
+}
+
+void join_blocks(FlowGraph& graph) {
+    const auto predecessors = graph.predecessors();
+    for (BasicBlock& block : graph.blocks) {
+        while (!block.jump.guard && block.jump.taken != nowhere && block.jump.taken != 0 &&
+               predecessors[block.jump.taken].size() == 1 &&
+               (block.body.empty() || block.body.back().kind != Kind::barrier)) {
+            BasicBlock& next = graph.blocks[block.jump.taken];
+            if (!next.body.empty() && gathers_lanes(next.body.front())) break;
+            std::ranges::move(std::exchange(next.body, {}), std::back_inserter(block.body));
+            std::ranges::copy(next.issued, std::back_inserter(block.issued));
+            next.jump.ptx_instructions += block.jump.ptx_instructions;
+            block.jump = std::exchange(next.jump, make_step(Action::jump));
+        }
+    }
+    graph.reorder(graph.forward_order());
 }
 
 std::vector<std::uint32_t> BasicBlock::successors() const {
@@ -104,7 +142,8 @@ std::vector<std::uint32_t> FlowGraph::forward_order() const {
 
 FlowGraph build_flow_graph(DecodedKernel& kernel) {
     std::vector<Instruction>& code = kernel.instructions;
-    const std::vector<std::uint32_t> numbers = number_block_starts(code);
+    const bool is_sass = !kernel.issued.empty();
+    const std::vector<std::uint32_t> numbers = number_block_starts(code, is_sass);
     FlowGraph graph{.register_count = kernel.register_count,
                     .constants = std::move(kernel.constants)};
     for (std::size_t at = 0; at < code.size();) {
@@ -125,7 +164,10 @@ FlowGraph build_flow_graph(DecodedKernel& kernel) {
             // The exit that ends a warp is counted once, with the warp.
             if (kind != Kind::exit || instruction.guard)
                 jump.ptx_instructions += instruction.starts_ptx_instruction ? 1 : 0;
-            if (is_control(kind)) {
+            if (is_sass && instruction.starts_ptx_instruction && instruction.handler == nullptr &&
+                kind == Kind::compute) {
+                block.issued.push_back(instruction.origin);
+            } else if (is_control(kind)) {
                 aim_jump(jump, instruction, numbers);
             } else {
                 block.body.push_back(Step{std::move(instruction), action_for(kind)});

@@ -3,13 +3,15 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/decode/emit/computation.hpp"
 #include "sim/program/program.hpp"
 
 namespace warpcost {
 
 struct BasicBlock {
-    std::vector<Step> body;  ///< A barrier can only be last.
-    Step jump;               ///< Its targets are numbers of basic blocks.
+    std::vector<Step> body;             ///< A barrier can only be last.
+    Step jump;                          ///< Its targets are numbers of basic blocks.
+    std::vector<std::uint32_t> issued;  ///< The origins of its machine instructions.
 
     /// The distinct basic blocks that can follow.
     std::vector<std::uint32_t> successors() const;
@@ -29,6 +31,9 @@ struct FlowGraph {
     std::vector<Loop> loops;  ///< Known once the blocks are laid out.
     std::uint32_t register_count = 0;
     std::vector<Constant> constants;
+
+    Operand new_register(RegisterClass kind) { return {register_count++, false, kind}; }
+    Operand new_constant(std::uint64_t bits, RegisterClass kind);
 
     std::vector<std::vector<std::uint32_t>> predecessors() const;
 
@@ -59,7 +64,11 @@ private:
 
 FlowGraph build_flow_graph(DecodedKernel& kernel);
 
+/// Joins the basic blocks that always follow each other.
+void join_blocks(FlowGraph& graph);
+
 Step make_step(Action action);
+Step make_computation(const isa::Computation& what, Operand output, std::vector<Operand> inputs);
 
 /// Visits the registers that a step reads: its guard and its inputs.
 template <class AnyStep, class Visit>

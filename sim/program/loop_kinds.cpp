@@ -130,6 +130,8 @@ private:
         switch (step.algebra) {
             case Algebra::copy:
             case Algebra::resize:
+            case Algebra::pack:
+            case Algebra::invert:
             case Algebra::add:
             case Algebra::subtract: return true;
             case Algebra::multiply:
@@ -172,6 +174,22 @@ bool loaded_data_steers_loops(const FlowGraph& graph) {
 }
 
 }  // namespace
+
+void mark_polling_loads(FlowGraph& graph) {
+    for (const Loop& loop : graph.loops) {
+        const std::span blocks =
+            std::span(graph.blocks).subspan(loop.first, loop.last - loop.first + 1);
+        const auto yields = [](const BasicBlock& block) {
+            return std::ranges::count(block.body, Algebra::yield, &Step::algebra) > 0;
+        };
+        if (std::ranges::none_of(blocks, yields)) continue;
+        for (BasicBlock& block : blocks) {
+            for (Step& step : block.body)
+                step.memory.is_volatile |=
+                    step.kind == Kind::load && step.memory.space == Space::shared;
+        }
+    }
+}
 
 void classify_loops(FlowGraph& graph, Program& program) {
     if (graph.loops.empty()) return;

@@ -120,6 +120,7 @@ bool Origins::spread_doubt(const Step& step) {
 bool Origins::may_overlap(const Step& a, const Step& b) const {
     const Space first = storage_of(a.memory.space);
     const Space second = storage_of(b.memory.space);
+    if (a.memory.is_spill != b.memory.is_spill) return false;
     if (first == Space::parameter || second == Space::parameter) return false;
     if (first != second && first != Space::generic && second != Space::generic) return false;
     const Origin& x = origin_of(a.inputs[0]);

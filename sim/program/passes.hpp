@@ -15,31 +15,25 @@ void forward_constants(FlowGraph& graph);
 /// Drops what nothing uses. An atomic whose result is unused loses its output.
 void remove_unused(FlowGraph& graph);
 
-/// For a kernel whose local arrays all end up in registers: their accesses make no requests.
-void promote_local_arrays(FlowGraph& graph);
-
 /// Takes away the cost of instructions that the machine does as part of another.
 void fuse_machine_costs(FlowGraph& graph);
 
 /// Turns short branches into guards, and joins the blocks that then follow each other.
 void predicate_short_branches(FlowGraph& graph);
 
-/// A load that repeats one before it, with no store between, makes no request. The compiler leaves
-/// such loads around inline assembly, and the assembler removes them.
-void hide_repeated_shared_loads(FlowGraph& graph);
-
-/// Joins neighbouring shared-memory words into one wide access where that is provably aligned.
-void widen_shared_accesses(FlowGraph& graph);
-
 /// Tells each access its Operation, and each atomic whether its lanes can be served as one.
-void describe_operations(FlowGraph& graph);
+void describe_operations(FlowGraph& graph, bool is_sass);
 
 /// Orders the blocks so that lanes meet again where they would on the GPU, and finds the loops.
 void lay_out(FlowGraph& graph);
 
-/// Gives the program the instruction counts and the waits of the real machine code. False, with
-/// nothing changed, if that is not known or cannot be matched with the PTX.
-bool follow_machine_code(FlowGraph& graph, const Launch& launch, Program& program);
+/// SASS has no volatile loads from shared memory, but yields in the loops that have them.
+void mark_polling_loads(FlowGraph& graph);
+
+Stretch count_issued(const BasicBlock& block, const std::vector<IssuedInstruction>& issued);
+
+/// Inserts the waits of the machine code, and gives steps their delays.
+void follow_control_bits(FlowGraph& graph, const std::vector<IssuedInstruction>& issued);
 
 /// In its place: moves independent loads together, inserts the waits for them, and gives steps
 /// their delays. `registers` bounds how many loads can be in flight.

@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "sim/decode/decode.hpp"
+#include "sim/lift/lift.hpp"
 #include "sim/program/passes.hpp"
+#include "sim/program/ssa/ssa.hpp"
 #include "sim/program/step_traits.hpp"
 
 namespace warpcost {
@@ -29,9 +31,24 @@ std::vector<Stretch> number_stretches(FlowGraph& graph) {
     return stretches;
 }
 
-void guess_targets(FlowGraph& graph, const Origins& origins) {
+std::vector<Stretch> number_stretches(FlowGraph& graph,
+                                      const std::vector<IssuedInstruction>& issued) {
+    std::vector<Stretch> stretches;
+    for (BasicBlock& block : graph.blocks) {
+        block.jump.id = stretches.size();
+        stretches.push_back(count_issued(block, issued));
+    }
+    return stretches;
+}
+
+void guess_targets(FlowGraph& graph, const Origins& origins, const Program& program,
+                   const Launch& launch) {
+    const auto spills = std::ranges::find(program.variables, spills_name, &PlacedVariable::name);
     graph.for_each_step([&](Step& step) {
-        if (step.action == Action::access) step.likely_target = origins.sole_target(step);
+        if (step.action != Action::access) return;
+        step.likely_target = step.memory.is_spill
+                                 ? launch.buffers.size() + (spills - program.variables.begin())
+                                 : origins.sole_target(step);
     });
 }
 
@@ -57,37 +74,60 @@ void flatten_into(Program& program, FlowGraph& graph) {
     program.constants = std::move(graph.constants);
 }
 
-}  // namespace
+FlowGraph prepare_ptx(DecodedKernel& kernel) {
+    FlowGraph graph = build_flow_graph(kernel);
+    forward_constants(graph);
+    remove_unused(graph);
+    fuse_machine_costs(graph);
+    predicate_short_branches(graph);
+    lay_out(graph);
+    return graph;
+}
 
-Program compile_program(const Launch& launch, Evaluation evaluation) {
-    DecodedKernel kernel = decode(launch);
+FlowGraph prepare_sass(DecodedKernel& kernel) {
+    FlowGraph graph = build_flow_graph(kernel);
+    join_blocks(graph);
+    lay_out(graph);
+    mark_polling_loads(graph);
+    SsaForm form = enter_ssa(graph, kernel.machine_registers);
+    fuse_pairs(graph, form);
+    leave_ssa(graph, std::move(form));
+    return graph;
+}
+
+void refuse_unknown_values(const FlowGraph& graph, const Program& program) {
+    graph.for_each_step([&](const Step& step) {
+        if (step.algebra == Algebra::unknown)
+            fail<CannotLift>("an address or a branch depends on {}",
+                             program.faults[step.immediate].message);
+    });
+}
+
+Program compile(DecodedKernel kernel, const Launch& launch, Evaluation evaluation) {
+    FlowGraph graph = kernel.issued.empty() ? prepare_ptx(kernel) : prepare_sass(kernel);
     Program program{.variables = std::move(kernel.variables),
                     .faults = std::move(kernel.faults),
                     .warnings = std::move(kernel.warnings),
                     .shared_bytes = kernel.shared_bytes,
+                    .shared_reserved = kernel.shared_reserved,
+                    .uses_reserved_shared = kernel.uses_reserved_shared,
                     .local_bytes = kernel.local_bytes,
+                    .issued = std::move(kernel.issued),
                     .computes_everything = evaluation == Evaluation::everything};
-    FlowGraph graph = build_flow_graph(kernel);
-    forward_constants(graph);
-    remove_unused(graph);
-    if (launch.stack_frame == Bytes{}) promote_local_arrays(graph);
-    fuse_machine_costs(graph);
-    predicate_short_branches(graph);
-    if (launch.cubin) {  // These imitate ptxas.
-        hide_repeated_shared_loads(graph);
-        widen_shared_accesses(graph);
-    }
-    lay_out(graph);
-
     const Origins origins(graph, launch);
-    guess_targets(graph, origins);
-    describe_operations(graph);
-    program.stretches = number_stretches(graph);
+    guess_targets(graph, origins, program, launch);
+    describe_operations(graph, program.is_sass());
+    program.stretches =
+        program.is_sass() ? number_stretches(graph, program.issued) : number_stretches(graph);
     program.blocks_interact = writes_steer(graph, origins);
     if (!program.computes_everything) {
-        if (!follow_machine_code(graph, launch, program))
+        if (program.is_sass()) {
+            follow_control_bits(graph, program.issued);
+        } else {
             schedule(graph, origins, launch.registers.value_or(usual_registers));
+        }
         keep_steering(graph, origins);
+        refuse_unknown_values(graph, program);
     }
     fold_launch_constants(graph, launch);
     bundle_shared_accesses(graph);
@@ -95,6 +135,23 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
     allocate_registers(graph, program.counted_loops);
     flatten_into(program, graph);
     return program;
+}
+
+}  // namespace
+
+Program compile_ptx(const Launch& launch, Evaluation evaluation) {
+    return compile(decode(launch), launch, evaluation);
+}
+
+Program compile_program(const Launch& launch, Evaluation evaluation) {
+    if (!launch.machine_code) return compile_ptx(launch, evaluation);
+    try {
+        return compile(lift(launch), launch, evaluation);
+    } catch (const CannotLift& obstacle) {
+        Program program = compile_ptx(launch, evaluation);
+        program.why_not_lifted = obstacle.what();
+        return program;
+    }
 }
 
 }  // namespace warpcost

@@ -12,9 +12,6 @@ namespace warpcost {
 /// Loads that are in flight together share a scoreboard, and are waited for together.
 inline constexpr unsigned most_scoreboards = 64;
 
-/// For loads that the machine code does not wait for: it has six scoreboards.
-inline constexpr std::uint8_t unawaited_scoreboard = 6;
-
 inline constexpr std::uint32_t nowhere = ~0U;
 
 /// What the interpreter's loop does with a step.
@@ -22,7 +19,7 @@ enum class Action : std::uint8_t {
     compute,
     access,
     jump,    ///< Ends every basic block. The guarded lanes go to `taken`, the rest to `otherwise`.
-    wait,    ///< For the scoreboards in the mask `immediate`, or as its script says.
+    wait,    ///< For the scoreboards in the mask `immediate`.
     bundle,  ///< Heads `immediate` accesses to shared memory; its inputs decide all they cost.
     count,   ///< Counts a predicated stretch of PTX, if any lane is in it.
     sync,    ///< Waits for other lanes. The passes see it as the computation or fence that it is.
@@ -39,30 +36,14 @@ struct Step : Instruction {
     bool may_spin = false;  ///< A jump that repeats a loop which may be waiting for other threads.
     std::uint32_t patience = 0;  ///< Its iterations before the rest of its own warp may go ahead.
     std::uint8_t scoreboard = 0;
-    std::uint8_t overlap = 1;        ///< Turns of this loop that the assembler unrolls into one.
-    bool is_unrolled_whole = false;  ///< Those turns may be of several entries into the loop.
-    float delay = 0;       ///< Cycles that a lone warp needs since the last step with a delay.
+    std::uint8_t overlap = 1;  ///< Turns of this loop that the assembler unrolls into one.
+    float delay = 0;           ///< Cycles that a lone warp needs since the last step with a delay.
     std::uint32_t id = 0;  ///< Among Program::accesses; for a jump or count, among the stretches.
     std::uint32_t likely_target = nowhere;  ///< The buffer or variable that an access seems to use.
     std::uint32_t taken = nowhere;          ///< `nowhere` leaves the kernel.
     std::uint32_t otherwise = nowhere;
     std::uint32_t counted_loop = nowhere;
     std::uint32_t ptx_instructions = 0;
-    std::uint32_t script = nowhere;    ///< That an access is part of, or a wait or a jump plays.
-    std::vector<std::uint32_t> beats;  ///< Of an access in its script, by turn of an unrolled loop.
-};
-
-/// A request, if the beat is an access's; then computation; then a wait.
-struct Beat {
-    float cycles = 0;
-    std::uint8_t scoreboard = 0;  ///< Of the request.
-    std::uint8_t awaited = 0;
-};
-
-/// A straight piece of machine code, as a warp's clock sees it.
-struct Script {
-    std::vector<Beat> beats;
-    unsigned turns = 1;  ///< Of the PTX's loop.
 };
 
 /// Instructions that always issue together, such as a basic block.
@@ -83,7 +64,6 @@ struct Program {
     std::vector<Step> steps;  ///< Lanes that have parted meet again if the lowest step runs first.
     std::vector<std::uint32_t> accesses;  ///< Positions in `steps`.
     std::vector<Stretch> stretches;
-    std::vector<Script> scripts;  ///< Empty if the machine code is not known.
     std::vector<CountedLoop> counted_loops;
     std::uint32_t register_count = 0;
 
@@ -92,7 +72,13 @@ struct Program {
     std::vector<StaticFault> faults;
     std::vector<Warning> warnings;  ///< From decoding; they go into every report.
     Bytes shared_bytes;
+    Bytes shared_reserved;  ///< The addresses below the kernel's own shared memory.
+    bool uses_reserved_shared = false;
     Bytes local_bytes;
+
+    std::vector<IssuedInstruction> issued;  ///< Empty for PTX.
+    std::string why_not_lifted;             ///< If the launch has SASS, and its PTX is run.
+    bool is_sass() const { return !issued.empty(); }
 
     bool computes_everything = false;
     bool blocks_interact = false;    ///< What a block writes to global memory may steer another.
@@ -104,6 +90,9 @@ enum class Evaluation {
     everything,
 };
 
+/// The SASS if the launch has some, and all that steers it is understood; otherwise the PTX.
 Program compile_program(const Launch& launch, Evaluation evaluation);
+
+Program compile_ptx(const Launch& launch, Evaluation evaluation);
 
 }  // namespace warpcost

@@ -143,35 +143,105 @@ void drop_needless_alignment(FlowGraph& graph) {
     }
 }
 
+/// The code that a division or a root has for rare numbers. It is taken never to run unless its
+/// result steers, since telling would need all the data that the kernel computes with.
+struct SlowPath {
+    std::uint32_t fork = 0;
+    std::vector<std::uint32_t> blocks;
+};
+
+std::vector<std::uint32_t> visit_from(const FlowGraph& graph, std::uint32_t start,
+                                      std::vector<bool>& seen, bool takes_slow_paths) {
+    std::vector<std::uint32_t> found;
+    const auto reach = [&](std::uint32_t block) {
+        if (block == nowhere || seen[block]) return;
+        seen[block] = true;
+        found.push_back(block);
+    };
+    reach(start);
+    for (std::size_t done = 0; done < found.size();) {
+        const Step& jump = graph.blocks[found[done++]].jump;
+        reach(jump.taken);
+        if (takes_slow_paths || !jump.skips_slow_path) reach(jump.otherwise);
+    }
+    return found;
+}
+
+std::vector<SlowPath> find_slow_paths(const FlowGraph& graph, std::vector<bool>& runs) {
+    std::vector<SlowPath> paths;
+    for (const std::uint32_t block : visit_from(graph, 0, runs, false)) {
+        const Step& jump = graph.blocks[block].jump;
+        if (!jump.skips_slow_path) continue;
+        std::vector<bool> seen = runs;
+        paths.push_back({block, visit_from(graph, jump.otherwise, seen, true)});
+    }
+    return paths;
+}
+
 Slice steering_slice(FlowGraph& graph, const Origins& origins) {
     Slice slice(graph);
     const std::vector<bool> loaded = find_loaded_values(graph);
     std::vector<const Step*> idle_writes;
-    graph.for_each_step([&](const Step& step) {
+    const auto add_roots = [&](const Step& step) {
         // A short arm of mere arithmetic is not worth loading data for; it then counts as taken.
         if (step.action == Action::count && step.guard && !slice.needs(*step.guard) &&
             !loaded[step.guard->index])
             slice.need(*step.guard);
         need_sync_operands(step, loaded, slice);
-        if (step.action == Action::jump || step.action == Action::other) slice.add(step);
+        if (step.action == Action::other) slice.add(step);
         if (step.action != Action::access) return;
         if (writes_memory(step)) idle_writes.push_back(&step);
         if (step.memory.is_hidden) return;
         slice.need(step.inputs[0]);
         if (step.memory.is_bulk()) slice.need(step.inputs[1]);
         if (step.guard) slice.need(*step.guard);
-    });
+    };
+    std::vector<bool> runs(graph.blocks.size());
+    std::vector<SlowPath> idle_paths = find_slow_paths(graph, runs);
+    for (std::uint32_t index = 0; index < graph.blocks.size(); ++index) {
+        if (!runs[index]) continue;
+        std::ranges::for_each(graph.blocks[index].body, add_roots);
+        if (!graph.blocks[index].jump.skips_slow_path) slice.add(graph.blocks[index].jump);
+    }
+    const auto take_if_it_steers = [&](const SlowPath& path) {
+        const auto steers = [&](std::uint32_t block) {
+            return std::ranges::any_of(graph.blocks[block].body,
+                                       [&](const Step& step) { return slice.has(step); });
+        };
+        if (std::ranges::none_of(path.blocks, steers)) return false;
+        slice.add(graph.blocks[path.fork].jump);
+        for (const std::uint32_t block : path.blocks) {
+            std::ranges::for_each(graph.blocks[block].body, add_roots);
+            slice.add(graph.blocks[block].jump);
+        }
+        return true;
+    };
     Exchanges exchanges(graph);
-    slice.close([&](const Step& reader) {
-        exchanges.add_other_arms(reader, slice);
-        if (reader.kind != Kind::load && reader.kind != Kind::atomic) return;
-        std::erase_if(idle_writes, [&](const Step* write) {
-            const bool feeds = origins.may_overlap(reader, *write);
-            if (feeds) slice.add(*write);
-            return feeds;
+    do {
+        slice.close([&](const Step& reader) {
+            exchanges.add_other_arms(reader, slice);
+            if (reader.kind != Kind::load && reader.kind != Kind::atomic) return;
+            std::erase_if(idle_writes, [&](const Step* write) {
+                const bool feeds = origins.may_overlap(reader, *write);
+                if (feeds) slice.add(*write);
+                return feeds;
+            });
         });
-    });
+    } while (std::erase_if(idle_paths, take_if_it_steers) > 0);
     return slice;
+}
+
+void cut_slow_paths(FlowGraph& graph, const Slice& slice) {
+    for (BasicBlock& block : graph.blocks) {
+        if (slice.has(block.jump)) continue;
+        block.jump.guard.reset();
+        block.jump.otherwise = block.jump.taken;
+    }
+    std::vector<bool> runs(graph.blocks.size());
+    visit_from(graph, 0, runs, true);
+    for (std::size_t block = 0; block < runs.size(); ++block) {
+        if (!runs[block]) graph.blocks[block].body.clear();
+    }
 }
 
 /// Removes the steps that are not `evaluated` and that `can_go`.
@@ -206,6 +276,7 @@ void remove_unused(FlowGraph& graph) {
 void keep_steering(FlowGraph& graph, const Origins& origins) {
     const Slice slice = steering_slice(graph, origins);
     drop_unknown_syncs(graph, slice);
+    cut_slow_paths(graph, slice);
     graph.for_each_step([&](Step& step) {
         if (step.action == Action::count && step.guard && !slice.needs(*step.guard))
             step.guard.reset();

@@ -1,6 +1,7 @@
 #include "sim/program/step_traits.hpp"
 
 #include <numeric>
+#include "sim/decode/emit/primitives.hpp"
 
 namespace warpcost {
 
@@ -28,9 +29,10 @@ bool has_slow_path(const Step& step) {
            counts[static_cast<std::size_t>(Pipe::control)] > 0;
 }
 
-bool is_routine(const Step& step) {
-    return has_slow_path(step) && step.outputs[0].kind == RegisterClass::wide &&
-           step.cost.instructions[static_cast<std::size_t>(Pipe::fp64)] == 0;
+bool is_plain_copy(const Step& step) {
+    if (step.kind != Kind::compute || step.algebra != Algebra::copy) return false;
+    const RegisterClass kind = step.outputs[0].kind;
+    return step.handler == isa::op::copy(kind, kind).handler;
 }
 
 }  // namespace warpcost

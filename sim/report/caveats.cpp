@@ -126,12 +126,12 @@ void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
     }
 }
 
-std::string reason_for(PtxCause cause, const Launch& launch) {
-    switch (cause) {
-        case PtxCause::sass_schedule:
-            return "its schedule is read from ptxas's machine code for " + launch.cubin->target;
-        case PtxCause::estimated_schedule:
-            return "ptxas's machine code could not be matched to it, so its schedule is estimated";
+std::string reason_for(const Launch& launch, const Totals& totals) {
+    switch (launch.ptx_cause) {
+        case PtxCause::not_lifted:
+            return fmt::format("its SASS cannot be executed ({}), so its schedule is estimated",
+                               launch.machine_code ? totals.why_not_lifted : launch.tool_refusal);
+        case PtxCause::no_nvdisasm: return "no nvdisasm was found, so its schedule is estimated";
         case PtxCause::formula: return "a formula is not assembled, so its schedule is estimated";
         case PtxCause::old_card:
             return "ptxas makes no machine code for a card below cc 7.5, so its schedule is "
@@ -139,32 +139,41 @@ std::string reason_for(PtxCause cause, const Launch& launch) {
         case PtxCause::no_ptxas: return "no ptxas was found, so its schedule is estimated";
         case PtxCause::ptxas_refused: break;
     }
-    return fmt::format("ptxas refused it ({}), so its schedule is estimated", launch.ptxas_refusal);
+    return fmt::format("ptxas refused it ({}), so its schedule is estimated", launch.tool_refusal);
 }
 
 void warn_of_missing_machine_code(Result& result, const Launch& launch) {
-    const bool was_refused = launch.ptx_cause == PtxCause::ptxas_refused;
-    if (!was_refused && launch.ptx_cause != PtxCause::no_ptxas) return;
+    const PtxCause cause = launch.ptx_cause;
+    if (!result.code->ptx_cause || cause == PtxCause::formula || cause == PtxCause::old_card)
+        return;
+    std::string_view remedy;
+    if (cause == PtxCause::ptxas_refused) remedy = "; a newer CUDA toolkit may read it";
+    if (cause == PtxCause::no_ptxas) remedy = "; install the CUDA toolkit, or put a ptxas on PATH";
+    if (cause == PtxCause::no_nvdisasm) remedy = "; `pip install nvidia-cuda-nvdisasm` brings it";
     result.warnings.push_back(
-        {std::string(name_of(launch.ptx_cause)),
-         fmt::format("{}: registers, spills and the order of instructions are not known, and the "
-                     "time may be a few times too low; {}",
-                     was_refused ? "ptxas refused the PTX (" + launch.ptxas_refusal + ')'
-                                 : "no ptxas was found",
-                     was_refused ? "a newer CUDA toolkit may read it"
-                                 : "install the CUDA toolkit, or put a ptxas on PATH")});
+        {std::string(name_of(cause)),
+         fmt::format(
+             "PTX was executed, since {}; where ptxas removes, widens or adds accesses, the counts "
+             "and the time may be a few times off{}",
+             result.code->reason.substr(0, result.code->reason.rfind(", so ")), remedy)});
+    if (launch.spilled == Bytes{}) return;
+    result.warnings.push_back(
+        {"spills",
+         fmt::format("with {} registers, ptxas spills {} B of each thread to local memory, and PTX "
+                     "does not show that traffic",
+                     launch.registers.value_or(0), launch.spilled.value)});
 }
 
 }  // namespace
 
 ExecutedCode executed_code(const Totals& totals, const Launch& launch) {
-    const PtxCause cause = totals.follows_sass ? PtxCause::sass_schedule : launch.ptx_cause;
-    return {"ptx", cause, reason_for(cause, launch)};
+    if (totals.is_sass) return {"sass"};
+    return {"ptx", launch.ptx_cause, reason_for(launch, totals)};
 }
 
 std::string why_no_time(const Totals& totals, const Launch& launch, const Card& card) {
     if (launch.sizes_guessed) return "sizes are guessed";
-    if (launch.spills_weigh) return "the traffic of spills is not counted";
+    if (launch.spilled > Bytes{} && !totals.is_sass) return "the traffic of spills is not counted";
     const auto is_retried = [](const SiteTotals& site) {
         return site.space == Space::global && is_atomic(site.operation) && site.width == 2;
     };

@@ -1,55 +1,124 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
-/// The machine code that ptxas makes for cc 7.0 and later, as far as it decides time: which unit
-/// takes each instruction, and what it waits for. Nothing here is ever executed.
+#include "base/units.hpp"
+
+/// SASS as nvdisasm prints it: syntax only, with no meaning attached to any instruction.
 namespace warpcost::sass {
 
-enum class Unit : std::uint8_t {
-    alu,
-    fma,
-    multiply,  ///< Of integers, which half of the FMA lanes can do.
-    half,
-    fp64,
-    special,
-    tensor,
-    uniform,      ///< Computed once for the warp.
-    near_memory,  ///< Shared and constant memory, shuffles and special registers.
-    far_memory,   ///< Whatever goes through L1.
-    order,        ///< Barriers, fences, and the groups of asynchronous copies.
-    branch,
-    detour,  ///< To a routine at the end, which is for warps that have diverged.
-    call,
-    leave,  ///< An exit, a return, or a jump to a computed place.
-    other,
+enum class RegisterFile : std::uint8_t { general, uniform, predicate, uniform_predicate };
+
+struct Register {
+    /// RZ and URZ read as zero, PT and UPT as true, and all of them ignore writes.
+    static constexpr unsigned fixed = 255;
+
+    RegisterFile file = RegisterFile::general;
+    unsigned number = fixed;
+
+    bool is_fixed() const { return number == fixed; }
+    bool is_predicate() const { return file >= RegisterFile::predicate; }
+    Register operator+(unsigned step) const { return {file, is_fixed() ? fixed : number + step}; }
+    auto operator<=>(const Register&) const = default;
+};
+
+struct Operand {
+    enum class Kind : std::uint8_t {
+        reg,
+        integer,
+        real,      ///< Its bits are Instruction::immediate.
+        constant,  ///< c[bank][reg + value]
+        address,   ///< [reg + uniform + value]
+        label,
+        word  ///< Any other: SR_TID.X, B0, SB1, 2D.
+    };
+
+    Kind kind = Kind::word;
+    Register reg;
+    Register uniform{RegisterFile::uniform};
+    std::int64_t value = 0;
+    unsigned bank = 0;
+    bool negated = false;   ///< -R0
+    bool inverted = false;  ///< ~R0, !P0
+    bool absolute = false;  ///< |R0|
+    std::string name;       ///< A label or a word; otherwise what follows a dot: H0_H0, 64, X4.
+
+    bool is_predicate() const { return kind == Kind::reg && reg.is_predicate(); }
 };
 
 /// A warp has six. Each counts results that are on their way, and a wait lasts until it is zero.
 inline constexpr unsigned scoreboard_count = 6;
 
-struct Instruction {
-    Unit unit = Unit::other;
-    bool is_guarded = false;
-    bool is_local = false;     ///< LDL or STL.
+/// How ptxas has scheduled an instruction.
+struct ControlBits {
     std::uint8_t stall = 0;    ///< Cycles until the warp's next instruction may issue.
     std::uint8_t awaited = 0;  ///< A mask of the scoreboards that it waits for.
-    std::optional<std::uint8_t> scoreboard;  ///< That counts its result.
-    std::int64_t target = 0;  ///< Of a branch, a detour or a call: a position in the code.
+    std::optional<std::uint8_t> result_scoreboard;
+    std::optional<std::uint8_t> operand_scoreboard;  ///< Held until its registers have been read.
+};
+
+struct SourceLine {
+    std::string file;
+    int line = 0;
+};
+
+inline constexpr Bytes instruction_size{16};
+
+struct Instruction {
+    std::string text;
+    std::string opcode;                  ///< "LDG"
+    std::vector<std::string> modifiers;  ///< "E", "128"
+    std::vector<Operand> operands;
+    std::optional<Operand> guard;
+    std::uint32_t immediate = 0;  ///< The encoding's field, since NaNs are printed without theirs.
+    ControlBits control;
+    bool is_spill = false;
+    std::vector<std::string> branch_targets;  ///< Of an indirect jump.
+    std::uint32_t inlined_lines = 0;          ///< An index into Code::inlined_lines.
     int ptx_line = 0;
 };
 
-struct Kernel {
-    std::vector<Instruction> code;  ///< With the routines that it calls, at the end.
+/// A kernel's instructions, with the functions that it calls at the end.
+struct Code {
+    std::vector<Instruction> instructions;
+    std::map<std::string, std::size_t, std::less<>> labels;  ///< Positions in `instructions`.
+    /// Each is a line and then the calls that it was inlined through. The first is empty.
+    std::vector<std::vector<SourceLine>> inlined_lines{{}};
 };
 
-/// `position` is its own, and `major` is that of the compute capability it was made for.
-Instruction decode(std::uint64_t low, std::uint64_t high, std::int64_t position, int major);
+/// Reads the section of `entry` in the output of `nvdisasm -c -hex -gi -gp`. Throws an InputError
+/// if there is none.
+Code parse(std::string_view listing, std::string_view entry);
 
-/// From the output of `ptxas -lineinfo`. Nothing if that has no such kernel, or cannot be read.
-std::optional<Kernel> read_kernel(std::string_view cubin, std::string_view entry, int major);
+/// A variable in a constant bank, or a place there that holds a symbol's address.
+struct BankEntry {
+    std::string symbol;
+    Bytes offset;
+    Bytes size;
+    std::int64_t addend = 0;
+};
+
+/// What a cubin says about one of its kernels, besides the instructions.
+struct Resources {
+    unsigned architecture = 0;  ///< 90 for sm_90a.
+    unsigned registers = 0;
+    Bytes stack;
+    Bytes shared;                      ///< Up to the end of the static variables.
+    Bytes parameters_start;            ///< In bank 0.
+    std::vector<std::byte> literals;   ///< Bank 2: jump tables and long numbers.
+    std::vector<BankEntry> constants;  ///< Bank 3: the __constant__ variables, by offset.
+    std::vector<BankEntry> addresses;  ///< Bank 4.
+};
+
+struct Kernel {
+    Code code;
+    Resources resources;
+};
 
 }  // namespace warpcost::sass

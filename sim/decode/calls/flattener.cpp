@@ -66,11 +66,11 @@ void branch_if(Emitter& out, Relation relation, Operand value, u64 number, Label
 
 }  // namespace
 
-Flattener::Flattener(const Launch& launch, Decoder decoder)
+Flattener::Flattener(const Launch& launch, Decoder decoder, std::optional<SharedLayout> layout)
     : launch_(launch),
       decoder_(decoder),
       calls_(*launch.module, launch.kernel()),
-      symbols_(launch, calls_, listing_) {}
+      symbols_(launch, calls_, listing_, layout) {}
 
 DecodedKernel Flattener::flatten() {
     const ptx::Function& kernel = launch_.kernel();

@@ -23,7 +23,7 @@ class Flattener {
 public:
     using Decoder = void (*)(Builder&);
 
-    Flattener(const Launch& launch, Decoder decoder);
+    Flattener(const Launch& launch, Decoder decoder, std::optional<SharedLayout> layout = {});
 
     DecodedKernel flatten();
     void decode_instruction(Builder& b) const { decoder_(b); }

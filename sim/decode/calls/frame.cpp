@@ -73,6 +73,12 @@ Frame::Frame(Flattener& flattener, const ptx::Function& function, CallParameters
     }
 }
 
+Frame::Frame(Flattener& flattener, const Operands& registers, ptx::SourceLine where)
+    : flattener_(flattener),
+      function_(flattener.symbols().launch().kernel()),
+      call_site_(where),
+      registers_(registers.begin(), registers.end()) {}
+
 Listing& Frame::listing() const { return flattener_.listing(); }
 Symbols& Frame::symbols() const { return flattener_.symbols(); }
 

@@ -22,6 +22,9 @@ public:
     Frame(Flattener& flattener, const ptx::Function& function, CallParameters parameters,
           ptx::SourceLine call_site);
 
+    /// For one statement of a kernel, whose registers are given.
+    Frame(Flattener& flattener, const Operands& registers, ptx::SourceLine where);
+
     /// Emits the whole function. Control leaves it at the end of what was emitted.
     void emit();
 

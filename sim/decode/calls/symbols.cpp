@@ -33,7 +33,8 @@ Operand address_of(Emitter& out, const Symbol& symbol, u64 offset, Type type) {
     return out.value(op::add(type).free(), type, {out.resized(*symbol.base, type), fixed});
 }
 
-Symbols::Symbols(const Launch& launch, const CallGraph& calls, Listing& listing)
+Symbols::Symbols(const Launch& launch, const CallGraph& calls, Listing& listing,
+                 std::optional<SharedLayout> layout)
     : launch_(launch), listing_(listing) {
     for (const ptx::Variable& variable : launch.module->variables) {
         module_variables_.emplace(variable.name, &variable);
@@ -43,10 +44,13 @@ Symbols::Symbols(const Launch& launch, const CallGraph& calls, Listing& listing)
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
         located_[&kernel.parameters[i]] = {Space::parameter, offsets[i].value};
     }
-    place_shared(calls);
+    place_shared(calls, layout);
 }
 
-void Symbols::place_shared(const CallGraph& calls) {
+void Symbols::place_shared(const CallGraph& calls, std::optional<SharedLayout> layout) {
+    // Cooperative groups keep the scratch space of large tiles in memory that the driver reserves.
+    constexpr std::string_view scratch_name = "%reserved_smem_offset_1";
+    if (layout) listing_.reserve_shared(layout->reserved, calls.mentions(scratch_name));
     std::vector<const ptx::Variable*> dynamic;
     Bytes dynamic_alignment(16);
     const auto place_used = [&](const std::vector<ptx::Variable>& variables) {
@@ -64,11 +68,12 @@ void Symbols::place_shared(const CallGraph& calls) {
     place_used(launch_.module->variables);
     for (const ptx::Function* function : calls.reachable()) place_used(function->variables);
 
-    // Cooperative groups keep the scratch space of large tiles in memory that the driver reserves.
     static const ptx::Variable scratch{.name = "cooperative groups"};
-    if (constexpr std::string_view name = "%reserved_smem_offset_1"; calls.mentions(name)) {
+    if (layout) {
+        listing_.settle_static_shared(layout->static_variables);
+    } else if (calls.mentions(scratch_name)) {
         place(scratch, Space::shared, Bytes(288), Bytes(16));
-        module_variables_[name] = &scratch;
+        module_variables_[scratch_name] = &scratch;
     }
 
     if (dynamic.empty() && launch_.dynamic_shared == Bytes(0)) return;

@@ -20,11 +20,18 @@ struct Symbol {
 
 Operand address_of(Emitter& out, const Symbol& symbol, u64 offset, Type type);
 
+/// How ptxas has laid out a block's shared memory.
+struct SharedLayout {
+    Bytes reserved;
+    Bytes static_variables;
+};
+
 /// The addresses of everything that a kernel can name, but for what lives on the stack.
 class Symbols {
 public:
     /// Lays out the shared variables that the kernel can reach, in the order of their declaration.
-    Symbols(const Launch& launch, const CallGraph& calls, Listing& listing);
+    Symbols(const Launch& launch, const CallGraph& calls, Listing& listing,
+            std::optional<SharedLayout> layout);
 
     const Launch& launch() const { return launch_; }
 
@@ -37,7 +44,7 @@ public:
     const Buffer* find_buffer(std::string_view symbol) const;
 
 private:
-    void place_shared(const CallGraph& calls);
+    void place_shared(const CallGraph& calls, std::optional<SharedLayout> layout);
     Symbol place(const ptx::Variable& variable, Space space, Bytes size, Bytes alignment);
 
     const Launch& launch_;

@@ -55,6 +55,7 @@ public:
     /// Runs `emit_parts`, whose instructions apply only where `condition` holds too.
     template <class Emit>
     void only_if(Operand condition, Emit emit_parts) {
+        if (condition.is_constant && listing_.constant_bits(condition) != 0) return emit_parts();
         const Guard outer = guard_;
         narrow_guard(condition);
         emit_parts();

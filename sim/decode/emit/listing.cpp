@@ -2,12 +2,33 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "base/error.hpp"
 
 namespace warpcost::isa {
 
 Operand Listing::new_register(RegisterClass kind) {
     return {.index = kernel_.register_count++, .kind = kind};
+}
+
+Operand Listing::new_machine_register(RegisterClass kind) {
+    return kernel_.machine_registers.emplace_back(new_register(kind));
+}
+
+void Listing::reserve_shared(Bytes bytes, bool is_used) {
+    kernel_.shared_reserved = bytes;
+    kernel_.uses_reserved_shared = is_used;
+}
+
+void Listing::settle_static_shared(Bytes bytes) {
+    if (std::exchange(kernel_.shared_bytes, bytes) <= bytes) return;
+    for (PlacedVariable& variable : kernel_.variables)
+        variable = {"shared", Space::shared, kernel_.shared_reserved, bytes};
+}
+
+void Listing::issue(u32 origin, ptx::SourceLine where) {
+    origin_ = origin;
+    append({.where = where}).starts_ptx_instruction = true;
 }
 
 Operand Listing::constant(u64 bits, RegisterClass kind, std::optional<std::size_t> variable) {
@@ -27,8 +48,9 @@ void Listing::bind(Label label) { label_positions_[label.number] = size(); }
 
 std::size_t Listing::place(std::string name, Space space, Bytes size, Bytes alignment) {
     Bytes& used = space == Space::shared ? kernel_.shared_bytes : kernel_.local_bytes;
-    const Bytes offset(align_up(used.value, alignment.value));
-    used = offset + size;
+    const Bytes start = space == Space::shared ? kernel_.shared_reserved : Bytes{};
+    const Bytes offset = start + Bytes(align_up(used.value, alignment.value));
+    used = offset - start + size;
     if (size.value >= window_size || used.value >= window_size) {
         fail("{} is too large for {} memory", name, warpcost::name_of(space));
     }
@@ -49,6 +71,12 @@ Instruction& Listing::append(Instruction instruction) {
     constexpr std::size_t longest_kernel = std::size_t{1} << 22;
     if (size() >= longest_kernel) {
         fail("this kernel and its callees have more than {} instructions", longest_kernel);
+    }
+    if (origin_) {
+        instruction.origin = *origin_;
+        instruction.starts_ptx_instruction = false;
+        // Machine code says by itself where lanes wait for the whole warp.
+        if (instruction.sync == WarpSync::aligned) instruction.sync = WarpSync::none;
     }
     return kernel_.instructions.emplace_back(std::move(instruction));
 }

@@ -38,7 +38,9 @@ constexpr u64 align_up(u64 value, u64 alignment) {
 class Listing {
 public:
     Operand new_register(RegisterClass kind);
+    Operand new_machine_register(RegisterClass kind);
     Operand constant(u64 bits, RegisterClass kind, std::optional<std::size_t> variable = {});
+    u64 constant_bits(Operand constant) const { return kernel_.constants[constant.index].bits; }
 
     Label new_label();
     void bind(Label label);
@@ -49,11 +51,21 @@ public:
 
     Bytes shared_bytes() const { return kernel_.shared_bytes; }
 
+    /// Before any shared variable is placed.
+    void reserve_shared(Bytes bytes, bool is_used);
+    /// Makes the static variables take as much as ptxas says. If they took more here, it has laid
+    /// them out in another way, and their names are dropped.
+    void settle_static_shared(Bytes bytes);
+
+    /// What is appended from now on is part of that machine instruction.
+    void issue(u32 origin, ptx::SourceLine where);
+
     void warn(const Warning& warning);
     u64 add_fault(FaultKind kind, std::string message);
 
     /// A branch's `immediate` is the number of a label until `finish`.
     Instruction& append(Instruction instruction);
+    Instruction& last() { return kernel_.instructions.back(); }
     std::size_t size() const { return kernel_.instructions.size(); }
     void truncate(std::size_t size);
 
@@ -61,6 +73,7 @@ public:
 
 private:
     DecodedKernel kernel_;
+    std::optional<u32> origin_;
     std::map<std::tuple<u64, RegisterClass, std::optional<std::size_t>>, u32> constants_;
     std::vector<std::size_t> label_positions_;
 };

@@ -41,6 +41,7 @@ public:
     /// .v2, .v4 or .v8, else 1.
     unsigned take_vector_length();
 
+    void take_all() { words_.clear(); }
     void require_all_taken() const;
 
 private:

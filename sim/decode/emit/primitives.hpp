@@ -9,6 +9,13 @@ enum class Logic : u8 { all, any, differ };  ///< and, or, xor.
 /// Of integers. With its operands swapped, `less` also serves for gt and le.
 enum class Relation : u8 { equal, not_equal, less, not_less };
 
+/// pred, or an integer as wide as the register.
+inline Type type_of(Operand value, bool with_sign = false) {
+    if (value.kind == RegisterClass::predicate) return Type::pred;
+    if (value.kind == RegisterClass::wide) return with_sign ? Type::s64 : Type::u64;
+    return with_sign ? Type::s32 : Type::u32;
+}
+
 /// The simple instructions that others expand into. Each is defined with its own family.
 namespace op {
 
@@ -34,6 +41,20 @@ Computation insert_bits(Type type);   ///< As bfi.
 
 Computation compare(Relation relation, Type type);
 Computation select(Type type);
+
+/// Of machine code, which does wide arithmetic a word at a time. A subtraction carries unless it
+/// borrows.
+Computation carry(bool of_subtraction, Type type);
+bool is_borrow(const Instruction& carry);
+Computation add_carries();
+struct HighTest {
+    Relation relation;
+    bool with_sign;
+};
+Computation compare_high(Relation relation, bool with_sign);
+
+Computation unknown(u64 reason);
+Computation yield();
 
 Computation saturate(Type type);      ///< .sat of f32 or f64.
 Computation flush_subnormal();        ///< .ftz of f32.

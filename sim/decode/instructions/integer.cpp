@@ -351,7 +351,7 @@ Computation op::multiply(Type type) {
 Computation op::multiply_high(Type type) {
     const Handler handler = for_integer(type, []<class T>(T) {
         if constexpr (sizeof(T) == sizeof(u32)) {
-            return lanewise<high_product<T>>();
+            return lanewise<high_product<T>, steps::SameHighProduct>();
         } else {
             return lane_by_lane<high_product<T>>();
         }

@@ -133,9 +133,9 @@ Computation op::logic(Logic logic, Type type) {
 }
 
 Computation op::invert(Type type) {
-    if (type == Type::pred) return {run_predicate_not, cost::none, Algebra::logic};
+    if (type == Type::pred) return {run_predicate_not, cost::none, Algebra::invert};
     return {for_word(type, []<class T>(T) { return lanewise<invert_bits<T>, steps::Always>(); }),
-            cost::alu_words(type), Algebra::logic};
+            cost::alu_words(type), Algebra::invert};
 }
 
 Computation op::shift_left(Type type) {

@@ -205,11 +205,13 @@ Computation op::copy(RegisterClass to, RegisterClass from) {
 }
 
 Computation op::pack(Type whole) {
-    return {is_wide(whole) ? lanewise<packed_words>() : lanewise<packed_shorts>()};
+    if (!is_wide(whole)) return {lanewise<packed_shorts>()};
+    return {lanewise<packed_words, steps::Packing>(), cost::none, Algebra::pack};
 }
 
 Computation op::upper_half(Type whole) {
-    return {for_word(whole, []<class T>(T) { return lanewise<upper_half_of<T>>(); })};
+    if (!is_wide(whole)) return {lanewise<upper_half_of<u32>>()};
+    return {lanewise<upper_half_of<u64>, steps::HighWord>(), cost::none, Algebra::high};
 }
 
 Family move_instructions() { return {"Moves and addresses", move_rows}; }

@@ -74,6 +74,24 @@ struct ShiftRight {
     }
 };
 
+struct Packing {
+    bool operator()(Stepped<u32> low, Stepped<u32> /*high*/) const { return low.is_monotonic(); }
+};
+
+struct HighWord {
+    bool operator()(Stepped<u64> pair) const { return ShiftRight{}(pair, Stepped<u32>{32, 0}); }
+};
+
+/// The high word of a product, which is how machine code divides, where all lanes have the same.
+struct SameHighProduct {
+    template <class T>
+    bool operator()(Stepped<T> a, Stepped<T> b) const {
+        using Whole = std::conditional_t<std::is_signed_v<T>, s64, u64>;
+        return Product{}(a, b) && a.is_monotonic() && b.is_monotonic() &&
+               Whole{a.first} * b.first >> 32 == Whole{a.last()} * b.last() >> 32;
+    }
+};
+
 /// and, or and xor with a uniform mask that treats all the changing bits alike.
 struct Masking {
     template <class T>

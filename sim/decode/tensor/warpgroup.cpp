@@ -141,9 +141,12 @@ void decode_warpgroup_product(Builder& b) {
     if (b.has("sp")) unsupported("sparse products are not supported");
     b.align_warp();
     WarpgroupProduct(b).emit();
-    b.listing().warn(
-        {"wgmma",
-         "wgmma is timed at the rate of mma, and its reads of shared memory are not counted"});
+    b.listing().warn(warpgroup_warning());
+}
+
+Warning warpgroup_warning() {
+    return {"wgmma",
+            "wgmma is timed at the rate of mma, and its reads of shared memory are not counted"};
 }
 
 }  // namespace warpcost::isa

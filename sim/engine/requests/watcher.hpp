@@ -11,11 +11,10 @@ struct WatchedWarp {
     Count weight = 1;
     std::uint64_t awaited = 0;  ///< Scoreboards whose wait has been put off.
     unsigned unrolled_turn = 0;
-    ScriptCursor cursor;
 };
 
 /// Watches the interpreter run one warp. It counts what the warp does, and tells `Pacer` all that
-/// takes time, in the order of the machine code. That is an SM's Turn, or a TapeWriter.
+/// takes time. That is an SM's Turn, or a TapeWriter.
 template <class Pacer>
 class Watcher : public Unobserved {
 public:
@@ -48,11 +47,7 @@ public:
                              warp_.weight,
                              pattern,
                              lanes_meet ? &request : nullptr};
-        const unsigned turn = step.overlap > 1 ? warp_.unrolled_turn : 0;
-        if (turn >= step.beats.size()) return pacer_.issue(far, step.scoreboard);
-        const std::uint32_t beat = step.beats[turn];
-        if (!warp_.cursor.can_hold(step.script, beat)) finish_script();
-        warp_.cursor.hold(far, beat, setup_.grid.program, bench_.spare_holders);
+        pacer_.issue(far, step.scoreboard);
     }
 
     bool on_bundle(const Step& step, LaneMask active) {
@@ -78,10 +73,6 @@ public:
 
     bool on_wait(const Step& step) {
         pacer_.advance(step.delay);
-        if (step.script != nowhere) {
-            if (step.overlap == 1) warp_.unrolled_turn = 0;  // Also after a `break`.
-            return !start_script(step.script, 1);
-        }
         warp_.awaited |= step.immediate;
         // In a loop that the assembler unrolls, the loads of several turns are in flight together.
         return warp_.unrolled_turn + 1 >= step.overlap && settle(true);
@@ -95,31 +86,20 @@ public:
     bool on_jump(const Step& step, LaneMask taken) {
         on_count(step);
         pacer_.end_basic_block(step);
-        if (step.overlap > 1 &&
-            (++warp_.unrolled_turn >= step.overlap || (taken.none() && !step.is_unrolled_whole))) {
-            const unsigned turns = std::exchange(warp_.unrolled_turn, 0);
-            if (step.script != nowhere && !start_script(step.script, turns)) return true;
+        if (step.overlap > 1 && (++warp_.unrolled_turn >= step.overlap || taken.none())) {
+            warp_.unrolled_turn = 0;
             settle(false);
         }
         return (warp_.unrolled_turn == 0 || taken.none()) && pacer_.has_run_ahead();
     }
 
     void on_other(const Step& step) {
-        if (step.kind == Kind::barrier || step.kind == Kind::commit_copies) finish_script();
         if (step.kind == Kind::barrier || step.kind == Kind::barrier_arrive)
             bench_.ledger.events.barriers += warp_.weight;
         pacer_.advance(step.delay);
         if (step.kind == Kind::fence || step.kind == Kind::commit_copies ||
             step.kind == Kind::await_copies)
             pacer_.order_memory(step);
-    }
-
-    /// Goes on with a script in which the warp has paused. False if it has to pause again.
-    bool resume() { return !warp_.cursor.has_started() || follow(true); }
-
-    /// For when the lanes have left a script's part of the kernel without reaching its end.
-    void finish_script() {
-        if (warp_.cursor.script() != nowhere) follow_to_end(*this);
     }
 
 private:
@@ -199,33 +179,6 @@ private:
         // A bundle moves the clock in one go, so that it does the same whether it was known or not.
         if (const BundleMemo::Entry* whole = bench_.bundles.record(site, cost))
             pacer_.occupy_pipe(whole->passes, whole->requests.size());
-    }
-
-    /// False if the warp has to pause before the end of its script.
-    bool follow(bool may_pause) {
-        return warp_.cursor.follow(
-            setup_.grid.program, bench_.spare_holders,
-            [&](const FarRequest& request, unsigned scoreboard) {
-                pacer_.issue(request, scoreboard);
-            },
-            [&](float cycles, std::uint64_t awaited) {
-                pacer_.advance(cycles);
-                if (awaited == 0) return true;
-                warp_.awaited = awaited;
-                return !settle(may_pause);
-            });
-    }
-
-    bool start_script(std::uint32_t script, unsigned turns) {
-        if (warp_.cursor.script() != script) finish_script();
-        warp_.cursor.start(script, turns, setup_.grid.program);
-        return follow(true);
-    }
-
-    [[gnu::noinline]] static void follow_to_end(Watcher& watcher) {
-        ScriptCursor& cursor = watcher.warp_.cursor;
-        if (!cursor.has_started()) cursor.start(cursor.script(), 1, watcher.setup_.grid.program);
-        watcher.follow(false);
     }
 
     bool settle(bool may_pause) {

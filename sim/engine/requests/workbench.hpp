@@ -1,10 +1,10 @@
 #pragma once
 
 #include "sim/engine/requests/bundle_memo.hpp"
+#include "sim/engine/requests/far_request.hpp"
 #include "sim/engine/requests/ledger.hpp"
 #include "sim/engine/requests/patterns.hpp"
 #include "sim/engine/requests/rewrite.hpp"
-#include "sim/engine/requests/script_cursor.hpp"
 #include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/launch/occupancy.hpp"
 
@@ -30,7 +30,6 @@ struct Workbench {
     PatternCache patterns;
     Ledger ledger;
     BundleMemo bundles;
-    SpareHolders spare_holders;
 };
 
 }  // namespace warpcost

@@ -97,7 +97,6 @@ public:
                 WarpCounter counter{{warps_[index], setup_, bench_, tally_}, *this, index};
                 tally_.weight = static_cast<double>(warps_[index].weight);
                 block_.warp(index).run(counter);
-                counter.finish_script();
             }
         }
         return std::exchange(tally_.workload, {});

@@ -30,10 +30,8 @@ public:
         Turn turn(sm, slot, deadline, bench.ledger);
         LoopWatcher watcher{
             {warp, sm.setup_, bench, turn}, sm.setup_, warp, timed, skippers_[slot - first]};
-        if (!watcher.resume()) return {};
         const Count steps_before = block_.steps;
         const Stop stop = warp.running->run(watcher);
-        if (stop != Stop::paused) watcher.finish_script();
         return {stop, std::uint64_t{block_.take_released().bits} << first,
                 block_.steps - steps_before};
     }

@@ -16,7 +16,6 @@ Sm::Sm(const SmSetup& setup, unsigned index)
       pipe_(setup.card, setup.occupancy.carve_out) {
     const Program& program = setup.grid.program;
     const unsigned warps = setup.occupancy.warps_per_block;
-    if (!program.scripts.empty()) scoreboards_per_warp_ = unawaited_scoreboard + 1;
     for (const std::uint32_t access : program.accesses) {
         scoreboards_per_warp_ =
             std::max(scoreboards_per_warp_, program.steps[access].scoreboard + 1U);

@@ -193,7 +193,6 @@ private:
         const Stop stop = warp.run(recorders_[index]);
         if (stop != Stop::barrier && stop != Stop::finished) return false;
         if (recorders_[index].has_just_jumped()) writers_[index].stop_at_jump();
-        recorders_[index].finish_script();
         writers_[index].stop(stop);
         return true;
     }
@@ -244,6 +243,9 @@ bool can_be_recorded(const Program& program) {
         if (step.action != Action::other) return !step.may_spin;
         switch (step.kind) {
             case Kind::barrier: return is_of_whole_block(step);
+            case Kind::join_convergence:
+            case Kind::leave_convergence:
+            case Kind::converge:
             case Kind::exit:
             case Kind::fence:
             case Kind::commit_copies:

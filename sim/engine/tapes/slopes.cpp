@@ -88,6 +88,18 @@ std::optional<Slope> Slopes::product(Operand a, Operand b, Operand result) {
     return combined(level, widened(a, result), *factor);
 }
 
+/// Along an axis where the bits that are dropped change, they must not carry into the rest.
+Slope Slopes::shifted_right(Operand word, unsigned count) {
+    const Slope dropped = changing_below(of(word), count);
+    const std::uint64_t field = (std::uint64_t{1} << count) - 1;
+    for (const unsigned lane : active_)
+        likeness_.confine(dropped, value(word, lane) & field, ~value(word, lane) & field);
+    keep_sign(word);
+    Slope slope = difference_of(of(word), likeness_.within(dropped));
+    for (std::int64_t& along : slope) along >>= count;
+    return slope;
+}
+
 std::optional<Slope> Slopes::shifted(const Step& step) {
     const Operand word = step.inputs[0];
     likeness_.pin(of(step.inputs[1]));
@@ -95,11 +107,7 @@ std::optional<Slope> Slopes::shifted(const Step& step) {
     if (!count || *count >= bits_in(word)) return std::nullopt;
     if (step.algebra == Algebra::shift_left)
         return combined(level, of(word), std::uint64_t{1} << *count);
-    likeness_.pin(changing_below(of(word), *count));
-    keep_sign(word);
-    Slope slope = of(word);
-    for (std::int64_t& along : slope) along >>= *count;
-    return slope;
+    return shifted_right(word, *count);
 }
 
 std::optional<Slope> Slopes::extreme(const Step& step) {
@@ -157,6 +165,11 @@ std::optional<Slope> Slopes::result_of(const Step& step) {
         }
         case Algebra::shift_left:
         case Algebra::shift_right: return shifted(step);
+        case Algebra::invert: return difference_of(level, of(in[0]));
+        case Algebra::high: return shifted_right(in[0], 32);
+        case Algebra::pack:
+            keep_sign(in[0]);
+            return combined(of(in[0]), of(in[1]), std::uint64_t{1} << 32);
         case Algebra::minimum:
         case Algebra::maximum: return extreme(step);
         case Algebra::mask: return of(in[0]) != level ? masked(in[0], in[1]) : masked(in[1], in[0]);

@@ -35,6 +35,7 @@ private:
     void keep_order(Operand a, Operand b);
     Slope widened(Operand operand, Operand result);
     std::optional<Slope> product(Operand a, Operand b, Operand result);
+    Slope shifted_right(Operand word, unsigned count);
     std::optional<Slope> shifted(const Step& step);
     std::optional<Slope> extreme(const Step& step);
     std::optional<Slope> masked(Operand moving, Operand mask);

@@ -8,9 +8,9 @@
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
 #include "sim/input/compiler/cache.hpp"
+#include "sim/input/compiler/nvdisasm.hpp"
 #include "sim/input/compiler/toolkit.hpp"
 #include "sim/ptx/lexer.hpp"
-#include "sim/sass/kernel.hpp"
 
 namespace warpcost {
 namespace {
@@ -20,32 +20,13 @@ namespace fs = std::filesystem;
 /// The oldest card that CUDA 13 assembles for.
 constexpr ComputeCapability oldest_assembled{7, 5};
 
-std::optional<fs::path> toolkit_ptxas() {
-    const std::optional<fs::path> nvcc = find_nvcc();
-    if (nvcc && is_executable(nvcc->parent_path() / "ptxas")) return nvcc->parent_path() / "ptxas";
-    return find_program("ptxas");
-}
-
-std::string python_folders() {
-    const std::optional<fs::path> python = find_program("python3");
-    if (!python) return "";
-    return run_process({.command = {*python, "-c", "import sys; print(*sys.path, sep='\\n')"}})
-        .output;
-}
-
 std::vector<fs::path> other_ptxas_programs() {
     std::vector<fs::path> places;
     for (const char* variable : {"TRITON_PTXAS_PATH", "TRITON_PTXAS_BLACKWELL_PATH"})
         places.emplace_back(environment_variable(variable).value_or(""));
-    static const std::string folders = python_folders();
-    for (const std::string_view folder : split(folders, '\n')) {
-        if (!folder.starts_with('/')) continue;
-        for (const char* inside :
-             {"nvidia/cu13/bin/ptxas", "triton/backends/nvidia/bin/ptxas-blackwell",
-              "triton/backends/nvidia/bin/ptxas", "nvidia/cuda_nvcc/bin/ptxas"})
-            places.push_back(fs::path(folder) / inside);
-    }
     std::erase_if(places, [](const fs::path& place) { return !is_executable(place); });
+    for (const char* name : {"ptxas-blackwell", "ptxas"})
+        std::ranges::copy(tools_in_python_packages(name), std::back_inserter(places));
     return places;
 }
 
@@ -120,24 +101,6 @@ std::string complaint_in(std::string_view log, const std::string& file) {
     return "it gave no reason";
 }
 
-/// Whether spills are many, or may be repeated. A thread's own arrays are counted with its PTX.
-bool spills_weigh(const Launch& launch, Bytes spilled, std::string_view ptx) {
-    constexpr Bytes few{64};
-    if (spilled > few || !launch.machine_code) return true;
-    const std::vector<std::string_view> lines = split(ptx, '\n');
-    const auto is_spill = [&](const sass::Instruction& one) {
-        const auto line = static_cast<std::size_t>(one.ptx_line) - 1;
-        return one.is_local && !(line < lines.size() && contains(lines[line], ".local"));
-    };
-    const std::vector<sass::Instruction>& code = launch.machine_code->code;
-    for (auto at = code.begin(); at != code.end(); ++at) {
-        if (at->unit == sass::Unit::branch && at->target >= 0 && at->target < at - code.begin() &&
-            std::any_of(code.begin() + at->target, at, is_spill))
-            return true;
-    }
-    return false;
-}
-
 /// One kernel's way through the ptxas programs at hand.
 class Assembly {
 public:
@@ -149,14 +112,14 @@ public:
         launch_.ptx_cause = card_ < oldest_assembled ? PtxCause::old_card : PtxCause::no_ptxas;
         // A WARPCOST_NVCC that names no program turns all of NVIDIA's tools off.
         if (environment_variable("WARPCOST_NVCC") && !find_nvcc()) return;
-        const std::optional<fs::path> usual = toolkit_ptxas();
+        const std::optional<fs::path> usual = find_tool("ptxas");
         if (usual && try_with(*usual)) return;
         if (launch_.ptx_cause == PtxCause::old_card) return;
-        const std::string usual_refusal = launch_.ptxas_refusal;
+        const std::string usual_refusal = launch_.tool_refusal;
         for (const fs::path& other : other_ptxas_programs()) {
             if (try_with(absolute(other))) return;
         }
-        if (!usual_refusal.empty()) launch_.ptxas_refusal = usual_refusal;
+        if (!usual_refusal.empty()) launch_.tool_refusal = usual_refusal;
     }
 
 private:
@@ -176,7 +139,7 @@ private:
         const std::string restated = with_directive(with_directive(ptx_, "target", target),
                                                     "version", newest_version_known_to(ptxas));
         if (try_for(ptxas, target, restated)) return true;
-        const std::string lack = launch_.ptxas_refusal;
+        const std::string lack = launch_.tool_refusal;
         if (!try_for(ptxas, own, ptx_)) return false;
         if (nearest == card_) {
             launch_.warnings.push_back(
@@ -198,7 +161,7 @@ private:
                 run_ptxas(command, with_directive(ptx, "version", newest_version_known_to(ptxas)));
         if (output.cubin.empty()) {
             launch_.ptx_cause = PtxCause::ptxas_refused;
-            launch_.ptxas_refusal = complaint_in(output.log, launch_.module->name);
+            launch_.tool_refusal = complaint_in(output.log, launch_.module->name);
             return false;
         }
         keep(std::move(output), target);
@@ -207,39 +170,21 @@ private:
 
     void keep(PtxasOutput output, const std::string& target) {
         const bool is_relocatable = std::ranges::count(flags_, "--compile-only") > 0;
-        const int major = number_after(target, "sm_").value_or(0) / 10;
-        // The lines of a relocatable cubin are those of one unit, not of the launch's module.
-        if (auto code = major >= 7 && !is_relocatable
-                            ? sass::read_kernel(output.cubin, launch_.entry, major)
-                            : std::nullopt)
-            launch_.machine_code = std::make_shared<const sass::Kernel>(std::move(*code));
         launch_.cubin =
             std::make_shared<const Cubin>(Cubin{target, std::move(output.cubin), is_relocatable});
-        launch_.ptx_cause = PtxCause::estimated_schedule;
-        launch_.ptxas_refusal.clear();
+        launch_.tool_refusal.clear();
         read_resources(output.log);
+        disassemble(launch_);
     }
 
     void read_resources(std::string_view log) {
         const std::size_t start = log.find("Compiling entry function '" + launch_.entry + "'");
         log.remove_prefix(std::min(start, log.size()));
         launch_.registers = number_after(log, ": Used ");
-        Bytes spilled;
         for (const std::string_view line : split(log.substr(0, log.find(": Used ")), '\n')) {
-            if (!contains(line, "bytes stack frame")) continue;
-            launch_.stack_frame = Bytes(number_after(line, "    ").value_or(1));
-            spilled = Bytes(number_after(line, "stack frame, ").value_or(0));
+            if (contains(line, "bytes stack frame"))
+                launch_.spilled = Bytes(number_after(line, "stack frame, ").value_or(0));
         }
-        if (spilled == Bytes{}) return;
-        launch_.spills_weigh = spills_weigh(launch_, spilled, ptx_);
-        launch_.warnings.push_back(
-            {"spills",
-             fmt::format("with {} registers, ptxas spills {} B of each thread to local "
-                         "memory, {}",
-                         launch_.registers.value_or(0), spilled.value,
-                         launch_.spills_weigh
-                             ? "and that traffic is not counted; allow it more registers"
-                             : "outside any loop; the counts and the time leave that out")});
     }
 
     Launch& launch_;

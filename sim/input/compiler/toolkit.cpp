@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <set>
 
+#include <algorithm>
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
@@ -14,6 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Where the project's scripts install what the machine lacks.
+void add_own_toolchain(std::vector<fs::path>& places, const std::string& tool) {
+    for (fs::path folder = own_executable(); folder.has_relative_path();) {
+        folder = folder.parent_path();
+        places.push_back(folder / ".toolchain/nvidia/cu13/bin" / tool);
+    }
+}
+
 std::vector<fs::path> places_for_nvcc() {
     if (const auto named = environment_variable("WARPCOST_NVCC")) {
         return {contains(*named, "/") ? fs::path(*named) : find_program(*named).value_or("")};
@@ -24,10 +33,7 @@ std::vector<fs::path> places_for_nvcc() {
             places.push_back(fs::path(*home) / "bin/nvcc");
     }
     places.emplace_back("/usr/local/cuda/bin/nvcc");
-    for (fs::path folder = own_executable(); folder.has_relative_path();) {
-        folder = folder.parent_path();
-        places.push_back(folder / ".toolchain/nvidia/cu13/bin/nvcc");
-    }
+    add_own_toolchain(places, "nvcc");
     return places;
 }
 
@@ -72,6 +78,35 @@ fs::path require_nvcc() {
         "CUDA source needs NVIDIA's compiler, and nvcc is not on PATH, under CUDA_HOME or in "
         "/usr/local/cuda. Set WARPCOST_NVCC to its path, or let scripts/run.sh install it. PTX "
         "files and formulas (-e) need no compiler");
+}
+
+std::optional<fs::path> find_tool(const std::string& name) {
+    std::vector<fs::path> places{find_nvcc().value_or("").replace_filename(name),
+                                 find_program(name).value_or("")};
+    add_own_toolchain(places, name);
+    const auto found = std::ranges::find_if(places, [](const fs::path& place) {
+        return place.has_parent_path() && is_executable(place);
+    });
+    return found == places.end() ? std::nullopt : std::optional(*found);
+}
+
+std::vector<fs::path> tools_in_python_packages(const std::string& name) {
+    static const std::string folders = [] {
+        const auto python = find_program("python3");
+        return python ? run_process(
+                            {.command = {*python, "-c", "import sys; print(*sys.path, sep='\\n')"}})
+                            .output
+                      : "";
+    }();
+    std::vector<fs::path> places;
+    for (const std::string_view folder : split(folders, '\n')) {
+        for (const char* inside :
+             {"nvidia/cu13/bin", "triton/backends/nvidia/bin", "nvidia/cuda_nvcc/bin"}) {
+            const fs::path place = fs::path(folder) / inside / name;
+            if (folder.starts_with('/') && is_executable(place)) places.push_back(place);
+        }
+    }
+    return places;
 }
 
 ComputeCapability nearest_architecture(ComputeCapability card) {

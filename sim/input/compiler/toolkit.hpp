@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
 #include "arch/card.hpp"
 
 namespace warpcost {
@@ -15,6 +16,12 @@ std::optional<std::filesystem::path> find_nvcc();
 
 /// The same, or a MachineError that says how to get one.
 std::filesystem::path require_nvcc();
+
+/// Another of NVIDIA's tools: beside nvcc, on PATH, or in that .toolchain folder.
+std::optional<std::filesystem::path> find_tool(const std::string& name);
+
+/// Its copies in NVIDIA's wheels and in Triton, for the python3 on PATH.
+std::vector<std::filesystem::path> tools_in_python_packages(const std::string& name);
 
 /// The newest architecture that nvcc has and the card can run; failing that, nvcc's oldest.
 ComputeCapability nearest_architecture(ComputeCapability card);

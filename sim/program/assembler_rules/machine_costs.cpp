@@ -35,8 +35,9 @@ public:
                 break;
             case Algebra::mask:
             case Algebra::logic:
+            case Algebra::invert:
                 if (takes(step, Algebra::compare) || takes(step, Algebra::mask) ||
-                    takes(step, Algebra::logic))
+                    takes(step, Algebra::logic) || takes(step, Algebra::invert))
                     make_free(step);
                 break;
             case Algebra::float_multiply:
@@ -78,16 +79,6 @@ private:
 };
 
 }  // namespace
-
-void promote_local_arrays(FlowGraph& graph) {
-    graph.for_each_step([](Step& step) {
-        if (step.action != Action::access || step.memory.space != Space::local ||
-            step.memory.is_hidden)
-            return;
-        step.memory.is_hidden = true;
-        charge(step, Pipe::alu, step.memory.elements);
-    });
-}
 
 void fuse_machine_costs(FlowGraph& graph) {
     Fuser fuser(graph);

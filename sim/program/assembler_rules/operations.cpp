@@ -65,13 +65,23 @@ private:
     std::vector<bool> varying_;
 };
 
+/// In SASS, ptxas has already joined what it can.
+void describe_machine_atomic(Step& step, const FlowGraph& graph) {
+    step.operation = step.outputs.empty() ? Operation::reduction : Operation::atomic;
+    const Operand operand = step.inputs[1];
+    if (step.outputs.empty() && step.memory.atomic == AtomicKind::add && step.memory.width() == 4 &&
+        operand.is_constant && graph.constants[operand.index].bits == 1)
+        step.joining = Joining::by_counting;
+}
+
 }  // namespace
 
-void describe_operations(FlowGraph& graph) {
+void describe_operations(FlowGraph& graph, bool is_sass) {
     std::optional<AtomicRules> atomics;
     graph.for_each_step([&](Step& step) {
         if (step.kind == Kind::store) step.operation = Operation::store;
         if (step.kind != Kind::atomic) return;
+        if (is_sass) return describe_machine_atomic(step, graph);
         if (!atomics) atomics.emplace(graph);
         atomics->apply(step);
     });

@@ -36,6 +36,7 @@ bool goes_far(const Step& step) {
 bool only_renames(const Step& step) {
     return step.action == Action::compute && machine_instructions(step) == 0 &&
            (step.algebra == Algebra::copy || step.algebra == Algebra::shift_right ||
+            step.algebra == Algebra::pack || step.algebra == Algebra::high ||
             step.algebra == Algebra::other);
 }
 

@@ -1,0 +1,148 @@
+// Asynchronous copies and their barriers, as the PTX instructions that they come from.
+
+#include "base/text/text.hpp"
+#include "sim/lift/instructions/address.hpp"
+#include "sim/lift/table.hpp"
+
+namespace warpcost::isa {
+namespace {
+
+/// With .ZFILL, the low bits of the source's address say how many bytes are missing at its end.
+void lift_ldgsts(Statement& s) {
+    while (s.accept_one({"E", "LTC64B", "LTC128B", "LTC256B"})) {
+    }
+    const unsigned bytes = 4U << s.accept_one({"32", "64", "128"}).value_or(0);
+    const Address to = take_address(s, false);
+    Address from = take_address(s, true);
+    const Operand reads = s.accept_predicate(true);
+    std::optional<Operand> source_size;
+    if (s.accept("ZFILL")) {
+        const Operand missing = s.logic(Logic::all, s.low(from.base), s.constant(bytes - 1));
+        from.base =
+            s.value(op::subtract(Type::b64), Type::b64, {from.base, s.extended(missing, false)});
+        const Operand present =
+            s.value(op::subtract(Type::b32), Type::b32, {s.constant(bytes), missing});
+        source_size = s.select(reads, present, s.constant(0));
+    } else if (!reads.is_constant || s.number_in(reads) == 0U) {
+        source_size = s.inverse(reads);
+    }
+    std::vector<PtxOperand> operands{to, from, literal(bytes)};
+    if (source_size) operands.emplace_back(*source_size);
+    s.ptx(s.accept("BYPASS") ? "cp.async.cg.shared.global" : "cp.async.ca.shared.global", operands);
+}
+
+void lift_ldgdepbar(Statement& s) { s.emit(Kind::commit_copies); }
+
+void lift_arrives(Statement& s) {
+    s.require_one({"LDGSTSBAR"});
+    s.accept("64");
+    const Address barrier = take_address(s, false);
+    if (!s.require_one<bool>({"ARVCNT", "TRANSCNT"}))
+        return s.ptx("cp.async.mbarrier.arrive.noinc.shared.b64", {barrier});
+    s.ptx("mbarrier.complete_tx.shared.b64", {barrier, s.constant(1)});
+    s.listing().last().memory.is_asynchronous = true;
+}
+
+/// The modifier says what the operand is: a number of arrivals (AR), or of bytes that are expected
+/// (TR) or have come (TX).
+void lift_arrival(Statement& s) {
+    s.accept("RED");
+    s.accept("TMASK");
+    const std::string arrive =
+        s.accept("OPTOUT") ? "mbarrier.arrive_drop.shared.b64" : "mbarrier.arrive.shared.b64";
+    const sass::Register target = s.take_target();
+    const Address barrier = take_address(s, false);
+    const Operand amount = s.take_integer();
+    const Operand state = s.temporary(Type::b64);
+    if (const auto form = s.accept_one({"A0TR", "A0TX", "A0T1"})) {
+        if (!target.is_fixed()) unsupported("it returns a state without arriving");
+        return s.ptx(
+            *form == 1 ? "mbarrier.complete_tx.shared.b64" : "mbarrier.expect_tx.shared.b64",
+            {barrier, *form == 2 ? s.constant(1) : amount});
+    }
+    if (const auto is_counted = s.accept_one<bool>({"A1T0", "ART0"})) {
+        s.ptx(arrive, {state, barrier, *is_counted ? amount : s.constant(1)});
+    } else {
+        s.ptx(arrive + ".expect_tx", {state, barrier, amount});
+    }
+    s.write(target, state);
+}
+
+/// The hardware's state of a barrier is not ours, but for its parity in the highest bit.
+void lift_syncs(Statement& s) {
+    if (s.has("CCTL")) return s.skip_the_rest();
+    s.require_one({"64", "TRANS64"});
+    if (s.accept("ARRIVE")) return lift_arrival(s);
+    const sass::Register target = s.take_target();
+    const Address barrier = take_address(s, false);
+    const Operand word = s.take_integer();
+    if (s.accept("EXCH")) {
+        if (!target.is_fixed()) unsupported("it returns the hardware's own state");
+        const Operand count = s.value(op::subtract(Type::b32), Type::b32,
+                                      {s.constant(1 << 20), s.field(word, 1, 20, false)});
+        return s.ptx("mbarrier.init.shared.b64", {barrier, count});
+    }
+    s.require_one({"PHASECHK"});
+    s.accept("TRYWAIT");
+    const Operand is_over = s.temporary(Type::pred);
+    s.ptx("mbarrier.try_wait.parity.shared.b64", {is_over, barrier, s.field(word, 31, 1, false)});
+    s.write(target, is_over);
+}
+
+Operand take_bulk_bytes(Statement& s) {
+    constexpr unsigned unit = 16;
+    const Operand units = s.field(s.take_integer(), 0, 16, false);
+    if (s.next_is(sass::Operand::Kind::address)) s.take();  // A hint for L2.
+    return s.product(units, s.constant(unit));
+}
+
+/// The register after a shared destination holds the barrier. The warp makes one copy.
+void lift_bulk_transfer(Statement& s, const std::string& mnemonic) {
+    const bool to_shared = s.require_one<bool>({"G", "S"});
+    const bool from_shared = s.require_one<bool>({"G", "S"});
+    const Address barrier{s.read(s.peek().uniform + 1)};
+    std::vector<PtxOperand> operands{take_address(s, !to_shared), take_address(s, !from_shared),
+                                     take_bulk_bytes(s)};
+    if (to_shared) operands.emplace_back(barrier);
+    s.only_if(is_first_lane(s), [&] {
+        s.ptx(fmt::format("{}.{}.{}.{}", mnemonic, to_shared ? "shared" : "global",
+                          from_shared ? "shared" : "global",
+                          to_shared ? "mbarrier::complete_tx::bytes" : "bulk_group"),
+              operands);
+    });
+}
+
+void lift_ublkcp(Statement& s) { lift_bulk_transfer(s, "cp.async.bulk"); }
+
+void lift_ublkred(Statement& s) {
+    const Modifiers::Words names{"ADD", "MIN", "MAX", "INC", "DEC", "AND", "OR", "XOR"};
+    const Modifiers::Words types{"U32", "S32", "U64", "S64", "F16", "BF16", "F32", "F64"};
+    s.accept("RN");
+    lift_bulk_transfer(
+        s, lower_case(fmt::format("cp.reduce.async.bulk.{}.{}", names.begin()[s.require_one(names)],
+                                  types.begin()[s.accept_one(types).value_or(0)])));
+}
+
+void lift_ublkpf(Statement& s) {
+    s.accept("L2");
+    const std::vector<PtxOperand> operands{take_address(s, true), take_bulk_bytes(s)};
+    s.only_if(is_first_lane(s), [&] { s.ptx("cp.async.bulk.prefetch.L2.global", operands); });
+}
+
+constexpr auto asynchronous_opcode_rows = std::to_array<SassRow>({
+    {"LDGSTS", IssueUnit::memory, lift_ldgsts},
+    {"LDGDEPBAR", IssueUnit::control, lift_ldgdepbar},
+    {"DEPBAR", IssueUnit::control, lift_idle},  // The schedule has its waits.
+    {"ARRIVES", IssueUnit::memory, lift_arrives},
+    {"SYNCS", IssueUnit::shuffle, lift_syncs},
+    {"UBLKCP", IssueUnit::control, lift_ublkcp},
+    {"UBLKRED", IssueUnit::control, lift_ublkred},
+    {"UBLKPF", IssueUnit::control, lift_ublkpf},
+    {"UTMACMDFLUSH", IssueUnit::control, lift_idle},
+});
+
+}  // namespace
+
+SassFamily asynchronous_opcodes() { return {"Asynchronous copies", asynchronous_opcode_rows}; }
+
+}  // namespace warpcost::isa

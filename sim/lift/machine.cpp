@@ -1,0 +1,84 @@
+#include "sim/lift/machine.hpp"
+
+#include "sim/decode/emit/primitives.hpp"
+#include "sim/decode/instructions/table.hpp"
+
+namespace warpcost::isa {
+namespace {
+
+/// From sm_90 on, a block's shared variables start after a kilobyte that the system keeps.
+SharedLayout shared_layout_of(const sass::Resources& resources) {
+    const Bytes start(resources.architecture >= 90 ? 1024 : 0);
+    return {start, std::max(start, resources.shared) - start};
+}
+
+}  // namespace
+
+MachineState::MachineState(const Launch& launch)
+    : launch_(launch),
+      flattener_(launch, decode_instruction, shared_layout_of(launch.machine_code->resources)),
+      stack_top_(align_up(resources().stack.value, 16)) {
+    listing().place("local", Space::local, stack_top_, Bytes(16));
+    listing().place(std::string(spills_name), Space::local, Bytes(0), Bytes(1));
+    read_parameters();
+}
+
+/// What may be a pointer is read whole, so that both of its words lead back to its buffer.
+void MachineState::read_parameters() {
+    Emitter out(listing(), {});
+    const u64 size = launch_.parameters.size();
+    const std::vector<ptx::Variable>& parameters = launch_.kernel().parameters;
+    const std::vector<Bytes> starts = ptx::parameter_offsets(launch_.kernel());
+    const auto lies_in_one = [&](u64 offset) {
+        const auto after = std::ranges::upper_bound(starts, Bytes(offset)) - starts.begin();
+        return offset + 8 <= (starts[after - 1] + parameters.at(after - 1).size).value;
+    };
+    const auto read = [&](u64 offset, unsigned bytes) {
+        const Operand value = out.temporary(bytes == 8 ? Type::b64 : Type::b32);
+        out.load(hidden_access(Space::parameter, bytes), {out.constant(offset, Type::b64)},
+                 {value});
+        return value;
+    };
+    for (u64 offset = 0; offset < size; offset = 4 * parameter_words_.size()) {
+        if (offset % 8 == 0 && lies_in_one(offset)) {
+            const Operand both = read(offset, 8);
+            parameter_words_.push_back(out.resized(both, Type::b32));
+            parameter_words_.push_back(out.value(op::upper_half(Type::b64), Type::b32, {both}));
+        } else if (offset + 4 <= size) {
+            parameter_words_.push_back(read(offset, 4));
+        } else {
+            Operand word = out.constant(0);
+            for (u64 at = offset; at < size; ++at) {
+                word = out.value(op::insert_bits(Type::b32), Type::b32,
+                                 {read(at, 1), word, out.constant(at % 4 * 8), out.constant(8)});
+            }
+            parameter_words_.push_back(word);
+        }
+    }
+}
+
+Bytes MachineState::shared_end() {
+    return shared_layout_of(resources()).reserved + listing().shared_bytes();
+}
+
+std::optional<Operand> MachineState::parameter_word(u64 offset) const {
+    if (offset / 4 >= parameter_words_.size()) return std::nullopt;
+    return parameter_words_[offset / 4];
+}
+
+Operand MachineState::register_for(sass::Register reg) {
+    const auto [entry, is_new] = registers_.try_emplace(reg);
+    if (is_new) {
+        entry->second = listing().new_machine_register(reg.is_predicate() ? RegisterClass::predicate
+                                                                          : RegisterClass::narrow);
+    }
+    return entry->second;
+}
+
+Operand MachineState::spill_slot(unsigned function, std::int64_t offset) {
+    const auto [entry, is_new] = spill_slots_.try_emplace({function, offset});
+    if (is_new) entry->second = listing().new_machine_register(RegisterClass::narrow);
+    return entry->second;
+}
+
+}  // namespace warpcost::isa

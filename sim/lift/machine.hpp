@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/decode/calls/flattener.hpp"
+#include "sim/decode/calls/frame.hpp"
+#include "sim/sass/kernel.hpp"
+
+namespace warpcost::isa {
+
+/// The state that machine instructions act on, as registers of the IR: the register files, the
+/// spill slots, and the memory that ptxas has laid out.
+class MachineState {
+public:
+    explicit MachineState(const Launch& launch);
+
+    const Launch& launch() const { return launch_; }
+    const sass::Resources& resources() const { return launch_.machine_code->resources; }
+    Listing& listing() { return flattener_.listing(); }
+    Flattener& flattener() { return flattener_; }
+
+    Operand register_for(sass::Register reg);
+
+    /// Spilled values stay in registers of the IR, so that a spilled address does not make all
+    /// local memory steer. `function` tells the frames of inlined calls apart.
+    Operand spill_slot(unsigned function, std::int64_t offset);
+
+    Bytes shared_end();
+    Bytes stack_top() const { return stack_top_; }
+
+    /// The word of the parameters at that offset. It was read when the kernel started.
+    std::optional<Operand> parameter_word(u64 offset) const;
+
+    /// What the instructions since the last label have left in a register, if that is plain to see:
+    /// a number, or the address of a function outside the kernel.
+    std::map<sass::Register, u32> known_numbers;
+    std::map<sass::Register, std::string> known_functions;
+
+    /// The lanes that the next shuffle or vote waits for, in code for warps that have diverged.
+    std::optional<Operand> collective_mask;
+
+private:
+    void read_parameters();
+
+    const Launch& launch_;
+    Flattener flattener_;
+    Bytes stack_top_;
+    std::map<sass::Register, Operand> registers_;
+    std::map<std::pair<unsigned, std::int64_t>, Operand> spill_slots_;
+    std::vector<Operand> parameter_words_;
+};
+
+}  // namespace warpcost::isa
