@@ -47,7 +47,7 @@ struct FunctionCopy {
 class Lifter {
 public:
     explicit Lifter(const Launch& launch)
-        : launch_(launch), code_(launch.machine_code->code), machine_(launch) {
+        : code_(launch.machine_code->code), machine_(launch) {
         for (const auto& [name, position] : code_.labels) labelled_.insert(position);
         for (const auto& [key, path] : launch.module->files) file_keys_[path] = key;
     }
@@ -315,7 +315,6 @@ private:
         return false;
     }
 
-    const Launch& launch_;
     const sass::Code& code_;
     MachineState machine_;
     std::set<std::size_t> labelled_;
