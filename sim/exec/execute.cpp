@@ -166,6 +166,10 @@ void trace_block(const Launch& launch, Count block, const ExecutionOptions& opti
                  const std::function<bool(const TracedAccess&)>& visit) {
     const Program program = compile_program(launch, Evaluation::steering);
     Grid grid(launch, program, options);
+    trace_block(grid, block, visit);
+}
+
+void trace_block(Grid& grid, Count block, const std::function<bool(const TracedAccess&)>& visit) {
     grid.most_resident_blocks(1);
     Block traced(grid, 0);
     traced.start(block);

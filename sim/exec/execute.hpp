@@ -42,4 +42,9 @@ struct TracedAccess {
 void trace_block(const Launch& launch, Count block, const ExecutionOptions& options,
                  const std::function<bool(const TracedAccess&)>& visit);
 
+class Grid;
+
+/// The same in a grid of the caller's.
+void trace_block(Grid& grid, Count block, const std::function<bool(const TracedAccess&)>& visit);
+
 }  // namespace warpcost

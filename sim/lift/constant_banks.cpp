@@ -91,11 +91,7 @@ std::optional<u64> address_of_symbol(Statement& s, const std::string& symbol) {
 }
 
 Operand address_word(Statement& s, u64 offset) {
-    for (const sass::BankEntry& entry : s.machine().resources().addresses) {
-        if (entry.offset.value != offset / 8 * 8) continue;
-        if (const auto address = address_of_symbol(s, entry.symbol))
-            return s.constant((*address + entry.addend) >> offset % 8 * 8);
-    }
+    if (const auto word = s.machine().address_word(offset)) return *word;
     return s.unknown(Type::b32, "it is the address of something that the launch lacks");
 }
 

@@ -21,6 +21,7 @@ MachineState::MachineState(const Launch& launch)
     listing().place("local", Space::local, stack_top_, Bytes(16));
     listing().place(std::string(spills_name), Space::local, Bytes(0), Bytes(1));
     read_parameters();
+    read_addresses();
 }
 
 /// What may be a pointer is read whole, so that both of its words lead back to its buffer.
@@ -59,6 +60,24 @@ void MachineState::read_parameters() {
 
 Bytes MachineState::shared_end() {
     return shared_layout_of(resources()).reserved + listing().shared_bytes();
+}
+
+/// Into registers, since the words of a constant would not lead back to its buffer.
+void MachineState::read_addresses() {
+    Emitter out(listing(), {});
+    for (const sass::BankEntry& entry : resources().addresses) {
+        const Buffer* buffer = flattener_.symbols().find_buffer(entry.symbol);
+        if (buffer == nullptr) continue;
+        const Operand address = out.value(op::convert(Type::u64, Type::s64), Type::b64,
+                                          {out.constant(buffer->address.value + entry.addend, Type::b64)});
+        address_words_[entry.offset.value] = out.resized(address, Type::b32);
+        address_words_[entry.offset.value + 4] = out.value(op::upper_half(Type::b64), Type::b32, {address});
+    }
+}
+
+std::optional<Operand> MachineState::address_word(u64 offset) const {
+    const auto found = address_words_.find(offset);
+    return found == address_words_.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::optional<Operand> MachineState::parameter_word(u64 offset) const {

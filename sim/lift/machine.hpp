@@ -34,6 +34,9 @@ public:
     /// The word of the parameters at that offset. It was read when the kernel started.
     std::optional<Operand> parameter_word(u64 offset) const;
 
+    /// Likewise a word of bank 4, if it is part of a buffer's address.
+    std::optional<Operand> address_word(u64 offset) const;
+
     /// What the instructions since the last label have left in a register, if that is plain to see:
     /// a number, or the address of a function outside the kernel.
     std::map<sass::Register, u32> known_numbers;
@@ -44,6 +47,7 @@ public:
 
 private:
     void read_parameters();
+    void read_addresses();
 
     const Launch& launch_;
     Flattener flattener_;
@@ -51,6 +55,7 @@ private:
     std::map<sass::Register, Operand> registers_;
     std::map<std::pair<unsigned, std::int64_t>, Operand> spill_slots_;
     std::vector<Operand> parameter_words_;
+    std::map<u64, Operand> address_words_;
 };
 
 }  // namespace warpcost::isa

@@ -118,7 +118,11 @@ Operand Statement::with_float_signs(Operand number, const Syntax& from, u64 sign
 Operand Statement::take_float(Type type) {
     const Syntax& from = take();
     if (!from.name.empty()) unsupported("an operand has an unknown selector");
-    return with_float_signs(bits(from, type), from, u64{1} << (bits_of(type) - 1));
+    Operand number = bits(from, type);
+    if (!is_wide(type)) return with_float_signs(number, from, u64{1} << 31);
+    // These leave the sign of a NaN alone, which only doubles would show.
+    if (from.absolute) number = evaluate("abs.f64", type, {number});
+    return from.negated ? evaluate("neg.f64", type, {number}) : number;
 }
 
 Operand Statement::read(sass::Register reg) {

@@ -90,11 +90,14 @@ void lift_half_arithmetic(Statement& s) {
 
 template <unsigned Inputs, bool Halves = false>
 void lift_float_extreme(Statement& s) {
-    const std::string form = take_flag(s, "FTZ") + (s.accept("NAN") ? ".NaN" : "") +
+    const std::string form = take_flag(s, "FTZ") + (s.accept("NAN") ? ".NaN" : "") + (s.accept("XORSIGN") ? ".xorsign.abs" : "") +
                              (Halves ? take_half_format(s) : ".f32");
     const sass::Register target = s.take_target();
     Operands values(Inputs);
-    std::ranges::generate(values, [&] { return Halves ? take_halves(s) : s.take_float(); });
+    std::ranges::generate(values, [&] { 
+        if (!contains(form, "xorsign")) return Halves ? take_halves(s) : s.take_float();
+        return s.bits(s.take());  // Written as magnitudes, though their signs count.
+    });
     const auto extreme = [&](const std::string& which) {
         Operand result = values.front();
         for (const Operand next : std::span(values).subspan(1))

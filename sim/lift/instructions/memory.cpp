@@ -230,9 +230,9 @@ void lift_atomic(Statement& s) {
 }
 
 void lift_qspc(Statement& s) {
-    constexpr std::array names{"isspacep.global", "isspacep.shared", "isspacep.local"};
+    constexpr std::array names{"isspacep.global", "isspacep.shared", "isspacep.local", "isspacep.shared::cluster"};
     s.accept("E");
-    const char* const mnemonic = names.at(s.require_one({"G", "S", "L"}));
+    const char* const mnemonic = names.at(s.require_one({"G", "S", "L", "D"}));
     const sass::Register target = s.accept_predicate_target();
     const sass::Register mask = s.take_target();
     const Operand lies_there = s.evaluate(mnemonic, Type::pred, {take_address(s, true).base});

@@ -91,12 +91,15 @@ void run_broadcast(const Instruction& instruction, Warp& warp, LaneMask active) 
 /// Whichever lanes take part, the whole warp sees the uniform register that they write.
 void lift_r2ur(Statement& s) {
     s.accept("BROADCAST");
+    const sass::Register differs = s.accept_predicate_target();
     const sass::Register target = s.take_target();
     const Operand takes_part = s.guard_holds();
     const Operand word = s.take_integer();
     s.drop_guard();
     const Operand common =
         s.value({run_broadcast, {}, Algebra::copy}, Type::b32, {word, takes_part});
+    if (!differs.is_fixed())
+        s.write(differs, s.select(takes_part, s.compare(Relation::not_equal, word, common), s.read(differs)));
     s.write(target, takes_part.is_constant
                         ? common
                         : s.select(s.evaluate("vote.any.pred", Type::pred, {takes_part}), common,

@@ -55,6 +55,7 @@ private:
             values_[form_.phis[index][k].output.index] = {nullptr, first_places_.back(), index, k};
         for (Step& step : block.body) {
             update_reads(step);
+            note_sum_of_carry(step);
             if (const std::optional<Operand> simpler = simplified(step)) {
                 values_[step.outputs[0].index].replacement = simpler;
                 continue;
@@ -63,6 +64,15 @@ private:
             put(std::move(step), places_.size() - 1);
         }
         update_reads(block.jump);
+    }
+
+    /// The lifter puts each carry just before its sum.
+    void note_sum_of_carry(const Step& sum) {
+        if (steps_.empty() || (sum.algebra != Algebra::add && sum.algebra != Algebra::subtract)) return;
+        const Step& carry = steps_.back();
+        if (carry.algebra == Algebra::carry && carry.inputs == sum.inputs &&
+            op::is_borrow(carry) == (sum.algebra == Algebra::subtract))
+            sums_[carry.outputs[0].index] = sum.outputs[0];
     }
 
     void collect(std::uint32_t index) {
@@ -314,30 +324,24 @@ private:
     struct Term {
         Operand low;
         bool is_subtracted = false;
+        std::optional<Operand> sum;  ///< Of the low words up to this one.
     };
 
     /// The low words whose sum gave the carries that a step takes in; none if that is not plain.
     std::vector<Term> terms_behind(const Step& step) const {
         std::vector<Term> terms;
-        const Step* before = nullptr;
         for (const Operand carry : {step.inputs[3], step.inputs[4]}) {
             if (number_in(carry) == 0U) continue;
             const Step* made = made_by(carry, Algebra::carry);
-            if (made == nullptr || made->inputs[0].kind != narrow) return {};
-            if (before == nullptr) {
+            if (made == nullptr || made->inputs[0].kind != narrow || !sums_.contains(carry.index)) return {};
+            if (terms.empty()) {
                 terms.push_back({made->inputs[0]});
-            } else if (!is_sum_of(made->inputs[0], *before)) {
+            } else if (terms.back().sum != made->inputs[0]) {
                 return {};
             }
-            terms.push_back({made->inputs[1], op::is_borrow(*made)});
-            before = made;
+            terms.push_back({made->inputs[1], op::is_borrow(*made), current(sums_.at(carry.index))});
         }
         return terms;
-    }
-
-    bool is_sum_of(Operand value, const Step& carry) const {
-        const Step* sum = made_by(value, op::is_borrow(carry) ? Algebra::subtract : Algebra::add);
-        return sum != nullptr && sum->inputs == carry.inputs;
     }
 
     /// A subtraction adds the inverted upper word.
@@ -373,6 +377,7 @@ private:
         for (std::size_t k = 1; k < terms.size(); ++k) {
             whole = make(terms[k].is_subtracted ? op::subtract(Type::b64) : op::add(Type::b64),
                          wide, {whole, pair(terms[k].low, best.at(k))});
+            if (terms[k].sum && !whole.is_constant) values_[whole.index].low_word = terms[k].sum;
         }
         return make(op::upper_half(Type::b64), narrow, {whole});
     }
@@ -398,6 +403,7 @@ private:
     std::vector<std::uint32_t> first_places_;  ///< By block.
     std::vector<WidePhi> wide_phis_;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::optional<Operand>> pairs_;
+    std::map<std::uint32_t, Operand> sums_;  ///< By the register of their carry.
     unsigned depth_ = 0;
 };
 
