@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/isa/decoded_kernel.hpp"
+#include "sim/ir/decoded_kernel.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost {

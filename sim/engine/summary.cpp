@@ -19,9 +19,9 @@ void add_instructions(Demand& demand, const Program& program, const std::vector<
                                  &Demand::tensor_instructions};
     for (std::size_t k = 0; k < counts.size(); ++k) {
         const auto count = static_cast<double>(counts[k]);
-        demand.instructions += count * program.stretches[k].machine_instructions;
+        demand.instructions += count * program.blocks[k].machine_instructions;
         for (std::size_t pipe = 0; pipe < by_pipe.size(); ++pipe)
-            demand.*by_pipe[pipe] += count * program.stretches[k].by_pipe[pipe];
+            demand.*by_pipe[pipe] += count * program.blocks[k].by_pipe[pipe];
     }
 }
 
@@ -125,15 +125,14 @@ Totals counts_in(Ledger& ledger, const SiteIndex& sites, const SmSetup& setup) {
         if (id >= sums.size() || sums[id].requests == 0) continue;
         const auto& [location, operation, space, buffer, width] = key;
         const SiteSums::Costliest& worst = sums[id].costliest;
-        const Step& step = grid.program.steps[grid.program.accesses[worst.access_id]];
+        const Op& step = grid.program.ops[grid.program.accesses[worst.access_id]];
         totals.sites.push_back(SiteTotals{location, buffer, space, operation, width,
                                           sums[id].requests, sums[id].cost, sums[id].traffic,
                                           grid.describe(step, worst.access, worst.target,
                                                         worst.issuer.block, worst.issuer.warp)});
     }
     for (std::size_t k = 0; k < ledger.stretch_counts.size(); ++k) {
-        totals.ptx_warp_instructions +=
-            ledger.stretch_counts[k] * grid.program.stretches[k].ptx_instructions;
+        totals.ptx_warp_instructions += ledger.stretch_counts[k] * grid.program.blocks[k].executed;
     }
     totals.ptx_warp_instructions += grid.final_exits();
     totals.steering_buffers = grid.memory.buffers_that(Memory::was_read);

@@ -7,7 +7,7 @@
 namespace warpcost {
 namespace {
 
-std::string_view verb_for(const Instruction& instruction) {
+std::string_view verb_for(const Op& instruction) {
     switch (instruction.kind) {
         case Kind::load: return "load";
         case Kind::store: return "store";
@@ -39,8 +39,8 @@ std::string describe_stray_address(const Launch& launch, std::uint64_t address) 
 
 }  // namespace
 
-std::uint32_t Warp::check_bounds(const Instruction& by, unsigned lane, Space space,
-                                 std::uint64_t address, std::uint64_t bytes) const {
+std::uint32_t Warp::check_bounds(const Op& by, unsigned lane, Space space, std::uint64_t address,
+                                 std::uint64_t bytes) const {
     const Grid& grid = block_->grid();
     std::string place;
     if (is_in_buffers(space)) {
@@ -72,7 +72,7 @@ std::byte* Warp::private_bytes(Space space, unsigned lane, std::uint64_t address
     return block_->grid().parameters.data() + address;
 }
 
-std::byte* Warp::buffer_bytes_to_write(const Instruction& by, unsigned lane, std::uint32_t buffer,
+std::byte* Warp::buffer_bytes_to_write(const Op& by, unsigned lane, std::uint32_t buffer,
                                        std::uint64_t address) const {
     Grid& grid = block_->grid();
     grid.memory.note(buffer, Memory::was_written);
@@ -83,8 +83,7 @@ std::byte* Warp::buffer_bytes_to_write(const Instruction& by, unsigned lane, std
               grid.options.limits.memory.value >> 20));
 }
 
-void Warp::read(const Instruction& by, unsigned lane, ByteAddress address,
-                std::span<std::byte> out) {
+void Warp::read(const Op& by, unsigned lane, ByteAddress address, std::span<std::byte> out) {
     const auto [space, start] = window_of(address.value);
     const std::uint32_t buffer = check_bounds(by, lane, space, address.value - start, out.size());
     if (buffer == nowhere) {
@@ -98,8 +97,7 @@ void Warp::read(const Instruction& by, unsigned lane, ByteAddress address,
         out[k] = *memory.read(buffer, address.value + k, 1, scratch);
 }
 
-void Warp::write(const Instruction& by, unsigned lane, ByteAddress address,
-                 std::span<const std::byte> in) {
+void Warp::write(const Op& by, unsigned lane, ByteAddress address, std::span<const std::byte> in) {
     const auto [space, start] = window_of(address.value);
     const std::uint32_t buffer = check_bounds(by, lane, space, address.value - start, in.size());
     const Program& program = block_->grid().program;
@@ -111,7 +109,7 @@ void Warp::write(const Instruction& by, unsigned lane, ByteAddress address,
     }
 }
 
-void RunningWarp::resolve_lane_by_lane(const Step& step, LaneMask lanes, Request& request) {
+void RunningWarp::resolve_lane_by_lane(const Op& step, LaneMask lanes, Request& request) {
     Register& source = (*this)[step.inputs[0]];
     const auto address_in = [&](unsigned lane) -> std::uint64_t {
         if (step.inputs[0].kind == RegisterClass::wide)
@@ -119,18 +117,18 @@ void RunningWarp::resolve_lane_by_lane(const Step& step, LaneMask lanes, Request
         return static_cast<std::uint32_t>(source.lanes<std::uint32_t>()[lane] + step.immediate);
     };
     const auto window_in = [&](unsigned lane) {
-        return step.memory.space == Space::generic ? window_of(address_in(lane))
-                                                   : Window{step.memory.space};
+        return step.memory().space == Space::generic ? window_of(address_in(lane))
+                                                     : Window{step.memory().space};
     };
     const Window window = window_in(lanes.first());
     request = {.space = window.space};
-    const unsigned width = step.memory.width();
+    const unsigned width = step.memory().width();
     for (const unsigned lane : lanes) {
         if (window_in(lane).space != window.space) continue;
         const std::uint64_t address = request.addresses[lane] = address_in(lane) - window.start;
         std::uint32_t target = check_bounds(step, lane, window.space, address, width);
         if (target == nowhere)
-            target = grid_->variable_at(window.space, address, step.likely_target);
+            target = grid_->variable_at(window.space, address, step.memory().likely_target);
         if (address % width != 0) {
             const std::uint64_t start =
                 target < launch_->buffers.size() ? launch_->buffers[target].address.value : 0;

@@ -7,7 +7,7 @@
 
 namespace warpcost {
 
-bool RunningWarp::converge(const Step& step, LaneMask active) {
+bool RunningWarp::converge(const Op& step, LaneMask active) {
     LaneMask& expected = expected_.at(step.immediate);
     if ((expected & live_ & ~active).none()) {
         expected = {};
@@ -24,7 +24,7 @@ bool RunningWarp::converge(const Step& step, LaneMask active) {
 /// lanes hold.
 void RunningWarp::open_convergence_barriers(bool even_if_incomplete) {
     const auto barrier_of = [&](const Group& group) {
-        return grid_->program.steps[group.pc].immediate;
+        return grid_->program.ops[group.pc].immediate;
     };
     for (unsigned k = 0; k < group_count_; ++k) {
         if (groups_[k].state != Group::State::converging) continue;

@@ -16,22 +16,23 @@ struct Arena {
     std::int64_t lane_pitch = 0;  ///< Each lane has its own local memory.
 };
 
-Arena buffer_arena(const Step& step, Grid& grid, std::uint64_t address) {
+Arena buffer_arena(const Op& step, Grid& grid, std::uint64_t address) {
     Memory& memory = grid.memory;
-    std::uint32_t buffer = step.likely_target;
+    std::uint32_t buffer = step.memory().likely_target;
     if (buffer >= grid.launch.buffers.size()) buffer = memory.find(address, 1).value_or(nowhere);
     if (buffer == nowhere || memory.writable(buffer) == nullptr) return {};
     memory.note(buffer, step.kind == Kind::load ? Memory::was_read : Memory::was_written);
     return {memory.writable(buffer), memory.region(buffer)};
 }
 
-Arena arena_of(const Step& step, RunningWarp& warp, std::uint64_t address) {
+Arena arena_of(const Op& step, RunningWarp& warp, std::uint64_t address) {
     const Window window =
-        step.memory.space == Space::generic ? window_of(address) : Window{step.memory.space};
+        step.memory().space == Space::generic ? window_of(address) : Window{step.memory().space};
     Block& block = warp.block();
     if (is_in_buffers(window.space)) return buffer_arena(step, block.grid(), address);
-    const Region region{window.start, block.grid().private_region(window.space).size};
-    if (window.space == Space::shared) return {block.shared(), region};
+    const Region own = block.grid().private_region(window.space);
+    const Region region{window.start + own.begin, own.size};
+    if (window.space == Space::shared) return {block.shared() + own.begin, region};
     if (window.space == Space::parameter) return {};
     return {block.local(warp.index_in_block(), 0), region, static_cast<std::int64_t>(region.size)};
 }
@@ -39,10 +40,10 @@ Arena arena_of(const Step& step, RunningWarp& warp, std::uint64_t address) {
 /// Each `Word` of the register, plus the step's offset, is an address. Calls `move` with the lanes'
 /// places, if they are all aligned and in one arena.
 template <class Word, class Move>
-bool with_places(const Step& step, RunningWarp& warp, LaneMask lanes, Move move) {
+bool with_places(const Op& step, RunningWarp& warp, LaneMask lanes, Move move) {
     Register& source = warp[step.inputs[0]];
     const auto shift = static_cast<Word>(step.immediate);
-    const std::uint64_t width = step.memory.width();
+    const std::uint64_t width = step.memory().width();
     if (source.is_stepped() && lanes.has(0)) {
         const std::uint64_t first = static_cast<Word>(source.base<Word>() + shift);
         const std::int64_t stride = source.step<std::make_signed_t<Word>>();
@@ -85,9 +86,8 @@ Places<Byte> places_from(Byte* start, std::int64_t step, const PerLane<std::uint
 }
 
 template <class Element, class Address, Kind Which>
-void access_directly(const Instruction& instruction, Warp& running, LaneMask lanes) {
+void access_directly(const Op& step, Warp& running, LaneMask lanes) {
     using Word = std::conditional_t<sizeof(Element) == 8, std::uint64_t, std::uint32_t>;
-    const auto& step = static_cast<const Step&>(instruction);
     auto& warp = static_cast<RunningWarp&>(running);
     const auto move = [&](std::byte* start, std::int64_t stride,
                           const PerLane<std::uint64_t>* offsets) {
@@ -103,7 +103,7 @@ void access_directly(const Instruction& instruction, Warp& running, LaneMask lan
             const auto to = places_from(start, stride, offsets, each);
             for (std::size_t k = 1; k < step.inputs.size(); ++k) {
                 store_words<Element, Word>(warp[step.inputs[k]], to, (k - 1) * sizeof(Element),
-                                           step.memory.width(), lanes);
+                                           step.memory().width(), lanes);
             }
         }
     };
@@ -111,7 +111,7 @@ void access_directly(const Instruction& instruction, Warp& running, LaneMask lan
 }
 
 template <class Element>
-Handler direct_handler(const Step& step) {
+Handler direct_handler(const Op& step) {
     const auto for_address = [&]<class Address>(Address) -> Handler {
         if (step.kind == Kind::load)
             return vectorised<access_directly<Element, Address, Kind::load>>();
@@ -122,29 +122,30 @@ Handler direct_handler(const Step& step) {
 }
 
 /// A load or a store whose registers are of its elements' own class.
-bool is_usual_access(const Step& step) {
-    if (step.action != Action::access || step.kind == Kind::atomic || step.memory.is_bulk())
+bool is_usual_access(const Op& step) {
+    if (step.action != Action::access || step.kind == Kind::atomic || step.memory().is_bulk())
         return false;
-    const unsigned bytes = step.memory.element_bytes;
+    const unsigned bytes = step.memory().element_bytes;
     const auto suits = [&](Operand data) {
         return (data.kind == RegisterClass::wide) == (bytes == 8);
     };
-    return (bytes >= 4 || !step.memory.sign_extends) && std::ranges::all_of(step.outputs, suits) &&
+    return (bytes >= 4 || !step.memory().sign_extends) &&
+           std::ranges::all_of(step.outputs, suits) &&
            std::all_of(step.inputs.begin() + 1, step.inputs.end(), suits);
 }
 
 }  // namespace
 
-[[gnu::noinline]] void RunningWarp::access_unobserved(const Step& step, LaneMask active) {
+[[gnu::noinline]] void RunningWarp::access_unobserved(const Op& step, LaneMask active) {
     Unobserved nobody;
     access(step, active, nobody);
 }
 
 void make_accesses_direct(Program& program) {
-    for (Step& step : program.steps) {
+    for (Op& step : program.ops) {
         if (!is_usual_access(step)) continue;
         step.action = Action::compute;
-        switch (step.memory.element_bytes) {
+        switch (step.memory().element_bytes) {
             case 1: step.handler = direct_handler<std::uint8_t>(step); break;
             case 2: step.handler = direct_handler<std::uint16_t>(step); break;
             case 4: step.handler = direct_handler<std::uint32_t>(step); break;

@@ -24,9 +24,9 @@ void RunningWarp::set_aside(std::uint32_t pc, LaneMask lanes, Group::State state
     groups_[group_count_++] = {pc, lanes, state};
 }
 
-bool RunningWarp::split(const Step& jump, LaneMask taken) {
-    set_aside(jump.taken, taken, Group::State::ready);
-    set_aside(jump.otherwise, running_ & ~taken, Group::State::ready);
+bool RunningWarp::split(const Op& jump, LaneMask taken) {
+    set_aside(jump.taken(), taken, Group::State::ready);
+    set_aside(jump.otherwise(), running_ & ~taken, Group::State::ready);
     return pick_group();
 }
 
@@ -92,7 +92,7 @@ Stop RunningWarp::stop() {
 
 void RunningWarp::leave_barrier() { wake(Group::State::at_barrier); }
 
-bool RunningWarp::run_other(const Step& step, LaneMask active) {
+bool RunningWarp::run_other(const Op& step, LaneMask active) {
     const auto input = [&](std::size_t k) {
         return (*this)[step.inputs[k]].lanes<std::uint32_t>()[active.first()];
     };
@@ -118,7 +118,7 @@ bool RunningWarp::run_other(const Step& step, LaneMask active) {
     return true;
 }
 
-void RunningWarp::fault_endless(const Step& jump) const {
+void RunningWarp::fault_endless(const Op& jump) const {
     fault(jump, running_.first(), FaultKind::limit,
           fmt::format("this loop seems endless: one block has run {} instructions; if it does end, "
                       "raise the limit with --max-steps",

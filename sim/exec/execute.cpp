@@ -17,8 +17,8 @@ struct InstructionCounter : Unobserved {
     alignas(64) Count instructions = 0;
     unsigned rounds_in_step = 0;  ///< For this many more, a warp's turn ends at its next jump.
 
-    void on_count(const Step& step) { instructions += step.ptx_instructions; }
-    bool on_jump(const Step& step, LaneMask /*taken*/) {
+    void on_count(const Op& step) { instructions += step.source->issue_count; }
+    bool on_jump(const Op& step, LaneMask /*taken*/) {
         on_count(step);
         return rounds_in_step > 0;
     }
@@ -27,10 +27,10 @@ struct InstructionCounter : Unobserved {
 /// Whether the kernel loads from a buffer that it also stores to.
 bool updates_in_place(const Program& program) {
     std::set<std::uint32_t> loaded;
-    return std::ranges::any_of(program.steps, [&](const Step& step) {
-        if (step.memory.space != Space::global) return false;
-        if (step.kind == Kind::load) loaded.insert(step.likely_target);
-        return step.kind == Kind::store && loaded.contains(step.likely_target);
+    return std::ranges::any_of(program.ops, [&](const Op& step) {
+        if (step.memory().space != Space::global) return false;
+        if (step.kind == Kind::load) loaded.insert(step.memory().likely_target);
+        return step.kind == Kind::store && loaded.contains(step.memory().likely_target);
     });
 }
 
@@ -100,14 +100,14 @@ bool has_independent_blocks(const Launch& launch, const Program& program) {
     const auto is_host = [](const Buffer& buffer) {
         return std::holds_alternative<HostMemory>(buffer.contents);
     };
-    const auto orders_blocks = [](const Step& step) {
+    const auto orders_blocks = [](const Op& step) {
         const bool in_block =
-            step.memory.space == Space::shared || step.memory.space == Space::local;
+            step.memory().space == Space::shared || step.memory().space == Space::local;
         return step.kind == Kind::effect ||
-               ((step.kind == Kind::atomic || step.memory.is_volatile) && !in_block);
+               ((step.kind == Kind::atomic || step.memory().is_volatile) && !in_block);
     };
     return !program.blocks_interact && std::ranges::all_of(launch.buffers, is_host) &&
-           std::ranges::none_of(program.steps, orders_blocks);
+           std::ranges::none_of(program.ops, orders_blocks);
 }
 
 class Tracer : public Unobserved {
@@ -125,11 +125,11 @@ public:
         }
     }
 
-    void on_request(const Step& step, const Request& request) {
+    void on_request(const Op& step, const Request& request) {
         wanted_ = wanted_ && visit_(block_.grid().describe(step, request.as_access(step),
                                                            request.target, block_.number(), warp_));
     }
-    bool on_jump(const Step& /*step*/, LaneMask /*taken*/) const { return !wanted_; }
+    bool on_jump(const Op& /*step*/, LaneMask /*taken*/) const { return !wanted_; }
 
 private:
     Block& block_;

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/error.hpp"
-#include "sim/isa/decoded_kernel.hpp"
+#include "sim/ir/decoded_kernel.hpp"
 
 namespace warpcost {
 

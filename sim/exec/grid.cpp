@@ -36,8 +36,8 @@ Grid::Grid(const Launch& of, const Program& compiled, ExecutionOptions chosen)
         fail("a block of {} threads cannot run on any card: it takes 1 to {}",
              launch.block.volume(), most_threads);
     }
-    constants_.reserve(program.constants.size());
-    for (const Constant& constant : program.constants)
+    constants_.reserve(program.graph->constants.size());
+    for (const Constant& constant : program.graph->constants)
         constants_.push_back(register_holding(constant));
     thread_indices_.resize((launch.block.volume() + warp_size - 1) / warp_size);
     for (unsigned warp = 0; warp < thread_indices_.size(); ++warp) {
@@ -47,8 +47,8 @@ Grid::Grid(const Launch& of, const Program& compiled, ExecutionOptions chosen)
 }
 
 bool Grid::evaluates(Space space) const {
-    return std::ranges::any_of(program.steps, [&](const Step& step) {
-        const bool in_space = step.memory.space == space || step.memory.space == Space::generic;
+    return std::ranges::any_of(program.ops, [&](const Op& step) {
+        const bool in_space = step.memory().space == space || step.memory().space == Space::generic;
         return step.kind == Kind::effect || (step.evaluated && in_space);
     });
 }
@@ -95,7 +95,7 @@ std::string Grid::name_of_target(std::uint32_t target) const {
                                           : program.variables[target - launch.buffers.size()].name;
 }
 
-TracedAccess Grid::describe(const Step& step, const WarpAccess& access, std::uint32_t target,
+TracedAccess Grid::describe(const Op& step, const WarpAccess& access, std::uint32_t target,
                             Count block, unsigned warp) const {
     ByteAddress start;
     if (target < launch.buffers.size()) {
@@ -103,7 +103,7 @@ TracedAccess Grid::describe(const Step& step, const WarpAccess& access, std::uin
     } else if (target != nowhere) {
         start = {program.variables[target - launch.buffers.size()].offset.value};
     }
-    return {access, step.id, locate(launch, step.where), name_of_target(target), start,
+    return {access, step.id, locate(launch, step.where()), name_of_target(target), start,
             block,  warp};
 }
 

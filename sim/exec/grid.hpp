@@ -53,7 +53,7 @@ public:
                    : search_variables(space, address);
     }
     std::string name_of_target(std::uint32_t target) const;
-    TracedAccess describe(const Step& step, const WarpAccess& access, std::uint32_t target,
+    TracedAccess describe(const Op& step, const WarpAccess& access, std::uint32_t target,
                           Count block, unsigned warp) const;
 
 private:

@@ -9,22 +9,22 @@ namespace warpcost {
 /// An observer that does nothing; others hide the members that they need. Those that return a flag
 /// can pause the warp, which then resumes after that step.
 struct Unobserved {
-    static void before_computing(const Step& /*step*/, LaneMask /*active*/) {}
-    static void before_access(const Step& /*step*/, LaneMask /*active*/) {}
+    static void before_computing(const Op& /*step*/, LaneMask /*active*/) {}
+    static void before_access(const Op& /*step*/, LaneMask /*active*/) {}
     /// An access, or its part in one space. `on_idle_access` is for one with no active lane.
-    static void on_request(const Step& /*step*/, const Request& /*request*/) {}
-    static void on_idle_access(const Step& /*step*/) {}
+    static void on_request(const Op& /*step*/, const Request& /*request*/) {}
+    static void on_idle_access(const Op& /*step*/) {}
     /// An access that is checked but makes no request, as one to the kernel's parameters.
-    static void on_uncounted_access(const Step& /*step*/, const Request& /*request*/) {}
+    static void on_uncounted_access(const Op& /*step*/, const Request& /*request*/) {}
     /// True if it has dealt with the bundle's accesses, which are then skipped.
-    static bool on_bundle(const Step& /*step*/, LaneMask /*active*/) { return false; }
-    static bool on_wait(const Step& /*step*/) { return false; }
-    static void on_count(const Step& /*step*/) {}
-    static bool on_jump(const Step& /*step*/, LaneMask /*taken*/) { return false; }
-    static void on_other(const Step& /*step*/) {}
+    static bool on_bundle(const Op& /*step*/, LaneMask /*active*/) { return false; }
+    static bool on_wait(const Op& /*step*/) { return false; }
+    static void on_count(const Op& /*step*/) {}
+    static bool on_jump(const Op& /*step*/, LaneMask /*taken*/) { return false; }
+    static void on_other(const Op& /*step*/) {}
 };
 
-inline LaneMask RunningWarp::guarded_lanes(const Step& step) {
+inline LaneMask RunningWarp::guarded_lanes(const Op& step) {
     if (!step.guard) return running_;
     const LaneMask holds = (*this)[*step.guard].mask();
     return running_ & (step.guard_negated ? ~holds : holds);
@@ -32,7 +32,7 @@ inline LaneMask RunningWarp::guarded_lanes(const Step& step) {
 
 /// The addresses in `source` plus the step's offset, as a base and a step where they have that
 /// form.
-inline void read_addresses(const Step& step, Register& source, unsigned lead, Request& request) {
+inline void read_addresses(const Op& step, Register& source, unsigned lead, Request& request) {
     const bool is_wide = step.inputs[0].kind == RegisterClass::wide;
     request.is_stepped = source.is_stepped();
     if (is_wide && request.is_stepped) {
@@ -56,14 +56,14 @@ inline void read_addresses(const Step& step, Register& source, unsigned lead, Re
 }
 
 /// Succeeds if all lanes are aligned and within one buffer or space, as they nearly always are.
-inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Request& request) {
+inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request& request) {
     const unsigned lead = lanes.first();
     request.lanes = lanes;
     request.spans_buffers = false;
     read_addresses(step, (*this)[step.inputs[0]], lead, request);
 
     std::uint64_t first = request.address(lead);
-    request.space = step.memory.space;
+    request.space = step.memory().space;
     if (request.space == Space::generic) {
         const Window window = window_of(first);
         if (window.space == Space::parameter) return false;
@@ -75,17 +75,17 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
         }
     }
 
-    const std::uint64_t width = step.memory.width();
+    const std::uint64_t width = step.memory().width();
     Region region;
     if (!is_in_buffers(request.space)) {
         region = grid_->private_region(request.space);
-        request.target = grid_->variable_at(request.space, first, step.likely_target);
+        request.target = grid_->variable_at(request.space, first, step.memory().likely_target);
     } else {
         const Memory& memory = grid_->memory;
-        const bool as_expected = step.likely_target < launch_->buffers.size() &&
-                                 memory.region(step.likely_target).holds(first, width);
+        const bool as_expected = step.memory().likely_target < launch_->buffers.size() &&
+                                 memory.region(step.memory().likely_target).holds(first, width);
         request.target =
-            as_expected ? step.likely_target : memory.find(first, width).value_or(nowhere);
+            as_expected ? step.memory().likely_target : memory.find(first, width).value_or(nowhere);
         if (request.target == nowhere) return false;
         region = memory.region(request.target);
     }
@@ -111,14 +111,14 @@ inline bool RunningWarp::resolve_quickly(const Step& step, LaneMask lanes, Reque
 
 /// Each lane's copy reaches memory as the requests of a whole warp would, in aligned pieces.
 template <class Observer>
-[[gnu::noinline]] void RunningWarp::access_in_bulk(const Step& step, LaneMask active,
+[[gnu::noinline]] void RunningWarp::access_in_bulk(const Op& step, LaneMask active,
                                                    Observer& observer) {
-    const std::uint64_t width = step.memory.width();
+    const std::uint64_t width = step.memory().width();
     const std::uint64_t piece = warp_size * width;
     for (const unsigned lane : active) {
         const BulkSpan span = bulk_span(step, lane);
         Request request{.is_stepped = true, .target = span.buffer, .stride = width};
-        const std::uint64_t end = step.memory.is_hidden ? 0 : span.first + span.bytes;
+        const std::uint64_t end = step.memory().is_hidden ? 0 : span.first + span.bytes;
         for (request.base = span.first; request.base < end;) {
             const std::uint64_t bytes = std::min(piece - request.base % piece, end - request.base);
             request.lanes = LaneMask{~0U >> (warp_size - bytes / width)};
@@ -131,13 +131,13 @@ template <class Observer>
 }
 
 template <class Observer>
-void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) {
-    if (step.memory.is_bulk()) return access_in_bulk(step, active, observer);
+void RunningWarp::access(const Op& step, LaneMask active, Observer& observer) {
+    if (step.memory().is_bulk()) return access_in_bulk(step, active, observer);
     Request request;
     observer.before_access(step, active);
     for (LaneMask left = active; left.any(); left &= ~request.lanes) {
         if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
-        if (step.memory.is_hidden || request.space == Space::parameter) {
+        if (step.memory().is_hidden || request.space == Space::parameter) {
             observer.on_uncounted_access(step, request);
         } else {
             observer.on_request(step, request);
@@ -147,30 +147,30 @@ void RunningWarp::access(const Step& step, LaneMask active, Observer& observer) 
     }
 }
 
-inline bool RunningWarp::synchronise(const Step& step, LaneMask active) {
+inline bool RunningWarp::synchronise(const Op& step, LaneMask active) {
     if (active != live_) return synchronise_apart(step, active);
     if (step.evaluated && step.kind == Kind::compute) step.handler(step, *this, active);
     ++pc_;
     return true;
 }
 
-inline bool RunningWarp::follow(const Step& jump, LaneMask taken) {
-    if (jump.taken <= pc_ && taken.any()) {
+inline bool RunningWarp::follow(const Op& jump, LaneMask taken) {
+    if (jump.taken() <= pc_ && taken.any()) {
         if (block_->steps > grid_->options.limits.block_steps) fault_endless(jump);
         // Lanes that poll in vain step aside for other warps, and in the end for their own.
         constexpr unsigned patience_with_other_warps = 32;
-        if (jump.may_spin) spins_ = taken == running_ ? spins_ + 1 : 0;
-        if (jump.may_spin && spins_ > 0 && spins_ % patience_with_other_warps == 0) {
-            pc_ = jump.taken;
+        if (jump.may_spin()) spins_ = taken == running_ ? spins_ + 1 : 0;
+        if (jump.may_spin() && spins_ > 0 && spins_ % patience_with_other_warps == 0) {
+            pc_ = jump.taken();
             if (spins_ < jump.patience) return false;
             spins_ = 0;
-            set_aside(jump.taken, taken, Group::State::yielding);
+            set_aside(jump.taken(), taken, Group::State::yielding);
             return pick_group();
         }
-    } else if (jump.may_spin) {
+    } else if (jump.may_spin()) {
         spins_ = 0;
     }
-    const std::uint32_t next = taken.any() ? jump.taken : jump.otherwise;
+    const std::uint32_t next = taken.any() ? jump.taken() : jump.otherwise();
     if ((taken.any() && taken != running_) || next >= next_group_pc_) return split(jump, taken);
     pc_ = next;
     return true;
@@ -179,10 +179,10 @@ inline bool RunningWarp::follow(const Step& jump, LaneMask taken) {
 template <class Observer>
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): the hot loop, with a case per action.
 Stop RunningWarp::run(Observer& observer) {
-    const Step* const steps = grid_->program.steps.data();
+    const Op* const steps = grid_->program.ops.data();
     for (;;) {
-        const Step* step = &steps[pc_];
-        const Step* const first = step;
+        const Op* step = &steps[pc_];
+        const Op* const first = step;
         for (; step->action == Action::compute; ++step) {
             const LaneMask active = guarded_lanes(*step);
             if (active.none()) continue;

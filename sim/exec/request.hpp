@@ -19,14 +19,18 @@ struct Request {
         return is_stepped ? base + lane * stride : addresses[lane];
     }
 
-    Joining joining(const Step& by) const {
-        return by.joins_only_whole_warps && lanes != LaneMask::all() ? Joining::none : by.joining;
+    Joining joining(const Op& by) const {
+        return by.memory().joins_only_whole_warps && lanes != LaneMask::all() ? Joining::none
+                                                                              : by.memory().joining;
     }
 
-    WarpAccess as_access(const Step& by) const {
-        WarpAccess access{space,          by.operation,
-                          by.memory.hint, static_cast<std::uint8_t>(by.memory.width()),
-                          lanes,          joining(by)};
+    WarpAccess as_access(const Op& by) const {
+        WarpAccess access{space,
+                          by.memory().operation,
+                          by.memory().hint,
+                          static_cast<std::uint8_t>(by.memory().width()),
+                          lanes,
+                          joining(by)};
         for (unsigned lane = 0; lane < warp_size; ++lane) access.addresses[lane] = {address(lane)};
         return access;
     }

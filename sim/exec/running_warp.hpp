@@ -38,10 +38,10 @@ public:
     void leave_barrier();
 
     Block& block() const { return *block_; }
-    void access_unobserved(const Step& step, LaneMask active);
+    void access_unobserved(const Op& step, LaneMask active);
 
     /// The step that the warp is at, or has just passed.
-    const Step& current_step() const { return grid_->program.steps[pc_]; }
+    const Op& current_step() const { return grid_->program.ops[pc_]; }
 
 private:
     struct Group {
@@ -53,32 +53,32 @@ private:
         LaneMask members;  ///< That it waits for, at a sync.
     };
 
-    LaneMask guarded_lanes(const Step& step);
+    LaneMask guarded_lanes(const Op& step);
     template <class Observer>
-    void access(const Step& step, LaneMask active, Observer& observer);
+    void access(const Op& step, LaneMask active, Observer& observer);
     template <class Observer>
-    void access_in_bulk(const Step& step, LaneMask active, Observer& observer);
-    bool synchronise(const Step& step, LaneMask active);
-    bool follow(const Step& jump, LaneMask taken);
-    bool resolve_quickly(const Step& step, LaneMask lanes, Request& request);
+    void access_in_bulk(const Op& step, LaneMask active, Observer& observer);
+    bool synchronise(const Op& step, LaneMask active);
+    bool follow(const Op& jump, LaneMask taken);
+    bool resolve_quickly(const Op& step, LaneMask lanes, Request& request);
 
     // In divergence.cpp. Those that return a flag say whether there are still lanes to run.
     void set_aside(std::uint32_t pc, LaneMask lanes, Group::State state);
-    bool split(const Step& jump, LaneMask taken);
+    bool split(const Op& jump, LaneMask taken);
     bool pick_group();
     bool wake(Group::State state);
-    bool run_other(const Step& step, LaneMask active);
+    bool run_other(const Op& step, LaneMask active);
     Stop stop();
-    [[noreturn]] void fault_endless(const Step& jump) const;
+    [[noreturn]] void fault_endless(const Op& jump) const;
 
     // In convergence.cpp.
-    bool converge(const Step& step, LaneMask active);
+    bool converge(const Op& step, LaneMask active);
     void open_convergence_barriers(bool even_if_incomplete);
     void unite(LaneMask lanes);
 
     // In warp_sync.cpp.
-    LaneMask members_of(const Step& step, unsigned lane);
-    bool synchronise_apart(const Step& step, LaneMask active);
+    LaneMask members_of(const Op& step, unsigned lane);
+    bool synchronise_apart(const Op& step, LaneMask active);
     void release_complete_syncs();
     LaneMask lanes_waiting_with(const Group& group) const;
     void release(LaneMask lanes);
@@ -86,10 +86,10 @@ private:
     void release_stuck_lanes();
 
     // In addressing.cpp and transfer.cpp.
-    void resolve_lane_by_lane(const Step& step, LaneMask lanes, Request& request);
-    void transfer(const Step& step, const Request& request, bool overwrites);
-    void load(const Step& step, const Request& request, bool overwrites);
-    void store(const Step& step, const Request& request);
+    void resolve_lane_by_lane(const Op& step, LaneMask lanes, Request& request);
+    void transfer(const Op& step, const Request& request, bool overwrites);
+    void load(const Op& step, const Request& request, bool overwrites);
+    void store(const Op& step, const Request& request);
     std::int64_t lane_pitch(Space space) const {
         return space == Space::local ? static_cast<std::int64_t>(grid_->program.local_bytes.value)
                                      : 0;
@@ -102,8 +102,8 @@ private:
         std::uint64_t bytes = 0;
         std::uint32_t buffer = nowhere;
     };
-    BulkSpan bulk_span(const Step& step, unsigned lane);
-    void write_in_bulk(const Step& step, unsigned lane, const BulkSpan& span);
+    BulkSpan bulk_span(const Op& step, unsigned lane);
+    void write_in_bulk(const Op& step, unsigned lane, const BulkSpan& span);
 
     Grid* grid_;
     std::uint32_t pc_ = 0;

@@ -25,21 +25,21 @@ void with_types(const MemoryOperand& memory, Operand data, Use use) {
     }
 }
 
-void load_elements(Warp& warp, const Step& step, Places<const std::byte> from, LaneMask lanes,
+void load_elements(Warp& warp, const Op& step, Places<const std::byte> from, LaneMask lanes,
                    bool overwrites) {
     for (std::size_t k = 0; k < step.outputs.size(); ++k) {
-        with_types(step.memory, step.outputs[k], [&](auto element, auto word) {
+        with_types(step.memory(), step.outputs[k], [&](auto element, auto word) {
             load_words<decltype(element), decltype(word)>(warp[step.outputs[k]], from,
                                                           k * sizeof element, lanes, overwrites);
         });
     }
 }
 
-void store_elements(Warp& warp, const Step& step, Places<std::byte> to, LaneMask lanes) {
+void store_elements(Warp& warp, const Op& step, Places<std::byte> to, LaneMask lanes) {
     for (std::size_t k = 1; k < step.inputs.size(); ++k) {
-        with_types(step.memory, step.inputs[k], [&](auto element, auto word) {
+        with_types(step.memory(), step.inputs[k], [&](auto element, auto word) {
             store_words<decltype(element), decltype(word)>(
-                warp[step.inputs[k]], to, (k - 1) * sizeof element, step.memory.width(), lanes);
+                warp[step.inputs[k]], to, (k - 1) * sizeof element, step.memory().width(), lanes);
         });
     }
 }
@@ -63,25 +63,28 @@ Places<Byte> places_around(Byte* first, const Request& request, std::int64_t lan
     return {.each = &each};
 }
 
-PerLane<std::uint64_t> atomic_operand(Warp& warp, const Step& step, std::size_t index) {
+PerLane<std::uint64_t> atomic_operand(Warp& warp, const Op& step, std::size_t index) {
     return index < step.inputs.size() ? warp.values_of(step.inputs[index])
                                       : PerLane<std::uint64_t>{};
 }
 
-void update_atomically(Warp& warp, const Step& step, Places<std::byte> at, LaneMask lanes) {
+void update_atomically(Warp& warp, const Op& step, Places<std::byte> at, LaneMask lanes) {
     const PerLane<std::uint64_t> b = atomic_operand(warp, step, 1);
     const PerLane<std::uint64_t> c = atomic_operand(warp, step, 2);
     const bool returns = !step.outputs.empty();
-    with_types(step.memory, returns ? step.outputs[0] : step.inputs[1], [&](auto zero, auto word) {
-        using Element = decltype(zero);
-        using Word = decltype(word);
-        for (const unsigned lane : lanes) {
-            const auto old = element_at<std::make_unsigned_t<Element>>(at[lane]);
-            const auto updated = static_cast<Element>(step.memory.update(old, b[lane], c[lane]));
-            std::memcpy(at[lane], &updated, sizeof updated);
-            if (returns) warp[step.outputs[0]].modify<Word>()[lane] = static_cast<Word>(old);
-        }
-    });
+    with_types(step.memory(), returns ? step.outputs[0] : step.inputs[1],
+               [&](auto zero, auto word) {
+                   using Element = decltype(zero);
+                   using Word = decltype(word);
+                   for (const unsigned lane : lanes) {
+                       const auto old = element_at<std::make_unsigned_t<Element>>(at[lane]);
+                       const auto updated =
+                           static_cast<Element>(step.memory().update(old, b[lane], c[lane]));
+                       std::memcpy(at[lane], &updated, sizeof updated);
+                       if (returns)
+                           warp[step.outputs[0]].modify<Word>()[lane] = static_cast<Word>(old);
+                   }
+               });
 }
 
 }  // namespace
@@ -92,7 +95,7 @@ std::uint32_t RunningWarp::buffer_of(const Request& request, unsigned lane) cons
                : request.target;
 }
 
-void RunningWarp::transfer(const Step& step, const Request& request, bool overwrites) {
+void RunningWarp::transfer(const Op& step, const Request& request, bool overwrites) {
     if (step.kind == Kind::load) {
         load(step, request, overwrites);
     } else {
@@ -100,7 +103,7 @@ void RunningWarp::transfer(const Step& step, const Request& request, bool overwr
     }
 }
 
-void RunningWarp::load(const Step& step, const Request& request, bool overwrites) {
+void RunningWarp::load(const Op& step, const Request& request, bool overwrites) {
     static const auto move = vectorised<load_elements>();
     const unsigned lead = request.lanes.first();
     const std::uint64_t first = request.address(lead);
@@ -112,7 +115,7 @@ void RunningWarp::load(const Step& step, const Request& request, bool overwrites
         return move_around(private_bytes(request.space, lead, first), lane_pitch(request.space));
 
     Memory& memory = grid_->memory;
-    const unsigned width = step.memory.width();
+    const unsigned width = step.memory().width();
     if (!request.spans_buffers) {
         memory.note(request.target, Memory::was_read);
         if (const std::byte* bytes = memory.readable(request.target))
@@ -139,7 +142,7 @@ void RunningWarp::load(const Step& step, const Request& request, bool overwrites
     move(*this, step, {.each = &each}, request.lanes, overwrites);
 }
 
-void RunningWarp::store(const Step& step, const Request& request) {
+void RunningWarp::store(const Op& step, const Request& request) {
     static const auto move = vectorised<store_elements>();
     const unsigned lead = request.lanes.first();
     const std::uint64_t first = request.address(lead);

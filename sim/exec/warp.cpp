@@ -29,17 +29,15 @@ void Warp::print(std::string_view text) {
     if (const auto& sink = block_->grid().options.print) sink(text);
 }
 
-std::string Warp::describe_fault(const Instruction& at, unsigned lane,
-                                 std::string_view message) const {
-    const Location location = locate(*launch_, at.where);
+std::string Warp::describe_fault(const Op& at, unsigned lane, std::string_view message) const {
+    const Location location = locate(*launch_, at.where());
     const Dim3 block = block_index();
     const Dim3 thread = launch_->block.position(Count{index_} * warp_size + lane);
     return fmt::format("{}:{}: {} (block {},{},{}, thread {},{},{})", location.file, location.line,
                        message, block.x, block.y, block.z, thread.x, thread.y, thread.z);
 }
 
-void Warp::fault(const Instruction& at, unsigned lane, FaultKind kind,
-                 std::string_view message) const {
+void Warp::fault(const Op& at, unsigned lane, FaultKind kind, std::string_view message) const {
     throw KernelFault(kind, describe_fault(at, lane, message));
 }
 

@@ -26,15 +26,19 @@ void copy_lanes(Register& to, Register& from, RegisterClass kind, LaneMask lanes
 class JointInstruction : Warp {
 public:
     /// `fullest` is the copy with the most outputs.
-    explicit JointInstruction(const Instruction& fullest)
-        : instruction_(fullest), registers_(fullest.inputs.size() + fullest.outputs.size()) {
-        std::uint32_t next = 0;
-        for (Operand& input : instruction_.inputs) input = {next++, false, input.kind};
-        for (Operand& output : instruction_.outputs) output.index = next++;
+    explicit JointInstruction(const Op& fullest) : instruction_(fullest) {
+        for (const std::span<const Operand> list : {fullest.inputs, fullest.outputs}) {
+            for (const Operand operand : list)
+                operands_.push_back(
+                    {static_cast<std::uint32_t>(operands_.size()), false, operand.kind});
+        }
+        instruction_.inputs = std::span(operands_).first(fullest.inputs.size());
+        instruction_.outputs = std::span(operands_).last(fullest.outputs.size());
+        registers_.resize(operands_.size());
         banks_ = {registers_.data(), nullptr};
     }
 
-    void read_inputs(Warp& warp, const Instruction& copy, LaneMask lanes) {
+    void read_inputs(Warp& warp, const Op& copy, LaneMask lanes) {
         for (std::size_t k = 0; k < copy.inputs.size(); ++k)
             copy_lanes(registers_[k], warp[copy.inputs[k]], copy.inputs[k].kind, lanes);
         live_ |= lanes;
@@ -42,7 +46,7 @@ public:
 
     void run() { instruction_.handler(instruction_, *this, live_); }
 
-    void write_outputs(Warp& warp, const Instruction& copy, LaneMask lanes) {
+    void write_outputs(Warp& warp, const Op& copy, LaneMask lanes) {
         for (std::size_t k = 0; k < copy.outputs.size(); ++k) {
             copy_lanes(warp[copy.outputs[k]], (*this)[instruction_.outputs[k]],
                        copy.outputs[k].kind, lanes);
@@ -50,21 +54,22 @@ public:
     }
 
 private:
-    Instruction instruction_;
+    Op instruction_;
+    std::vector<Operand> operands_;
     std::vector<Register> registers_;
 };
 
-bool computes(const Step& step) { return step.evaluated && step.kind == Kind::compute; }
+bool computes(const Op& step) { return step.evaluated && step.kind == Kind::compute; }
 
 }  // namespace
 
-LaneMask RunningWarp::members_of(const Step& step, unsigned lane) {
+LaneMask RunningWarp::members_of(const Op& step, unsigned lane) {
     if (step.sync == WarpSync::aligned) return LaneMask::all();
     Register& masks = (*this)[step.inputs.back()];
     return {masks.is_uniform() ? masks.base<std::uint32_t>() : masks.lanes<std::uint32_t>()[lane]};
 }
 
-bool RunningWarp::synchronise_apart(const Step& step, LaneMask active) {
+bool RunningWarp::synchronise_apart(const Op& step, LaneMask active) {
     LaneMask wanted;
     if (step.sync == WarpSync::aligned || (*this)[step.inputs.back()].is_uniform()) {
         if (active.any()) wanted = members_of(step, active.first());
@@ -93,7 +98,7 @@ bool RunningWarp::synchronise_apart(const Step& step, LaneMask active) {
 }
 
 LaneMask RunningWarp::lanes_waiting_with(const Group& group) const {
-    const std::vector<Step>& steps = grid_->program.steps;
+    const std::vector<Op>& steps = grid_->program.ops;
     LaneMask lanes;
     for (const Group& other : std::span(groups_).first(group_count_)) {
         if (other.state == Group::State::at_sync && other.members == group.members &&
@@ -127,10 +132,10 @@ void RunningWarp::release(LaneMask lanes) {
 }
 
 void RunningWarp::exchange(std::span<const Group> groups) {
-    const auto step_of = [&](const Group& group) -> const Step& {
-        return grid_->program.steps[group.pc];
+    const auto step_of = [&](const Group& group) -> const Op& {
+        return grid_->program.ops[group.pc];
     };
-    const Step& fullest = step_of(std::ranges::max(
+    const Op& fullest = step_of(std::ranges::max(
         groups, {}, [&](const Group& group) { return step_of(group).outputs.size(); }));
     if (fullest.outputs.empty()) return;
     JointInstruction joint(fullest);
@@ -149,7 +154,7 @@ void RunningWarp::exchange(std::span<const Group> groups) {
 /// For when every lane waits, which PTX leaves undefined. ptxas puts one and the same WARPSYNC
 /// before all such instructions and before a barrier, so only differing masks make a deadlock.
 void RunningWarp::release_stuck_lanes() {
-    const std::vector<Step>& steps = grid_->program.steps;
+    const std::vector<Op>& steps = grid_->program.ops;
     const std::span groups = std::span(groups_).first(group_count_);
     const Group* conflict = nullptr;
     const Group* stuck = nullptr;
@@ -173,7 +178,7 @@ void RunningWarp::release_stuck_lanes() {
         fmt::format("deadlock: this waits for the member mask {:#010x}, but lane {} waits on line "
                     "{} for {:#010x}",
                     stuck->members.bits, (conflict->lanes & stuck->members).first(),
-                    locate(*launch_, steps[conflict->pc].where).line, conflict->members.bits));
+                    locate(*launch_, steps[conflict->pc].where()).line, conflict->members.bits));
 }
 
 }  // namespace warpcost

@@ -8,7 +8,8 @@
 #include <string_view>
 
 #include "base/dim3.hpp"
-#include "sim/isa/decoded_kernel.hpp"
+#include "sim/ir/decoded_kernel.hpp"
+#include "sim/isa/op.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost {
@@ -33,7 +34,7 @@ public:
     }
 
     /// Whether a handler may write all 32 lanes of its outputs, not only the active ones.
-    bool may_overwrite(const Instruction& instruction, LaneMask active) const {
+    bool may_overwrite(const Op& instruction, LaneMask active) const {
         return instruction.owns_outputs || active == live_;
     }
 
@@ -62,28 +63,26 @@ public:
     Votes votes(unsigned barrier) const;
 
     /// For effects: one lane's view of memory, by generic address. Checked, but not counted.
-    void read(const Instruction& by, unsigned lane, ByteAddress address, std::span<std::byte> out);
-    void write(const Instruction& by, unsigned lane, ByteAddress address,
-               std::span<const std::byte> in);
+    void read(const Op& by, unsigned lane, ByteAddress address, std::span<std::byte> out);
+    void write(const Op& by, unsigned lane, ByteAddress address, std::span<const std::byte> in);
 
     /// Whether everything is being computed. If not, effects must not trust what memory holds.
     bool computes_everything() const;
     void print(std::string_view text);
 
-    [[noreturn]] void fault(const Instruction& at, unsigned lane, FaultKind kind,
+    [[noreturn]] void fault(const Op& at, unsigned lane, FaultKind kind,
                             std::string_view message) const;
 
 protected:
-    std::string describe_fault(const Instruction& at, unsigned lane,
-                               std::string_view message) const;
+    std::string describe_fault(const Op& at, unsigned lane, std::string_view message) const;
 
     /// Faults unless the bytes lie in the space. Returns their buffer, if they are in one.
-    std::uint32_t check_bounds(const Instruction& by, unsigned lane, Space space,
-                               std::uint64_t address, std::uint64_t bytes) const;
+    std::uint32_t check_bounds(const Op& by, unsigned lane, Space space, std::uint64_t address,
+                               std::uint64_t bytes) const;
 
     /// Where checked bytes of shared, local or parameter memory are kept.
     std::byte* private_bytes(Space space, unsigned lane, std::uint64_t address) const;
-    std::byte* buffer_bytes_to_write(const Instruction& by, unsigned lane, std::uint32_t buffer,
+    std::byte* buffer_bytes_to_write(const Op& by, unsigned lane, std::uint32_t buffer,
                                      std::uint64_t address) const;
 
     const Launch* launch_ = nullptr;

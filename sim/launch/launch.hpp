@@ -10,14 +10,11 @@
 #include "base/warning.hpp"
 #include "sim/launch/assembly.hpp"
 #include "sim/launch/buffer.hpp"
+#include "sim/launch/ir_cache.hpp"
 #include "sim/launch/texture.hpp"
 #include "sim/ptx/module.hpp"
 
 namespace warpcost {
-
-namespace sass {
-struct Kernel;
-}
 
 /// A place that holds a buffer's address, to be rewritten if the buffers move to a real GPU.
 struct PointerSlot {
@@ -58,6 +55,8 @@ struct Launch {
     std::vector<std::string> assumptions;  ///< What was guessed, as the flags that would say so.
     bool sizes_guessed = false;
     std::vector<Warning> warnings;
+
+    std::shared_ptr<IrCache> ir_cache = std::make_shared<IrCache>();
 
     const ptx::Function& kernel() const;
 };

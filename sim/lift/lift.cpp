@@ -24,7 +24,7 @@ bool is_slow_path(std::string_view function) {
             contains(function, "_f64_"));
 }
 
-void run_has_diverged(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_has_diverged(const Op& instruction, Warp& warp, LaneMask active) {
     const LaneMask members{lanes_of<u32>(warp[instruction.inputs[0]])[active.first()]};
     warp[instruction.outputs[0]].set_mask((members & warp.live()) == active ? LaneMask{} : active,
                                           active);
@@ -46,8 +46,7 @@ struct FunctionCopy {
 
 class Lifter {
 public:
-    explicit Lifter(const Launch& launch)
-        : code_(launch.machine_code->code), machine_(launch) {
+    explicit Lifter(const Launch& launch) : code_(launch.machine_code->code), machine_(launch) {
         for (const auto& [name, position] : code_.labels) labelled_.insert(position);
         for (const auto& [key, path] : launch.module->files) file_keys_[path] = key;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/isa/decoded_kernel.hpp"
+#include "sim/ir/decoded_kernel.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost {

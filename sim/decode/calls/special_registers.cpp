@@ -10,7 +10,7 @@ namespace {
 
 u32 along(Dim3 extent, u64 axis) { return std::array{extent.x, extent.y, extent.z}[axis]; }
 
-void read_thread_index(const Instruction& instruction, Warp& warp, LaneMask active) {
+void read_thread_index(const Op& instruction, Warp& warp, LaneMask active) {
     Register& index = warp.thread_index(static_cast<unsigned>(instruction.immediate));
     if (index.is_stepped()) {
         write_stepped(instruction, warp, active, index.base<u32>(), index.step<u32>());
@@ -19,7 +19,7 @@ void read_thread_index(const Instruction& instruction, Warp& warp, LaneMask acti
     }
 }
 
-void read_lane_index(const Instruction& instruction, Warp& warp, LaneMask active) {
+void read_lane_index(const Op& instruction, Warp& warp, LaneMask active) {
     write_stepped<u32>(instruction, warp, active, 0, 1);
 }
 
@@ -29,7 +29,7 @@ struct LaneOrder {
     bool above;
 };
 
-void read_lane_mask(const Instruction& instruction, Warp& warp, LaneMask active) {
+void read_lane_mask(const Op& instruction, Warp& warp, LaneMask active) {
     const auto order = mode_of<LaneOrder>(instruction);
     PerLane<u32> masks = lane_bits;
     for (u32& mask : masks) {
@@ -40,7 +40,7 @@ void read_lane_mask(const Instruction& instruction, Warp& warp, LaneMask active)
 }
 
 template <auto Read>
-void read_uniform(const Instruction& instruction, Warp& warp, LaneMask active) {
+void read_uniform(const Op& instruction, Warp& warp, LaneMask active) {
     write_stepped(instruction, warp, active, Read(warp, instruction.immediate));
 }
 

@@ -7,7 +7,7 @@
 namespace warpcost::isa {
 namespace {
 
-void do_nothing(const Instruction& /*instruction*/, Warp& /*warp*/, LaneMask /*active*/) {}
+void do_nothing(const Op& /*instruction*/, Warp& /*warp*/, LaneMask /*active*/) {}
 
 }  // namespace
 
@@ -23,8 +23,8 @@ Instruction& Emitter::emit(Kind kind, Operands outputs, Operands inputs, u64 imm
                             .guard = guard_.predicate,
                             .guard_negated = guard_.negated,
                             .kind = kind,
-                            .starts_ptx_instruction = std::exchange(starts_ptx_instruction_, false),
                             .forbids_unrolling = forbids_unrolling_,
+                            .issue_count = std::exchange(starts_ptx_instruction_, false) ? 1U : 0U,
                             .where = where_});
 }
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/decode/emit/computation.hpp"
 #include "sim/decode/emit/listing.hpp"
+#include "sim/ir/computation.hpp"
 
 namespace warpcost::isa {
 

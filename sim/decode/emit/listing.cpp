@@ -28,7 +28,7 @@ void Listing::settle_static_shared(Bytes bytes) {
 
 void Listing::issue(u32 origin, ptx::SourceLine where) {
     origin_ = origin;
-    append({.where = where}).starts_ptx_instruction = true;
+    append({.where = where}).issue_count = 1;
 }
 
 Operand Listing::constant(u64 bits, RegisterClass kind, std::optional<std::size_t> variable) {
@@ -74,7 +74,7 @@ Instruction& Listing::append(Instruction instruction) {
     }
     if (origin_) {
         instruction.origin = *origin_;
-        instruction.starts_ptx_instruction = false;
+        instruction.issue_count = 0;
         // Machine code says by itself where lanes wait for the whole warp.
         if (instruction.sync == WarpSync::aligned) instruction.sync = WarpSync::none;
     }

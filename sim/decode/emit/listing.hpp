@@ -10,8 +10,8 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/decode/emit/types.hpp"
-#include "sim/isa/decoded_kernel.hpp"
+#include "sim/ir/decoded_kernel.hpp"
+#include "sim/ir/types.hpp"
 
 namespace warpcost::isa {
 

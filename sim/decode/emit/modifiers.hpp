@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/decode/emit/types.hpp"
+#include "sim/ir/types.hpp"
 
 namespace warpcost::isa {
 

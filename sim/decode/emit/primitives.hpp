@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/decode/emit/computation.hpp"
+#include "sim/ir/computation.hpp"
 
 namespace warpcost::isa {
 

@@ -69,7 +69,7 @@ u32 first_lane_value(Warp& warp, Operand operand, LaneMask active) {
     return lanes_of<u32>(warp[operand])[active.first()];
 }
 
-void run_add_votes(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_add_votes(const Op& instruction, Warp& warp, LaneMask active) {
     const LaneMask yes = warp[instruction.inputs[1]].mask() & active;
     warp.add_votes(first_lane_value(warp, instruction.inputs[0], active), yes.count(),
                    active.count());
@@ -77,7 +77,7 @@ void run_add_votes(const Instruction& instruction, Warp& warp, LaneMask active) 
 
 enum class Tally : u8 { count, all, any };
 
-void run_read_votes(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_read_votes(const Op& instruction, Warp& warp, LaneMask active) {
     const Warp::Votes votes = warp.votes(first_lane_value(warp, instruction.inputs[0], active));
     const auto tally = mode_of<Tally>(instruction);
     if (tally == Tally::count) return write_stepped<u32>(instruction, warp, active, votes.yes);

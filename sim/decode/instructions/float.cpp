@@ -82,7 +82,7 @@ Handler single_handler(bool flushes) {
 /// The processor rounds as the GPU does, once it is told to. The call through a pointer keeps the
 /// compiler from moving the arithmetic past that.
 template <auto Lane>
-void run_directed(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_directed(const Op& instruction, Warp& warp, LaneMask active) {
     constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     static const volatile Handler arithmetic = lanewise<Lane>();
     std::fesetround(modes[instruction.immediate]);

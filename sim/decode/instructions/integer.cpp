@@ -90,7 +90,7 @@ struct SameQuotientOfUniform {
 };
 
 template <class T, bool Remainder>
-void run_division(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_division(const Op& instruction, Warp& warp, LaneMask active) {
     static const Handler shifts =
         lanewise<divide_by_power_of_two<T, Remainder>, SameQuotientOfUniform>();
     static const Handler divides = [] {

@@ -25,13 +25,13 @@ T shifted_right(T a, u32 count) {
 }
 
 template <Logic Which>
-void run_predicate_logic(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_predicate_logic(const Op& instruction, Warp& warp, LaneMask active) {
     const u32 bits = combine_bits<u32, Which>(warp[instruction.inputs[0]].mask().bits,
                                               warp[instruction.inputs[1]].mask().bits);
     warp[instruction.outputs[0]].set_mask({bits}, active);
 }
 
-void run_predicate_not(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_predicate_not(const Op& instruction, Warp& warp, LaneMask active) {
     warp[instruction.outputs[0]].set_mask(~warp[instruction.inputs[0]].mask(), active);
 }
 

@@ -17,7 +17,7 @@ u32 upper_half_of(T a) {
     return static_cast<u32>(a >> (bit_count<T> / 2));
 }
 
-void run_predicate_copy(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_predicate_copy(const Op& instruction, Warp& warp, LaneMask active) {
     warp[instruction.outputs[0]].set_mask(warp[instruction.inputs[0]].mask(), active);
 }
 

@@ -150,7 +150,7 @@ void decode_tld4(Builder& b) {
 
 enum class ObjectQuery : u8 { width, height, depth, layers, is_normalised, filter };
 
-void run_object_query(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_object_query(const Op& instruction, Warp& warp, LaneMask active) {
     PerLane<u32> answers{};
     for (const unsigned lane : active) {
         const Texture& texture = texture_of(instruction, warp, lane);
@@ -181,7 +181,7 @@ struct SurfaceAccess {
 
 /// Inputs: the handle, the layer, and x in bytes, y and z. Outputs: the address, and if it is
 /// inside.
-void run_locate_in_surface(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_locate_in_surface(const Op& instruction, Warp& warp, LaneMask active) {
     const auto access = mode_of<SurfaceAccess>(instruction);
     PerLane<u64> addresses{};
     LaneMask inside;

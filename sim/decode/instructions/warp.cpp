@@ -7,7 +7,7 @@ namespace {
 
 /// Calls `visit` with each group of active lanes that have the same member mask, the last input.
 template <class Visit>
-void for_each_team(const Instruction& instruction, Warp& warp, LaneMask active, Visit visit) {
+void for_each_team(const Op& instruction, Warp& warp, LaneMask active, Visit visit) {
     Register& members = warp[instruction.inputs.back()];
     if (members.is_uniform()) return visit(active, active & LaneMask{members.base<u32>()});
     const PerLane<u32> masks = lanes_of<u32>(members);
@@ -22,8 +22,7 @@ void for_each_team(const Instruction& instruction, Warp& warp, LaneMask active, 
 
 /// Writes one word for each team, made by `reduce` from its members.
 template <class Reduce>
-void write_team_results(const Instruction& instruction, Warp& warp, LaneMask active,
-                        Reduce reduce) {
+void write_team_results(const Op& instruction, Warp& warp, LaneMask active, Reduce reduce) {
     PerLane<u32> results{};
     bool is_whole = false;
     for_each_team(instruction, warp, active, [&](LaneMask team, LaneMask members) {
@@ -50,7 +49,7 @@ void emit_for_members(Builder& b, const Computation& what, Operands outputs, Ope
 enum class Shuffle : u8 { up, down, butterfly, index };
 
 template <Shuffle Mode>
-void run_shuffle(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_shuffle(const Op& instruction, Warp& warp, LaneMask active) {
     const PerLane<u32>& values = warp[instruction.inputs[0]].lanes<u32>();
     const PerLane<u32>& distances = warp[instruction.inputs[1]].lanes<u32>();
     const PerLane<u32>& bounds = warp[instruction.inputs[2]].lanes<u32>();
@@ -92,13 +91,13 @@ void decode_shfl(Builder& b) {
 
 enum class Vote : u8 { all, any, uniform, ballot };
 
-void run_ballot(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_ballot(const Op& instruction, Warp& warp, LaneMask active) {
     const LaneMask yes = warp[instruction.inputs[0]].mask();
     write_team_results(instruction, warp, active,
                        [&](LaneMask members) { return (yes & members).bits; });
 }
 
-void run_vote(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_vote(const Op& instruction, Warp& warp, LaneMask active) {
     const LaneMask yes = warp[instruction.inputs[0]].mask();
     const auto vote = mode_of<Vote>(instruction);
     LaneMask passed;
@@ -121,7 +120,7 @@ void decode_vote(Builder& b) {
 enum class Match : u8 { any, all };
 
 template <class Word>
-void run_match(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_match(const Op& instruction, Warp& warp, LaneMask active) {
     const PerLane<Word>& values = warp[instruction.inputs[0]].lanes<Word>();
     const bool needs_all = mode_of<Match>(instruction) == Match::all;
     PerLane<u32> results{};
@@ -177,7 +176,7 @@ struct Reduction {
     }
 };
 
-void run_redux(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_redux(const Op& instruction, Warp& warp, LaneMask active) {
     const PerLane<u32>& values = lanes_of<u32>(warp[instruction.inputs[0]]);
     const auto reduction = mode_of<Reduction>(instruction);
     write_team_results(instruction, warp, active, [&](LaneMask members) -> u32 {
@@ -198,13 +197,13 @@ void decode_redux(Builder& b) {
         {b.target(0, type)}, {b.source(1, type)});
 }
 
-void run_activemask(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_activemask(const Op& instruction, Warp& warp, LaneMask active) {
     write_stepped(instruction, warp, active, active.bits);
 }
 
 void decode_activemask(Builder& b) { b.apply({run_activemask, cost::alu()}, b.take_type(), {}); }
 
-void run_elect(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_elect(const Op& instruction, Warp& warp, LaneMask active) {
     LaneMask leaders;
     write_team_results(instruction, warp, active, [&](LaneMask members) {
         if (members.any()) leaders |= LaneMask::only(members.first());

@@ -33,7 +33,7 @@ bool high_words_decide(u32 a, u32 b, bool low_words_hold, op::HighTest test) {
     return is_less == (test.relation == Relation::less);
 }
 
-void run_unknown(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_unknown(const Op& instruction, Warp& warp, LaneMask active) {
     switch (instruction.outputs[0].kind) {
         case RegisterClass::predicate: return warp[instruction.outputs[0]].set_mask({}, active);
         case RegisterClass::narrow: return write_stepped<u32>(instruction, warp, active, 0);

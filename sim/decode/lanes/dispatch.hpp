@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "sim/decode/emit/types.hpp"
+#include "sim/ir/types.hpp"
 
 /// From a PTX type to the template that handles it: `for_word(type, []<class T>(T) { ... })`.
 namespace warpcost::isa {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "sim/decode/emit/types.hpp"
+#include "sim/ir/types.hpp"
 
 /// Float formats and roundings as the GPU has them. What is inline has no branches, and vectorises.
 namespace warpcost::isa {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/system/vectorised.hpp"
-#include "sim/decode/emit/computation.hpp"
 #include "sim/decode/lanes/stepped.hpp"
+#include "sim/ir/computation.hpp"
 #include "sim/isa/warp.hpp"
 
 /// Turns a function of one lane into a handler of a warp.
@@ -29,7 +29,7 @@ void merge_lanes(Register& target, const PerLane<Word>& values, LaneMask active)
 
 /// Writes an output of a handler that is not lanewise.
 template <class Word>
-void write_lanes(const Instruction& instruction, Warp& warp, LaneMask active, std::size_t output,
+void write_lanes(const Op& instruction, Warp& warp, LaneMask active, std::size_t output,
                  const PerLane<Word>& values) {
     Register& target = warp[instruction.outputs[output]];
     if (warp.may_overwrite(instruction, active)) {
@@ -40,8 +40,7 @@ void write_lanes(const Instruction& instruction, Warp& warp, LaneMask active, st
 }
 
 template <class Word>
-void write_stepped(const Instruction& instruction, Warp& warp, LaneMask active, Word base,
-                   Word step = 0) {
+void write_stepped(const Op& instruction, Warp& warp, LaneMask active, Word base, Word step = 0) {
     if (warp.may_overwrite(instruction, active)) {
         warp[instruction.outputs[0]].set_stepped(base, step);
         return;
@@ -132,8 +131,7 @@ requires(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) struct Input<T> {
 };
 
 template <class T>
-Input<T> read_input(const Instruction& instruction, Warp& warp, LaneMask active,
-                    std::size_t index) {
+Input<T> read_input(const Op& instruction, Warp& warp, LaneMask active, std::size_t index) {
     if constexpr (std::is_same_v<T, bool>) {
         return {warp[instruction.inputs[index]].mask() & active, active};
     } else if constexpr (std::is_arithmetic_v<T>) {
@@ -210,7 +208,7 @@ constexpr auto parameter_indices(Result (* /*lane*/)(Parameters...)) {
 
 template <auto Lane, class Rule, bool AllLanes, class Result, class... Parameters,
           std::size_t... Index>
-void run_lanes(const Instruction& instruction, Warp& warp, LaneMask active,
+void run_lanes(const Op& instruction, Warp& warp, LaneMask active,
                Result (* /*lane*/)(Parameters...), std::index_sequence<Index...> /*indices*/) {
     Register& target = warp[instruction.outputs[0]];
     if constexpr (std::is_same_v<Result, bool>) {
@@ -224,7 +222,7 @@ void run_lanes(const Instruction& instruction, Warp& warp, LaneMask active,
 }
 
 template <auto Lane, class Rule, bool AllLanes>
-void handle(const Instruction& instruction, Warp& warp, LaneMask active) {
+void handle(const Op& instruction, Warp& warp, LaneMask active) {
     run_lanes<Lane, Rule, AllLanes>(instruction, warp, active, Lane, parameter_indices(Lane));
 }
 

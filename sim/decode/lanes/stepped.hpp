@@ -4,7 +4,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "sim/decode/emit/types.hpp"
+#include "sim/ir/types.hpp"
 
 /// Rules for `lanewise`. Given inputs that all step evenly from lane to lane, a rule tells whether
 /// the result does too, or for a predicate whether it is the same in every lane.

@@ -82,8 +82,8 @@ WordOf<Number> word_of_sum(Number sum) {
 }
 
 template <class Number>
-void write_sums(const Instruction& instruction, Warp& warp, LaneMask active, unsigned tile,
-                Type type, const SumTile<Number>& sums) {
+void write_sums(const Op& instruction, Warp& warp, LaneMask active, unsigned tile, Type type,
+                const SumTile<Number>& sums) {
     PerLane<WordOf<Number>> even;
     PerLane<WordOf<Number>> odd;
     if constexpr (std::is_same_v<Number, float>) {
@@ -157,7 +157,7 @@ void finish_integer_sums(const MatrixProduct& product, const SumTile<s32>& c, Su
 template <class Number, std::size_t Depth>
 class TiledProduct {
 public:
-    TiledProduct(const Instruction& instruction, Warp& warp)
+    TiledProduct(const Op& instruction, Warp& warp)
         : product_(mode_of<MatrixProduct>(instruction)),
           shape_(product_.shape()),
           steps_(shape_.k / Depth) {
@@ -171,7 +171,7 @@ public:
         c_registers_ = &inputs[a_tiles + b_tiles];
     }
 
-    void compute(const Instruction& instruction, Warp& warp, LaneMask active) const {
+    void compute(const Op& instruction, Warp& warp, LaneMask active) const {
         std::array<SumTile<Number>, most_accumulator_tiles> sums;
         unsigned tile = 0;
         for (unsigned column = 0; column < shape_.n / tile_rows; ++column) {
@@ -230,7 +230,7 @@ private:
 };
 
 template <class Number, std::size_t Depth>
-void run_matrix_product(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_matrix_product(const Op& instruction, Warp& warp, LaneMask active) {
     TiledProduct<Number, Depth>(instruction, warp).compute(instruction, warp, active);
 }
 
@@ -275,7 +275,7 @@ QuarterPlace sum_place(unsigned group, unsigned row, unsigned column, Type type)
     return {first + (row & 1) + (column & 2), (row & 2) + (column & 5)};
 }
 
-void run_quarter_product(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_quarter_product(const Op& instruction, Warp& warp, LaneMask active) {
     const auto product = mode_of<QuarterProduct>(instruction);
     const auto element = [&](std::size_t first, Type type, QuarterPlace place) {
         return element_in_lane(warp, &instruction.inputs[first], type, place.lane, place.index);

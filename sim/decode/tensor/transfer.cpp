@@ -25,7 +25,7 @@ PerLane<u32> transposed_tile(const PerLane<u32>& words) {
     return std::bit_cast<PerLane<u32>>(turned);
 }
 
-void run_transpose_tile(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_transpose_tile(const Op& instruction, Warp& warp, LaneMask active) {
     write_lanes(instruction, warp, active, 0,
                 transposed_tile(warp[instruction.inputs[0]].lanes<u32>()));
 }
@@ -33,7 +33,7 @@ void run_transpose_tile(const Instruction& instruction, Warp& warp, LaneMask act
 enum class TileOrder : u8 { as_stored, transposed };
 
 /// From four registers that hold a row in each lane, to a register for each tile.
-void run_rows_to_tiles(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_rows_to_tiles(const Op& instruction, Warp& warp, LaneMask active) {
     std::array<const u32*, lanes_per_row> words{};
     for (std::size_t i = 0; i < words.size(); ++i)
         words[i] = warp[instruction.inputs[i]].lanes<u32>().data();
@@ -50,7 +50,7 @@ void run_rows_to_tiles(const Instruction& instruction, Warp& warp, LaneMask acti
     }
 }
 
-void run_tiles_to_rows(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_tiles_to_rows(const Op& instruction, Warp& warp, LaneMask active) {
     const bool transposes = mode_of<TileOrder>(instruction) == TileOrder::transposed;
     std::array<PerLane<u32>, lanes_per_row> words{};
     for (std::size_t i = 0; i < instruction.inputs.size(); ++i) {

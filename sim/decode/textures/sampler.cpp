@@ -21,7 +21,7 @@ using Addressing = Texture::Addressing;
 
 /// Calls `visit` with each texture that the active lanes name, and with those lanes.
 template <class Visit>
-void for_each_texture(const Instruction& instruction, Warp& warp, LaneMask active, Visit visit) {
+void for_each_texture(const Op& instruction, Warp& warp, LaneMask active, Visit visit) {
     Register& handles = warp[instruction.inputs[0]];
     for (LaneMask left = active; left.any();) {
         LaneMask same = left;
@@ -37,7 +37,7 @@ void for_each_texture(const Instruction& instruction, Warp& warp, LaneMask activ
 }
 
 template <class Word>
-void write_for_texture(const Instruction& instruction, Warp& warp, LaneMask lanes, bool is_only,
+void write_for_texture(const Op& instruction, Warp& warp, LaneMask lanes, bool is_only,
                        std::size_t output, const PerLane<Word>& values) {
     if (is_only) return write_lanes(instruction, warp, lanes, output, values);
     merge_lanes(warp[instruction.outputs[output]], values, lanes);
@@ -131,7 +131,7 @@ using Coordinates = std::array<PerLane<u32>, texture_axes>;
     }
 }
 
-std::array<AxisTexels, texture_axes> texels_of(const Instruction& instruction, Warp& warp,
+std::array<AxisTexels, texture_axes> texels_of(const Op& instruction, Warp& warp,
                                                const Texture& texture) {
     const auto sampling = mode_of<Sampling>(instruction);
     const auto input = [&](std::size_t index) -> const PerLane<u32>& {
@@ -183,7 +183,7 @@ PerLane<u64> tap_addresses(const Texture& texture,
     return addresses;
 }
 
-void run_locate_texels(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_locate_texels(const Op& instruction, Warp& warp, LaneMask active) {
     const auto sampling = mode_of<Sampling>(instruction);
     for_each_texture(
         instruction, warp, active, [&](const Texture& texture, LaneMask lanes, bool is_only) {
@@ -211,8 +211,8 @@ bool gives_floats(const Texture& texture) {
 }
 
 /// One channel of a tap, as the kernel sees it.
-PerLane<u32> tap_channel(const Instruction& instruction, Warp& warp, const Texture& texture,
-                         unsigned tap, unsigned channel) {
+PerLane<u32> tap_channel(const Op& instruction, Warp& warp, const Texture& texture, unsigned tap,
+                         unsigned channel) {
     PerLane<u32> values{};
     if (channel >= texture.channels) {
         if (channel == 3) values.fill(gives_floats(texture) ? std::bit_cast<u32>(1.0F) : 1);
@@ -242,7 +242,7 @@ PerLane<u32> tap_channel(const Instruction& instruction, Warp& warp, const Textu
 }
 
 /// Blends the taps from `first` on along the lowest `axes` axes.
-[[gnu::noinline]] PerLane<u32> blended_channel(const Instruction& instruction, Warp& warp,
+[[gnu::noinline]] PerLane<u32> blended_channel(const Op& instruction, Warp& warp,
                                                const Texture& texture, unsigned channel,
                                                unsigned first, unsigned axes) {
     if (axes == 0) return tap_channel(instruction, warp, texture, first, channel);
@@ -259,7 +259,7 @@ PerLane<u32> tap_channel(const Instruction& instruction, Warp& warp, const Textu
     return near;
 }
 
-void run_filter_texels(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_filter_texels(const Op& instruction, Warp& warp, LaneMask active) {
     constexpr std::array<unsigned, 4> gathered_taps{2, 3, 1,
                                                     0};  // Anticlockwise from the lower left.
     const auto sampling = mode_of<Sampling>(instruction);
@@ -281,8 +281,7 @@ void run_filter_texels(const Instruction& instruction, Warp& warp, LaneMask acti
 
 }  // namespace
 
-[[gnu::noinline]] const Texture& texture_of(const Instruction& instruction, Warp& warp,
-                                            unsigned lane) {
+[[gnu::noinline]] const Texture& texture_of(const Op& instruction, Warp& warp, unsigned lane) {
     Register& handles = warp[instruction.inputs[0]];
     const u64 handle = handles.is_uniform() ? handles.base<u64>() : lanes_of<u64>(handles)[lane];
     const std::vector<Texture>& textures = warp.launch().textures;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/decode/emit/computation.hpp"
+#include "sim/ir/computation.hpp"
 #include "sim/isa/warp.hpp"
 #include "sim/launch/texture.hpp"
 
@@ -30,6 +30,6 @@ Computation locate_texels(Sampling sampling);
 Computation filter_texels(Sampling sampling);
 
 /// Faults if the launch has no such object.
-const Texture& texture_of(const Instruction& instruction, Warp& warp, unsigned lane);
+const Texture& texture_of(const Op& instruction, Warp& warp, unsigned lane);
 
 }  // namespace warpcost::isa

@@ -24,7 +24,7 @@ void append_register(std::vector<std::uint64_t>& key, Register& value, RegisterC
 
 }  // namespace
 
-const BundleMemo::Entry* BundleMemo::repeat(const Step& bundle, Warp& warp, LaneMask lanes,
+const BundleMemo::Entry* BundleMemo::repeat(const Op& bundle, Warp& warp, LaneMask lanes,
                                             const Issuer& issuer, Ledger& ledger,
                                             bool differs_by_warp) {
     constexpr unsigned entry_bits = 11;

@@ -23,7 +23,7 @@ public:
 
     /// The entry, if it is known and the warp can skip the bundle. If not, the requests that follow
     /// must be recorded.
-    const Entry* repeat(const Step& bundle, Warp& warp, LaneMask lanes, const Issuer& issuer,
+    const Entry* repeat(const Op& bundle, Warp& warp, LaneMask lanes, const Issuer& issuer,
                         Ledger& ledger, bool differs_by_warp);
 
     bool is_recording() const { return recording_ != nullptr; }

@@ -8,7 +8,7 @@ namespace warpcost {
 struct FarRequest {
     enum class Route : std::uint8_t { store, update, cached_load, read_only_load, uncached_load };
 
-    const Step* step = nullptr;
+    const Op* step = nullptr;
     Route route = Route::store;
     bool is_local = false;
     SiteId site = 0;

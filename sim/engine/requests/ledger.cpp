@@ -5,9 +5,9 @@
 
 namespace warpcost {
 
-SiteId SiteIndex::id_of(const Step& step, const Request& request) {
-    const Key key{locate(grid_.launch, step.where), step.operation, request.space,
-                  grid_.name_of_target(request.target), step.memory.width()};
+SiteId SiteIndex::id_of(const Op& step, const Request& request) {
+    const Key key{locate(grid_.launch, step.where()), step.memory().operation, request.space,
+                  grid_.name_of_target(request.target), step.memory().width()};
     const std::lock_guard lock(lock_);
     if (ids_.size() + 1 == std::numeric_limits<SiteId>::max())
         fail("the kernel has more than {} sites, which is all that a report can hold", ids_.size());
@@ -28,7 +28,7 @@ void SiteSums::add(const SiteSums& other) {
 }
 
 Ledger::Ledger(const Grid& grid, SiteIndex& index)
-    : stretch_counts(grid.program.stretches.size()),
+    : stretch_counts(grid.program.blocks.size()),
       index_(&index),
       runs_(grid.program.accesses.size()),
       touched_(grid.launch.buffers.size(), {LineIndex{~0ULL}, LineIndex{}}) {}
@@ -41,7 +41,7 @@ void Ledger::end_run(Run& run) {
     if (run.requests > 0) repeat(run.site, run.cost, std::exchange(run.requests, 0));
 }
 
-void Ledger::begin_run(Run& run, const Step& step, const Request& request,
+void Ledger::begin_run(Run& run, const Op& step, const Request& request,
                        const RequestPattern& pattern) {
     end_run(run);
     if (run.target != request.target || run.space != request.space) {

@@ -17,7 +17,7 @@ public:
 
     explicit SiteIndex(const Grid& grid) : grid_(grid) {}
 
-    SiteId id_of(const Step& step, const Request& request);
+    SiteId id_of(const Op& step, const Request& request);
     std::size_t size() const;
 
     /// In the order of the source. Not for use while threads are running.
@@ -89,7 +89,7 @@ public:
 
     /// Counts a request. `access` gives its addresses, and is called only if they are wanted.
     template <class Access>
-    SiteId enter(const Step& step, const Request& request, const RequestPattern& pattern,
+    SiteId enter(const Op& step, const Request& request, const RequestPattern& pattern,
                  const Issuer& issuer, Access access) {
         Run& run = runs_[step.id];
         if (run.serial != pattern.serial || run.target != request.target)
@@ -148,8 +148,7 @@ private:
         RequestCost cost;
     };
 
-    void begin_run(Run& run, const Step& step, const Request& request,
-                   const RequestPattern& pattern);
+    void begin_run(Run& run, const Op& step, const Request& request, const RequestPattern& pattern);
     void end_run(Run& run);
     void make_room_for(std::size_t site);
 

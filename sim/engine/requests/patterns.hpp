@@ -27,15 +27,16 @@ public:
     PatternCache(const Coalescer& coalescer, std::size_t access_count);
 
     /// The result is valid until the next call.
-    RequestPattern find(const Step& step, const Request& request) {
+    RequestPattern find(const Op& step, const Request& request) {
         const unsigned lead = request.lanes.first();
         // Local addresses are interleaved between lanes, and so cannot be moved.
         const std::uint64_t origin = request.space == Space::local
                                          ? 0
                                          : request.address(lead) & ~(period_of(request.space) - 1);
-        Key key{request.lanes.bits | std::uint64_t{step.memory.width()} << 32 |
-                std::uint64_t(request.space) << 40 | std::uint64_t(step.operation) << 44 |
-                std::uint64_t(step.memory.hint) << 48 | std::uint64_t(request.joining(step)) << 52};
+        Key key{request.lanes.bits | std::uint64_t{step.memory().width()} << 32 |
+                std::uint64_t(request.space) << 40 | std::uint64_t(step.memory().operation) << 44 |
+                std::uint64_t(step.memory().hint) << 48 |
+                std::uint64_t(request.joining(step)) << 52};
         Offsets offsets;
         if (request.is_stepped) {
             key.shape |= stepped_flag;
@@ -57,7 +58,7 @@ public:
     }
 
     /// For a request of that step whose lanes, addresses or space have been changed.
-    RequestPattern find(const Step& step, const WarpAccess& access) {
+    RequestPattern find(const Op& step, const WarpAccess& access) {
         Request request{.space = access.space, .lanes = access.lanes};
         const std::uint64_t first = access.addresses[access.lanes.first()].value;
         request.stride = access.addresses[1].value - first;
@@ -106,7 +107,7 @@ private:
     }
 
     /// An access that keeps missing, as a gather does, tries only now and then.
-    bool is_worth_remembering(const Step& step) {
+    bool is_worth_remembering(const Op& step) {
         constexpr std::uint32_t hopeless = 256;
         const std::uint32_t misses = misses_[step.id]++;
         return misses < hopeless || misses % hopeless < 4;
@@ -135,7 +136,7 @@ private:
         return differences == 0;
     }
 
-    void remember(Entry& entry, Key key, const Step& step, const Request& request,
+    void remember(Entry& entry, Key key, const Op& step, const Request& request,
                   std::uint64_t origin);
 
     const Coalescer& coalescer_;

@@ -21,8 +21,8 @@ public:
     Watcher(WatchedWarp& warp, const SmSetup& setup, Workbench& bench, Pacer& pacer)
         : warp_(warp), setup_(setup), bench_(bench), pacer_(pacer) {}
 
-    void on_request(const Step& step, const Request& request) {
-        pacer_.advance(step.delay);
+    void on_request(const Op& step, const Request& request) {
+        pacer_.advance(timing_of(step).delay);
         const Issuer issuer = current_issuer();
         const auto access = [&] { return as_costed(step, request, issuer); };
         const RequestPattern pattern = setup_.rewrite || !setup_.uses_fast_paths
@@ -47,11 +47,11 @@ public:
                              warp_.weight,
                              pattern,
                              lanes_meet ? &request : nullptr};
-        pacer_.issue(far, step.scoreboard);
+        pacer_.issue(far, timing_of(step).scoreboard);
     }
 
-    bool on_bundle(const Step& step, LaneMask active) {
-        pacer_.advance(step.delay);
+    bool on_bundle(const Op& step, LaneMask active) {
+        pacer_.advance(timing_of(step).delay);
         if (!setup_.uses_fast_paths) return false;
         const BundleMemo::Entry* known = bench_.bundles.repeat(
             step, *warp_.running, active, current_issuer(), bench_.ledger, bool(setup_.rewrite));
@@ -60,49 +60,54 @@ public:
     }
 
     /// An mbarrier tells those who wait at it when the copies that it counts have arrived.
-    void on_uncounted_access(const Step& step, const Request& request) {
-        if (!step.memory.is_volatile || request.space != Space::shared) return;
+    void on_uncounted_access(const Op& step, const Request& request) {
+        if (!step.memory().is_volatile || request.space != Space::shared) return;
         for (const unsigned lane : request.lanes) {
             if (step.kind == Kind::load) pacer_.await_mbarrier(request.address(lane));
-            if (step.memory.is_asynchronous) pacer_.signal_mbarrier(request.address(lane));
+            if (step.memory().is_asynchronous) pacer_.signal_mbarrier(request.address(lane));
             if (request.is_stepped && request.stride == 0) break;
         }
     }
 
-    void on_idle_access(const Step& step) { pacer_.advance(step.delay); }
+    void on_idle_access(const Op& step) { pacer_.advance(timing_of(step).delay); }
 
-    bool on_wait(const Step& step) {
-        pacer_.advance(step.delay);
+    bool on_wait(const Op& step) {
+        pacer_.advance(timing_of(step).delay);
         warp_.awaited |= step.immediate;
         // In a loop that the assembler unrolls, the loads of several turns are in flight together.
-        return warp_.unrolled_turn + 1 >= step.overlap && settle(true);
+        return warp_.unrolled_turn + 1 >= timing_of(step).overlap && settle(true);
     }
 
-    void on_count(const Step& step) {
+    void on_count(const Op& step) {
         bench_.ledger.stretch_counts[step.id] += warp_.weight;
-        bench_.ledger.simulated_instructions += step.ptx_instructions;
+        bench_.ledger.simulated_instructions += step.source->issue_count;
     }
 
-    bool on_jump(const Step& step, LaneMask taken) {
+    bool on_jump(const Op& step, LaneMask taken) {
         on_count(step);
         pacer_.end_basic_block(step);
-        if (step.overlap > 1 && (++warp_.unrolled_turn >= step.overlap || taken.none())) {
+        if (timing_of(step).overlap > 1 &&
+            (++warp_.unrolled_turn >= timing_of(step).overlap || taken.none())) {
             warp_.unrolled_turn = 0;
             settle(false);
         }
         return (warp_.unrolled_turn == 0 || taken.none()) && pacer_.has_run_ahead();
     }
 
-    void on_other(const Step& step) {
+    void on_other(const Op& step) {
         if (step.kind == Kind::barrier || step.kind == Kind::barrier_arrive)
             bench_.ledger.events.barriers += warp_.weight;
-        pacer_.advance(step.delay);
+        pacer_.advance(timing_of(step).delay);
         if (step.kind == Kind::fence || step.kind == Kind::commit_copies ||
             step.kind == Kind::await_copies)
             pacer_.order_memory(step);
     }
 
 private:
+    const IssueTiming& timing_of(const Op& step) const {
+        return setup_.grid.program.timing_of(step);
+    }
+
     /// Shared memory has no such atomic, so the assembler makes it of loads and compare-and-swaps.
     static bool is_loop_in_shared_memory(const MemoryOperand& memory) {
         const bool swaps =
@@ -110,12 +115,13 @@ private:
         return memory.adds_floats || (memory.element_bytes == 8 && !swaps);
     }
 
-    FarRequest::Route route_of(const Step& step, Space space) const {
+    FarRequest::Route route_of(const Op& step, Space space) const {
         using Route = FarRequest::Route;
-        if (step.operation == Operation::store) return Route::store;
-        if (step.operation != Operation::load) return Route::update;
-        if (!setup_.coalescer.is_cached_in_l1(space, step.memory.hint)) return Route::uncached_load;
-        return step.memory.hint == CacheHint::read_only || space == Space::texture
+        if (step.memory().operation == Operation::store) return Route::store;
+        if (step.memory().operation != Operation::load) return Route::update;
+        if (!setup_.coalescer.is_cached_in_l1(space, step.memory().hint))
+            return Route::uncached_load;
+        return step.memory().hint == CacheHint::read_only || space == Space::texture
                    ? Route::read_only_load
                    : Route::cached_load;
     }
@@ -125,13 +131,13 @@ private:
         return {block.number(), warp_.running->index_in_block(), block.steps, warp_.weight};
     }
 
-    WarpAccess as_costed(const Step& step, const Request& request, const Issuer& issuer) const {
+    WarpAccess as_costed(const Op& step, const Request& request, const Issuer& issuer) const {
         WarpAccess access = request.as_access(step);
         if (setup_.rewrite) setup_.rewrite(step.id, issuer.block, issuer.warp, access);
         return access;
     }
 
-    RequestPattern pattern_of(const Step& step, const WarpAccess& access) {
+    RequestPattern pattern_of(const Op& step, const WarpAccess& access) {
         return setup_.uses_fast_paths ? bench_.patterns.find(step, access)
                                       : bench_.patterns.compute(access);
     }
@@ -165,11 +171,11 @@ private:
         bench_.ledger.touch(request.target, lowest, highest);
     }
 
-    void use_shared_memory(const Step& step, SiteId site, const RequestCost& cost) {
+    void use_shared_memory(const Op& step, SiteId site, const RequestCost& cost) {
         Ledger& ledger = bench_.ledger;
         const Count passes = cost.transactions;
         const bool is_atomic = step.kind == Kind::atomic;
-        const bool retries = is_atomic && is_loop_in_shared_memory(step.memory);
+        const bool retries = is_atomic && is_loop_in_shared_memory(step.memory());
         if (is_atomic)
             (retries ? ledger.events.shared_float_passes : ledger.events.shared_integer_passes) +=
                 warp_.weight * passes;

@@ -43,14 +43,14 @@ public:
     void occupy_pipe(Count wavefronts, Count /*requests*/) {
         add(Workload::transactions, wavefronts);
     }
-    void end_basic_block(const Step& jump) {
-        add(Workload::instructions, program_.stretches[jump.id].ptx_instructions);
+    void end_basic_block(const Op& jump) {
+        add(Workload::instructions, program_.blocks[jump.id].executed);
     }
 
     static void advance(float /*cycles*/) {}
     static bool await(std::uint64_t /*scoreboards*/, bool /*may_pause*/) { return false; }
     static bool has_run_ahead() { return false; }
-    static void order_memory(const Step& /*step*/) {}
+    static void order_memory(const Op& /*step*/) {}
     static void signal_mbarrier(std::uint64_t /*address*/) {}
     static void await_mbarrier(std::uint64_t /*address*/) {}
 
@@ -64,7 +64,7 @@ private:
             for (const std::uint32_t mask : use.bytes) bytes += std::popcount(mask);
         }
         const unsigned lanes = std::popcount(atomic.addresses->lanes.bits);
-        return lanes - std::min(lanes, bytes / atomic.step->memory.width());
+        return lanes - std::min(lanes, bytes / atomic.step->memory().width());
     }
 
     void add(Workload::Part part, Count count) {
@@ -112,14 +112,14 @@ private:
         BlockCounter& owner;
         unsigned index;
 
-        bool on_jump(const Step& step, LaneMask taken) {
+        bool on_jump(const Op& step, LaneMask taken) {
             Watcher::on_jump(step, taken);
             if (owner.setup_.loops.applies_to(step)) owner.skip_turns(step, taken, index);
             return false;
         }
     };
 
-    void skip_turns(const Step& jump, LaneMask taken, unsigned warp) {
+    void skip_turns(const Op& jump, LaneMask taken, unsigned warp) {
         Chain unused;
         skippers_[warp].on_turn(jump, taken, setup_.grid.program, setup_.loops, block_.warp(warp),
                                 unused);

@@ -8,7 +8,7 @@
 namespace warpcost {
 namespace {
 
-bool loads_what_steers(const Step& step) {
+bool loads_what_steers(const Op& step) {
     return step.action == Action::access && step.evaluated && !step.outputs.empty();
 }
 
@@ -18,29 +18,30 @@ bool given_data_steer(const Program& program, const Launch& launch) {
     const auto is_given = [](const Buffer& buffer) {
         return !std::holds_alternative<Fill>(buffer.contents);
     };
-    return std::ranges::any_of(program.steps, [&](const Step& step) {
-        const Space space = step.memory.space;
+    return std::ranges::any_of(program.ops, [&](const Op& step) {
+        const Space space = step.memory().space;
         if (!loads_what_steers(step) || !(is_in_buffers(space) || space == Space::generic))
             return false;
-        if (step.likely_target == nowhere) return std::ranges::any_of(launch.buffers, is_given);
-        return step.likely_target < launch.buffers.size() &&
-               is_given(launch.buffers[step.likely_target]);
+        if (step.memory().likely_target == nowhere)
+            return std::ranges::any_of(launch.buffers, is_given);
+        return step.memory().likely_target < launch.buffers.size() &&
+               is_given(launch.buffers[step.memory().likely_target]);
     });
 }
 
 std::vector<bool> loops_that_walk_through_data(const Program& program) {
     std::vector<bool> walks(program.counted_loops.size());
-    for (std::size_t end = 0; end < program.steps.size(); ++end) {
-        const Step& jump = program.steps[end];
+    for (std::size_t end = 0; end < program.ops.size(); ++end) {
+        const Op& jump = program.ops[end];
         if (jump.counted_loop == nowhere) continue;
-        const std::size_t first = std::min<std::size_t>(jump.taken, end);
-        const std::span body = std::span(program.steps).subspan(first, end - first);
+        const std::size_t first = std::min<std::size_t>(jump.taken(), end);
+        const std::span body = std::span(program.ops).subspan(first, end - first);
         const auto changes = [&](Operand value) {
-            return std::ranges::any_of(body, [&](const Step& step) {
+            return std::ranges::any_of(body, [&](const Op& step) {
                 return std::ranges::find(step.outputs, value) != step.outputs.end();
             });
         };
-        walks[jump.counted_loop] = std::ranges::any_of(body, [&](const Step& step) {
+        walks[jump.counted_loop] = std::ranges::any_of(body, [&](const Op& step) {
             return loads_what_steers(step) &&
                    (changes(step.inputs[0]) || (step.guard && changes(*step.guard)));
         });

@@ -15,7 +15,7 @@ struct LoopSampling {
     std::vector<bool> kept_whole;  ///< By counted loop, or empty.
 
     /// Whether this jump closes a loop that is sampled.
-    bool applies_to(const Step& jump) const {
+    bool applies_to(const Op& jump) const {
         return jump.counted_loop != nowhere && excerpt != 0 &&
                (kept_whole.empty() || !kept_whole[jump.counted_loop]);
     }
@@ -30,7 +30,7 @@ public:
     Count weight() const { return weight_; }
 
     /// At the closing jump of a loop that `sampling` applies to.
-    void on_turn(const Step& jump, LaneMask taken, const Program& program,
+    void on_turn(const Op& jump, LaneMask taken, const Program& program,
                  const LoopSampling& sampling, Warp& warp, Chain& chain) {
         if (loops_.empty()) loops_.resize(program.counted_loops.size());
         LoopState& loop = loops_[jump.counted_loop];
@@ -66,7 +66,7 @@ private:
 
     struct LoopTurn {
         LoopState& loop;
-        const Step& jump;
+        const Op& jump;
         const std::vector<Operand>& counters;
         LaneMask lanes;
         Count excerpt;

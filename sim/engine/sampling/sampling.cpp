@@ -57,7 +57,7 @@ public:
         return std::max(fewest_turns, std::bit_ceil(line_bytes / shortest_walk_));
     }
 
-    void on_request(const Step& step, const Request& request) {
+    void on_request(const Op& step, const Request& request) {
         WarpAccess access = request.as_access(step);
         if (rewrite_) rewrite_(step.id, block_.number(), warp_, access);
         const RequestPattern pattern =
@@ -76,13 +76,13 @@ public:
         add(work_per_request + lines * work_per_line);
     }
 
-    bool on_bundle(const Step& step, LaneMask /*active*/) {
+    bool on_bundle(const Op& step, LaneMask /*active*/) {
         counted_steps_ += step.immediate;
         add(work_per_request);
         return true;
     }
 
-    bool on_jump(const Step& step, LaneMask taken) {
+    bool on_jump(const Op& step, LaneMask taken) {
         add(static_cast<double>(block_.steps - std::exchange(counted_steps_, block_.steps)) *
             work_per_step);
         if (loops_.applies_to(step)) {
@@ -99,7 +99,7 @@ private:
         work_.whole += work * static_cast<double>(skippers_[warp_].weight());
     }
 
-    void note_walk(const Step& step, ByteAddress address) {
+    void note_walk(const Op& step, ByteAddress address) {
         const ByteAddress before = std::exchange(latest_[step.id], address);
         const Count walked = (std::max(address, before) - std::min(address, before)).value;
         if (walked > 0) shortest_walk_ = std::min(shortest_walk_, walked);

@@ -44,7 +44,7 @@ private:
         WarpSlot& timed;
         LoopSkipper& skipper;
 
-        bool on_jump(const Step& step, LaneMask taken) {
+        bool on_jump(const Op& step, LaneMask taken) {
             const bool pauses = Watcher::on_jump(step, taken);
             if (setup.loops.applies_to(step)) {
                 skipper.on_turn(step, taken, setup.grid.program, setup.loops, *warp.running,

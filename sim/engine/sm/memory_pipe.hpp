@@ -91,9 +91,9 @@ public:
     }
 
     /// `addresses` is null if no two lanes meet on a word, or if the assembler has joined them.
-    Delay update(const PipeRequest& request, const Step& step, const Request* addresses) {
+    Delay update(const PipeRequest& request, const Op& step, const Request* addresses) {
         Port::Dispatch dispatch = open(
-            request, step.memory.adds_floats ? Burst::Kind::float_atomic : Burst::Kind::atomic);
+            request, step.memory().adds_floats ? Burst::Kind::float_atomic : Burst::Kind::atomic);
         const std::span<const LineUse> lines = request.lines;
         if (addresses != nullptr) count_passes(*addresses, request.lines, request.origin, passes_);
         std::int32_t longest_trip = 0;
@@ -105,7 +105,7 @@ public:
                             addresses != nullptr ? passes_[k] : AtomicPasses{});
             longest_trip = std::max(longest_trip, trip_cycles(line));
         }
-        dispatch.finish(step.operation == Operation::atomic);
+        dispatch.finish(step.memory().operation == Operation::atomic);
         return {longest_trip * (1 / nominal_trip), true};
     }
 

@@ -18,7 +18,7 @@ Sm::Sm(const SmSetup& setup, unsigned index)
     const unsigned warps = setup.occupancy.warps_per_block;
     for (const std::uint32_t access : program.accesses) {
         scoreboards_per_warp_ =
-            std::max(scoreboards_per_warp_, program.steps[access].scoreboard + 1U);
+            std::max(scoreboards_per_warp_, program.timings[access].scoreboard + 1U);
     }
     for (BlockSlot& block : blocks_) {
         block.warps = (~std::uint64_t{0} >> (most_warps - warps)) << warps_.size();

@@ -52,12 +52,12 @@ public:
         return may_pause && warp_.now.clock > std::max(deadline_, before + short_wait);
     }
 
-    void end_basic_block(const Step& jump) {
-        const double issue = sm_.setup_.grid.program.stretches[jump.id].machine_instructions *
-                             cycles_per_instruction;
+    void end_basic_block(const Op& jump) {
+        const double issue =
+            sm_.setup_.grid.program.blocks[jump.id].machine_instructions * cycles_per_instruction;
         sm_.issue_free_ = std::max(sm_.issue_free_, warp_.now.clock - queue_slack) + issue;
         warp_.owner->work += issue * warp_.loop_weight;
-        warp_.now.advance(jump.delay);
+        warp_.now.advance(sm_.setup_.grid.program.timing_of(jump).delay);
         warp_.now.clock = std::max(warp_.now.clock, sm_.issue_free_ - queue_slack);
         has_jumped_ = true;
     }
@@ -66,7 +66,7 @@ public:
     bool has_run_ahead() const { return has_jumped_ && warp_.now.clock > deadline_ + run_ahead; }
 
     /// A fence, or a step that groups or awaits asynchronous copies.
-    void order_memory(const Step& step) {
+    void order_memory(const Op& step) {
         if (step.kind == Kind::fence) {
             if (step.immediate == static_cast<std::uint64_t>(FenceScope::device))
                 warp_.now = {warp_.now.clock + nominal_trip, warp_.now.chain.after_trip(1, 1)};
@@ -121,8 +121,9 @@ private:
         occupy_pipe(std::max(tags, request.data_wavefronts), 1);
         sent.clock = sm_.pipe_free_;
         const Delay delay = route(request, sent);
-        const Step& step = *request.step;
-        if (step.operation == Operation::load || step.operation == Operation::atomic)
+        const Op& step = *request.step;
+        if (step.memory().operation == Operation::load ||
+            step.memory().operation == Operation::atomic)
             expect(step, scoreboard, delay);
         if (tags > 1 && delay.factor > 0 && sm_.setup_.card.l1.splits_misses) {
             ledger_.split_wavefronts +=
@@ -154,11 +155,11 @@ private:
         return pipe.load_cached(sent, request.route == Route::read_only_load, ledger_);
     }
 
-    void expect(const Step& load, unsigned scoreboard, Delay delay) {
+    void expect(const Op& load, unsigned scoreboard, Delay delay) {
         const Moment arrival{sm_.pipe_free_ + nominal_l1_latency + delay.factor * nominal_trip,
                              warp_.now.chain.after_trip(
                                  delay.factor, delay.is_fresh ? 1 : std::min(1.0, delay.factor))};
-        if (!load.memory.is_asynchronous) return scoreboards_[scoreboard].wait_for(arrival);
+        if (!load.memory().is_asynchronous) return scoreboards_[scoreboard].wait_for(arrival);
         std::vector<Moment>& groups = sm_.copy_groups_[slot_];
         if (groups.empty()) groups.emplace_back();
         groups.back().wait_for(arrival);

@@ -48,7 +48,7 @@ public:
         return false;
     }
 
-    void end_basic_block(const Step& jump) {
+    void end_basic_block(const Op& jump) {
         last_jump_ = acts.size();
         add({.kind = Act::Kind::end_basic_block, .step = &jump});
     }
@@ -58,7 +58,7 @@ public:
         return false;
     }
 
-    void order_memory(const Step& step) { add({.kind = Act::Kind::order_memory, .step = &step}); }
+    void order_memory(const Op& step) { add({.kind = Act::Kind::order_memory, .step = &step}); }
 
     /// An interpreted warp that stops at a jump does not pause there first.
     void stop_at_jump() {
@@ -99,17 +99,17 @@ public:
           likeness_(likeness),
           trails_(trails) {}
 
-    void before_computing(const Step& step, LaneMask active) { slopes_.follow(step, active); }
+    void before_computing(const Op& step, LaneMask active) { slopes_.follow(step, active); }
 
-    void before_access(const Step& step, LaneMask active) {
+    void before_access(const Op& step, LaneMask active) {
         if (step.evaluated && active.any()) slopes_.pin(step, active);
     }
 
-    void on_uncounted_access(const Step& step, const Request& /*request*/) {
+    void on_uncounted_access(const Op& step, const Request& /*request*/) {
         if (!step.evaluated) likeness_.pin(slopes_.of(step.inputs[0]));
     }
 
-    void on_request(const Step& step, const Request& request) {
+    void on_request(const Op& step, const Request& request) {
         const Slope slope = step.evaluated ? Slope{} : slopes_.of(step.inputs[0]);
         const bool is_free = request.space == Space::global && !request.spans_buffers &&
                              step.inputs[0].kind == RegisterClass::wide;
@@ -122,17 +122,17 @@ public:
         }
         for (const unsigned lane : request.lanes) {
             trail.lowest = std::min(trail.lowest, request.address(lane));
-            trail.end = std::max(trail.end, request.address(lane) + step.memory.width());
+            trail.end = std::max(trail.end, request.address(lane) + step.memory().width());
         }
         Watcher::on_request(step, request);
     }
 
-    bool on_bundle(const Step& step, LaneMask active) {
+    bool on_bundle(const Op& step, LaneMask active) {
         slopes_.pin(step, active);
         return Watcher::on_bundle(step, active);
     }
 
-    bool on_jump(const Step& step, LaneMask taken) {
+    bool on_jump(const Op& step, LaneMask taken) {
         Watcher::on_jump(step, taken);
         steps_at_jump_ = running_.block().steps;
         return steps_at_jump_ > most_recorded_steps;
@@ -232,15 +232,15 @@ private:
 }  // namespace
 
 bool can_be_recorded(const Program& program) {
-    const auto is_of_whole_block = [&](const Step& barrier) {
+    const auto is_of_whole_block = [&](const Op& barrier) {
         const Operand threads = barrier.inputs[1];
         return barrier.inputs[0].is_constant && threads.is_constant &&
-               program.constants[threads.index].bits == 0;
+               program.graph->constants[threads.index].bits == 0;
     };
-    return std::ranges::all_of(program.steps, [&](const Step& step) {
-        if (step.memory.is_bulk()) return false;
+    return std::ranges::all_of(program.ops, [&](const Op& step) {
+        if (step.memory().is_bulk()) return false;
         if (step.action == Action::access) return !step.evaluated || step.kind == Kind::load;
-        if (step.action != Action::other) return !step.may_spin;
+        if (step.action != Action::other) return !step.may_spin();
         switch (step.kind) {
             case Kind::barrier: return is_of_whole_block(step);
             case Kind::join_convergence:

@@ -100,7 +100,7 @@ Slope Slopes::shifted_right(Operand word, unsigned count) {
     return slope;
 }
 
-std::optional<Slope> Slopes::shifted(const Step& step) {
+std::optional<Slope> Slopes::shifted(const Op& step) {
     const Operand word = step.inputs[0];
     likeness_.pin(of(step.inputs[1]));
     const std::optional<std::uint64_t> count = common_value(step.inputs[1]);
@@ -110,7 +110,7 @@ std::optional<Slope> Slopes::shifted(const Step& step) {
     return shifted_right(word, *count);
 }
 
-std::optional<Slope> Slopes::extreme(const Step& step) {
+std::optional<Slope> Slopes::extreme(const Op& step) {
     const Operand a = step.inputs[0];
     const Operand b = step.inputs[1];
     keep_order(a, b);
@@ -150,8 +150,8 @@ std::optional<Slope> Slopes::merged(Operand moving, Operand low_bits) {
 }
 
 /// Nothing if no rule makes it linear.
-std::optional<Slope> Slopes::result_of(const Step& step) {
-    const std::vector<Operand>& in = step.inputs;
+std::optional<Slope> Slopes::result_of(const Op& step) {
+    const std::span<const Operand> in = step.inputs;
     const Operand result = step.outputs[0];
     switch (step.algebra) {
         case Algebra::copy: return of(in[0]);
@@ -187,7 +187,7 @@ std::optional<Slope> Slopes::result_of(const Step& step) {
     }
 }
 
-void Slopes::assign(const Step& step, Operand output, Slope slope) {
+void Slopes::assign(const Op& step, Operand output, Slope slope) {
     if (output.kind == RegisterClass::narrow) {
         for (std::int64_t& along : slope) along = static_cast<std::int32_t>(along);
     }
@@ -197,7 +197,7 @@ void Slopes::assign(const Step& step, Operand output, Slope slope) {
     slopes_[output.index] = slope;
 }
 
-void Slopes::follow(const Step& step, LaneMask active) {
+void Slopes::follow(const Op& step, LaneMask active) {
     active_ = active;
     if (step.algebra == Algebra::block_index) {
         Slope unit{};
@@ -206,14 +206,14 @@ void Slopes::follow(const Step& step, LaneMask active) {
     }
     const bool moves =
         std::ranges::any_of(step.inputs, [&](Operand input) { return of(input) != level; });
-    if (moves && !step.wraps_early && step.outputs.size() == 1) {
+    if (moves && !step.source->wraps_early && step.outputs.size() == 1) {
         if (const std::optional<Slope> slope = result_of(step))
             return assign(step, step.outputs[0], *slope);
     }
     pin(step, active);
 }
 
-void Slopes::pin(const Step& step, LaneMask active) {
+void Slopes::pin(const Op& step, LaneMask active) {
     active_ = active;
     for (const Operand input : step.inputs) likeness_.pin(of(input));
     for (const Operand output : step.outputs) assign(step, output, level);

@@ -20,24 +20,24 @@ public:
     }
 
     /// Before the step is computed.
-    void follow(const Step& step, LaneMask active);
+    void follow(const Op& step, LaneMask active);
 
     /// For a step whose inputs must be the same in all blocks, so that its outputs are too.
-    void pin(const Step& step, LaneMask active);
+    void pin(const Op& step, LaneMask active);
 
 private:
     std::uint64_t value(Operand operand, unsigned lane) const;
     std::optional<std::uint64_t> common_value(Operand operand) const;
-    void assign(const Step& step, Operand output, Slope slope);
-    std::optional<Slope> result_of(const Step& step);
+    void assign(const Op& step, Operand output, Slope slope);
+    std::optional<Slope> result_of(const Op& step);
 
     void keep_sign(Operand operand);
     void keep_order(Operand a, Operand b);
     Slope widened(Operand operand, Operand result);
     std::optional<Slope> product(Operand a, Operand b, Operand result);
     Slope shifted_right(Operand word, unsigned count);
-    std::optional<Slope> shifted(const Step& step);
-    std::optional<Slope> extreme(const Step& step);
+    std::optional<Slope> shifted(const Op& step);
+    std::optional<Slope> extreme(const Op& step);
     std::optional<Slope> masked(Operand moving, Operand mask);
     std::optional<Slope> merged(Operand moving, Operand low_bits);
 

@@ -30,7 +30,7 @@ struct Act {
     float delay = 0;
     std::uint64_t amount = 0;
     std::uint32_t detail = 0;
-    const Step* step = nullptr;
+    const Op* step = nullptr;
 };
 
 /// All that takes time in one block's warps. Most blocks of a regular kernel do the same at other

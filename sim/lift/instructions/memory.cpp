@@ -155,7 +155,7 @@ AtomicData take_atomic_data(Statement& s) {
     return {"", "u32"};
 }
 
-void run_first_in_each_bank(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_first_in_each_bank(const Op& instruction, Warp& warp, LaneMask active) {
     constexpr u32 row_bytes = 128;
     const PerLane<u32>& addresses = lanes_of<u32>(warp[instruction.inputs[0]]);
     LaneMask first;
@@ -230,7 +230,8 @@ void lift_atomic(Statement& s) {
 }
 
 void lift_qspc(Statement& s) {
-    constexpr std::array names{"isspacep.global", "isspacep.shared", "isspacep.local", "isspacep.shared::cluster"};
+    constexpr std::array names{"isspacep.global", "isspacep.shared", "isspacep.local",
+                               "isspacep.shared::cluster"};
     s.accept("E");
     const char* const mnemonic = names.at(s.require_one({"G", "S", "L", "D"}));
     const sass::Register target = s.accept_predicate_target();

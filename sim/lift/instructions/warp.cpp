@@ -80,7 +80,7 @@ void lift_redux(Statement& s) {
 }
 
 /// Inputs: a value, and the lanes of which the first has the one that all get.
-void run_broadcast(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_broadcast(const Op& instruction, Warp& warp, LaneMask active) {
     const LaneMask givers = warp[instruction.inputs[1]].mask() & active;
     Register& source = warp[instruction.inputs[0]];
     const unsigned lane = (givers.any() ? givers : active).first();
@@ -99,7 +99,8 @@ void lift_r2ur(Statement& s) {
     const Operand common =
         s.value({run_broadcast, {}, Algebra::copy}, Type::b32, {word, takes_part});
     if (!differs.is_fixed())
-        s.write(differs, s.select(takes_part, s.compare(Relation::not_equal, word, common), s.read(differs)));
+        s.write(differs, s.select(takes_part, s.compare(Relation::not_equal, word, common),
+                                  s.read(differs)));
     s.write(target, takes_part.is_constant
                         ? common
                         : s.select(s.evaluate("vote.any.pred", Type::pred, {takes_part}), common,

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/decode/emit/types.hpp"
+#include "sim/ir/types.hpp"
 
 namespace warpcost::isa {
 

@@ -12,7 +12,7 @@ namespace {
 
 /// One lane's view of its call.
 struct CallingLane {
-    const Instruction& call;
+    const Op& call;
     Warp& warp;
     unsigned lane;
 
@@ -52,7 +52,7 @@ u32 print_for_lane(const CallingLane& caller) {
     return taken;
 }
 
-void run_vprintf(const Instruction& call, Warp& warp, LaneMask active) {
+void run_vprintf(const Op& call, Warp& warp, LaneMask active) {
     PerLane<u32> results{};
     if (warp.computes_everything()) {
         for (const unsigned lane : active) results[lane] = print_for_lane({call, warp, lane});
@@ -60,12 +60,12 @@ void run_vprintf(const Instruction& call, Warp& warp, LaneMask active) {
     write_lanes(call, warp, active, 0, results);
 }
 
-void run_assertfail(const Instruction& call, Warp& warp, LaneMask active) {
+void run_assertfail(const Op& call, Warp& warp, LaneMask active) {
     const CallingLane caller{call, warp, active.first()};
     std::string message =
         fmt::format("the assertion `{}` failed in `{}`", caller.string_at(caller.argument(0)),
                     caller.string_at(caller.argument(3)));
-    if (call.where.file == 0) {  // The fault can name only a line of PTX.
+    if (call.where().file == 0) {  // The fault can name only a line of PTX.
         message += fmt::format(", at {}:{}", caller.string_at(caller.argument(1)),
                                static_cast<u32>(caller.argument(2)));
     }

@@ -38,7 +38,7 @@ void copy_short_source(Builder& b, Address to, Address from, Operand present, un
 
 /// Inputs: the source's address and how many bytes it has; `immediate` is the size of the copy.
 /// The lanes that make a request are those with any bytes, but for one at the end of its buffer.
-void run_find_requesting_lanes(const Instruction& instruction, Warp& warp, LaneMask active) {
+void run_find_requesting_lanes(const Op& instruction, Warp& warp, LaneMask active) {
     const PerLane<u32>& present = lanes_of<u32>(warp[instruction.inputs[1]]);
     const std::vector<Buffer>& buffers = warp.launch().buffers;
     const auto stays_in_buffer = [&](unsigned lane) {

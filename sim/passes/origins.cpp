@@ -1,0 +1,143 @@
+#include "sim/passes/origins.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/ir/traits.hpp"
+
+namespace warpcost {
+namespace {
+
+/// Global, constant and texture reads all see the launch's buffers.
+Space storage_of(Space space) {
+    return space == Space::constant || space == Space::texture ? Space::global : space;
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> parameter_value(const Instruction& step, std::size_t output,
+                                             const FlowGraph& graph, const Launch& launch) {
+    if (!reads_fixed_parameter(step)) return {};
+    const unsigned bytes = step.memory.element_bytes;
+    const std::uint64_t offset =
+        graph.constants[step.inputs[0].index].bits + step.immediate + output * bytes;
+    if (offset > launch.parameters.size() || launch.parameters.size() - offset < bytes) return {};
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &launch.parameters[offset], bytes);
+    return step.memory.sign_extends ? sign_extended(bits, bytes) : bits;
+}
+
+Origins::Origins(const FlowGraph& graph, const Launch& launch)
+    : registers_(graph.register_count), buffer_count_(launch.buffers.size()) {
+    for (const Constant& constant : graph.constants) {
+        Origin& origin = constants_.emplace_back(pointing_to(constant.bits, launch));
+        if (!constant.variable) continue;
+        origin = {.example = static_cast<std::uint32_t>(buffer_count_ + *constant.variable)};
+        origin.targets.set(origin.example % set_size);
+    }
+    graph.for_each_instruction([&](const Instruction& step) {
+        if (step.action() == Action::compute) return;
+        for (std::size_t k = 0; k < step.outputs.size(); ++k) {
+            Origin& origin = registers_[step.outputs[k].index];
+            const auto value = parameter_value(step, k, graph, launch);
+            const Origin given = value ? pointing_to(*value, launch) : Origin{.from_memory = true};
+            origin.targets |= given.targets;
+            origin.example = std::min(origin.example, given.example);
+            origin.from_memory |= given.from_memory;
+        }
+    });
+    until_stable(graph, [&](const Instruction& step) { return spread_targets(step); });
+    until_stable(graph, [&](const Instruction& step) { return spread_doubt(step); });
+}
+
+const Origins::Origin& Origins::origin_of(Operand operand) const {
+    return (operand.is_constant ? constants_ : registers_)[operand.index];
+}
+
+Origins::Origin Origins::pointing_to(std::uint64_t address, const Launch& launch) const {
+    Origin origin;
+    for (std::uint32_t index = 0; index < buffer_count_; ++index) {
+        const Buffer& buffer = launch.buffers[index];
+        if (address - buffer.address.value > buffer.size.value) continue;
+        origin.targets.set(index % set_size);
+        origin.example = index;
+    }
+    return origin;
+}
+
+/// The inputs through which a pointer can reach the result.
+std::vector<Operand> Origins::pointer_inputs(const Instruction& step) const {
+    if (step.action() != Action::compute) return {};
+    switch (step.algebra) {
+        case Algebra::multiply:
+        case Algebra::compare: return {};
+        case Algebra::multiply_add: return {step.inputs.back()};
+        default: break;
+    }
+    std::vector<Operand> inputs = step.inputs;
+    std::erase_if(inputs, [](Operand input) { return input.kind == RegisterClass::predicate; });
+    return inputs;
+}
+
+bool Origins::spread_targets(const Instruction& step) {
+    bool changed = false;
+    for (const Operand input : pointer_inputs(step)) {
+        const Origin from = origin_of(input);
+        for (const Operand output : step.outputs) {
+            Origin& to = registers_[output.index];
+            if ((from.targets & ~to.targets).none()) continue;
+            to.targets |= from.targets;
+            to.example = std::min(to.example, from.example);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+bool Origins::spread_doubt(const Instruction& step) {
+    const std::vector<Operand> inputs = pointer_inputs(step);
+    const auto any_input = [&](auto test) {
+        return std::ranges::any_of(inputs, [&](Operand input) { return test(origin_of(input)); });
+    };
+    // A loaded value added to a known pointer is an index, and a difference of pointers is none.
+    bool doubt = any_input([](const Origin& origin) { return origin.from_memory; });
+    if (step.algebra == Algebra::add &&
+        any_input([](const Origin& origin) { return origin.is_certain(); }))
+        doubt = false;
+    if (step.algebra == Algebra::subtract && inputs.size() > 1 &&
+        origin_of(inputs[1]).targets.any())
+        doubt = true;
+
+    bool changed = false;
+    for (const Operand output : step.outputs) {
+        bool& from_memory = registers_[output.index].from_memory;
+        changed |= doubt && !from_memory;
+        from_memory |= doubt;
+    }
+    return changed;
+}
+
+bool Origins::may_overlap(const Instruction& a, const Instruction& b) const {
+    const Space first = storage_of(a.memory.space);
+    const Space second = storage_of(b.memory.space);
+    if (a.memory.is_spill != b.memory.is_spill) return false;
+    if (first == Space::parameter || second == Space::parameter) return false;
+    if (first != second && first != Space::generic && second != Space::generic) return false;
+    const Origin& x = origin_of(a.inputs[0]);
+    const Origin& y = origin_of(b.inputs[0]);
+    return !x.is_certain() || !y.is_certain() || (x.targets & y.targets).any();
+}
+
+std::uint32_t Origins::sole_target(const Instruction& access) const {
+    const Origin& origin = origin_of(access.inputs[0]);
+    return origin.is_certain() && origin.targets.count() == 1 ? origin.example : nowhere;
+}
+
+bool Origins::may_be_global(const Instruction& access) const {
+    if (access.memory.space != Space::generic)
+        return storage_of(access.memory.space) == Space::global;
+    const Origin& origin = origin_of(access.inputs[0]);
+    return !origin.is_certain() || origin.example < buffer_count_;
+}
+
+}  // namespace warpcost

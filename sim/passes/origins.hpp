@@ -1,0 +1,51 @@
+#pragma once
+
+#include <bitset>
+#include <vector>
+
+#include "sim/ir/flow_graph.hpp"
+#include "sim/launch/launch.hpp"
+
+namespace warpcost {
+
+/// Which buffers and variables each address may point into. They are numbered as *targets*: the
+/// launch's buffers, and then the kernel's variables.
+class Origins {
+public:
+    Origins(const FlowGraph& graph, const Launch& launch);
+
+    /// Whether two accesses can touch the same buffer or variable in this launch.
+    bool may_overlap(const Instruction& a, const Instruction& b) const;
+
+    /// The one target of an access, or `nowhere` if that is not certain.
+    std::uint32_t sole_target(const Instruction& access) const;
+
+    bool may_be_global(const Instruction& access) const;
+
+private:
+    static constexpr std::size_t set_size = 256;  // Further targets share bits, which is safe.
+
+    struct Origin {
+        std::bitset<set_size> targets;
+        std::uint32_t example = nowhere;
+        bool from_memory = false;  ///< It may be a pointer that was loaded, and so point anywhere.
+
+        bool is_certain() const { return targets.any() && !from_memory; }
+    };
+
+    const Origin& origin_of(Operand operand) const;
+    Origin pointing_to(std::uint64_t address, const Launch& launch) const;
+    std::vector<Operand> pointer_inputs(const Instruction& step) const;
+    bool spread_targets(const Instruction& step);
+    bool spread_doubt(const Instruction& step);
+
+    std::vector<Origin> registers_;
+    std::vector<Origin> constants_;
+    std::size_t buffer_count_;
+};
+
+/// The bytes of a kernel parameter that a step reads into one of its outputs, extended.
+std::optional<std::uint64_t> parameter_value(const Instruction& step, std::size_t output,
+                                             const FlowGraph& graph, const Launch& launch);
+
+}  // namespace warpcost

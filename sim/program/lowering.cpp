@@ -1,0 +1,109 @@
+#include "sim/program/lowering.hpp"
+
+#include <utility>
+
+namespace warpcost {
+namespace {
+
+class Lowering {
+public:
+    Lowering(Program& program, const Schedule& schedule)
+        : program_(program), schedule_(schedule), registers_(assign_registers(*program.graph)) {
+        std::size_t operands = 0;
+        program.graph->for_each_instruction([&](const Instruction& instruction) {
+            operands += instruction.outputs.size() + instruction.inputs.size();
+        });
+        program.operands.reserve(operands);  // The ops point into it.
+        program.register_count = registers_.count;
+        for (std::uint32_t start = 0; const BasicBlock& block : program.graph->blocks)
+            starts_.push_back(std::exchange(start, start + block.body.size() + 1));
+    }
+
+    void add(const BasicBlock& block, const LoopKind& loop) {
+        const std::size_t first = program_.ops.size();
+        for (const Instruction& instruction : block.body) add(instruction);
+        move_delays_to_bundles(first);
+        Op& jump = add(block.jump);
+        jump.immediate =
+            position_of(block.jump.taken) | std::uint64_t{position_of(block.jump.otherwise)} << 32;
+        jump.patience = loop.patience;
+        if (!loop.counters) return;
+        jump.counted_loop = program_.counted_loops.size();
+        std::vector<Operand>& counters = program_.counted_loops.emplace_back().counters;
+        for (const Operand counter : *loop.counters)
+            counters.push_back(registers_.renumbered(counter));
+    }
+
+private:
+    std::uint32_t position_of(std::uint32_t block) const {
+        return block == nowhere ? nowhere : starts_[block];
+    }
+
+    std::span<const Operand> pooled(const std::vector<Operand>& operands) {
+        for (const Operand operand : operands)
+            program_.operands.push_back(registers_.renumbered(operand));
+        return std::span(program_.operands).last(operands.size());
+    }
+
+    std::uint32_t next_id(const Instruction& instruction) {
+        switch (instruction.action()) {
+            case Action::access:
+                program_.accesses.push_back(program_.ops.size());
+                return program_.accesses.size() - 1;
+            case Action::jump:
+            case Action::count:
+                program_.blocks.push_back(schedule_.of(instruction).counts);
+                return program_.blocks.size() - 1;
+            case Action::bundle: return bundles_++;
+            default: return 0;
+        }
+    }
+
+    Op& add(const Instruction& from) {
+        program_.timings.push_back(schedule_.of(from).timing);
+        return program_.ops.emplace_back(Op{
+            .handler = from.handler,
+            .outputs = pooled(from.outputs),
+            .inputs = pooled(from.inputs),
+            .immediate = from.immediate,
+            .source = &from,
+            .guard = from.guard ? std::optional(registers_.renumbered(*from.guard)) : std::nullopt,
+            .id = next_id(from),
+            .guard_negated = from.guard_negated,
+            .action = from.sync == WarpSync::none ? from.action() : Action::sync,
+            .kind = from.kind,
+            .algebra = from.algebra,
+            .sync = from.sync,
+            .evaluated = from.evaluated,
+            .owns_outputs = registers_.owns_outputs(from)});
+    }
+
+    /// A bundle moves the clock in one go, whether or not its accesses are then skipped.
+    void move_delays_to_bundles(std::size_t first) {
+        for (std::size_t at = first; at < program_.ops.size(); ++at) {
+            if (program_.ops[at].kind != Kind::bundle) continue;
+            for (IssueTiming& member :
+                 std::span(program_.timings).subspan(at + 1, program_.ops[at].immediate))
+                program_.timings[at].delay += std::exchange(member.delay, 0.0F);
+        }
+    }
+
+    Program& program_;
+    const Schedule& schedule_;
+    RegisterAssignment registers_;
+    std::vector<std::uint32_t> starts_;  ///< By basic block.
+    std::uint32_t bundles_ = 0;
+};
+
+}  // namespace
+
+void lower(FlowGraph graph, const Schedule& schedule,
+           const std::map<std::uint32_t, LoopKind>& loops, Program& program) {
+    program.graph = std::make_unique<const FlowGraph>(std::move(graph));
+    Lowering lowering(program, schedule);
+    for (std::uint32_t block = 0; block < program.graph->blocks.size(); ++block)
+        lowering.add(program.graph->blocks[block],
+                     loops.contains(block) ? loops.at(block) : LoopKind{});
+}
+
+}  // namespace warpcost

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/passes/passes.hpp"
+#include "sim/program/program.hpp"
+
+namespace warpcost {
+
+/// Gives the program its ops, and the tables that go with them.
+void lower(FlowGraph graph, const Schedule& schedule,
+           const std::map<std::uint32_t, LoopKind>& loops, Program& program);
+
+}  // namespace warpcost

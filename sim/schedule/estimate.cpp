@@ -1,0 +1,303 @@
+// A warp issues in order, and stalls only when it needs a value. The assembler therefore starts as
+// many loads as it can before the first use of any. Here each step gets a *round*: the number of
+// trips to memory that must end before it. A round's loads go first, and share a scoreboard.
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "sim/ir/traits.hpp"
+#include "sim/schedule/dependences.hpp"
+#include "sim/schedule/schedule.hpp"
+
+namespace warpcost {
+namespace {
+
+using Scoreboards = std::uint64_t;
+
+// Cycles on Volta and later, by Pipe, as microbenchmarks show them; a card scales them.
+constexpr std::array<float, pipe_count> result_latency{5, 4, 6, 8, 18, 24, 24, 5};
+constexpr std::array<float, pipe_count> issue_interval{1.5, 1.2, 2, 2, 4, 2, 16, 1.5};
+constexpr float access_interval = 3;
+constexpr float shared_latency = 24;
+constexpr float branch_latency = 12;
+
+/// Registers that a kernel needs for other things than loads in flight.
+constexpr unsigned working_registers = 10;
+
+bool goes_far(const Instruction& step) {
+    const Space space = step.memory.space;
+    return step.action() == Action::access && !step.outputs.empty() && !step.memory.is_hidden &&
+           !step.memory.is_asynchronous && space != Space::shared && space != Space::constant &&
+           space != Space::parameter;
+}
+
+/// A move that the assembler removes, so that it does not wait for its input.
+bool only_renames(const Instruction& step) {
+    return step.action() == Action::compute && machine_instructions(step) == 0 &&
+           (step.algebra == Algebra::copy || step.algebra == Algebra::shift_right ||
+            step.algebra == Algebra::pack || step.algebra == Algebra::high ||
+            step.algebra == Algebra::other);
+}
+
+/// A guarded load also holds its address and its predicate, of which there are few.
+unsigned registers_filled(const Instruction& load) {
+    return (load.memory.width() + 3) / 4 + (load.guard ? 2 : 0);
+}
+
+float latency_of(const Instruction& step) {
+    if (machine_instructions(step) == 0 || goes_far(step) || step.memory.is_asynchronous) return 0;
+    if (step.action() == Action::access && !is_operand_fetch(step) && !step.memory.is_hidden)
+        return shared_latency;
+    float slowest = 0;
+    for (std::size_t pipe = 0; pipe < pipe_count; ++pipe) {
+        if (step.cost.instructions[pipe] > 0) slowest = std::max(slowest, result_latency[pipe]);
+    }
+    return slowest + std::max(0.0F, step.cost.depth - 1) * result_latency[0];
+}
+
+float interval_of(const Instruction& step) {
+    const auto& counts = step.cost.instructions;
+    const float computing =
+        std::inner_product(counts.begin(), counts.end(), issue_interval.begin(), 0.0F);
+    return computing + (machine_instructions(step) - std::reduce(counts.begin(), counts.end())) *
+                           access_interval;
+}
+
+class Scheduler {
+public:
+    Scheduler(FlowGraph& graph, const Origins& origins, unsigned registers, Schedule& schedule)
+        : graph_(graph),
+          schedule_(schedule),
+          origins_(origins),
+          sources_(graph.register_count),
+          room_(std::max(registers, working_registers + 4) - working_registers) {}
+
+    void run() {
+        for (BasicBlock& block : graph_.blocks) gather_loads(block);
+        until_stable(graph_, [&](const Instruction& step) { return trace_sources(step); });
+        const std::vector<Scoreboards> pending = pending_on_entry();
+        for (std::uint32_t index = 0; index < graph_.blocks.size(); ++index) {
+            add_waits(graph_.blocks[index], pending[index], unrolled_turns(index));
+        }
+    }
+
+private:
+    struct Place {
+        unsigned round = 0;
+        bool late = true;  ///< It leads to no load of its round.
+
+        auto operator<=>(const Place&) const = default;
+    };
+
+    static void hurry_what_early_steps_need(
+        std::vector<Place>& places, const std::vector<std::vector<Dependence>>& dependences) {
+        for (std::size_t at = places.size(); at-- > 0;) {
+            if (places[at].late) continue;
+            for (const Dependence& before : dependences[at]) {
+                if (places[before.on].round == places[at].round) places[before.on].late = false;
+            }
+        }
+    }
+
+    std::vector<Place> place_instructions(const BasicBlock& block) const {
+        const auto dependences = find_dependences(block, origins_);
+        const std::vector<Instruction>& body = block.body;
+        std::vector<Place> places(body.size());
+        std::vector<bool> in_flight(body.size());
+        std::vector<unsigned> filled(2 * body.size() + 2);
+        for (std::size_t at = 0; at < body.size(); ++at) {
+            unsigned& round = places[at].round;
+            for (const Dependence& before : dependences[at]) {
+                const bool pending = before.uses_result && in_flight[before.on];
+                round = std::max(
+                    round, places[before.on].round + (pending && !only_renames(body[at]) ? 1 : 0));
+                if (pending && only_renames(body[at])) in_flight[at] = true;
+            }
+            if (!goes_far(body[at])) continue;
+            const unsigned earliest = round;
+            while (filled[round] > 0 && filled[round] + registers_filled(body[at]) > room_) ++round;
+            filled[round] += registers_filled(body[at]);
+            in_flight[at] = true;
+            places[at].late = round != earliest;  // It has to wait for registers to come free.
+        }
+        hurry_what_early_steps_need(places, dependences);
+        if (!body.empty() && body.back().kind == Kind::barrier) places.back() = {~0U, true};
+        return places;
+    }
+
+    void gather_loads(BasicBlock& block) {
+        const std::vector<Place> places = place_instructions(block);
+        std::vector<std::size_t> order(places.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(
+            order, [&](std::size_t a, std::size_t b) { return places[a] < places[b]; });
+        std::vector<Instruction> body;
+        body.reserve(order.size());
+        std::optional<Place> last_load;
+        for (const std::size_t at : order) {
+            Instruction& step = body.emplace_back(std::move(block.body[at]));
+            if (!goes_far(step)) continue;
+            if (last_load != places[at]) ++scoreboards_used_;
+            last_load = places[at];
+            schedule_[step].timing.scoreboard = scoreboards_used_ % most_scoreboards;
+        }
+        block.body = std::move(body);
+    }
+
+    Scoreboards started_by(const Instruction& step) const {
+        return goes_far(step) ? Scoreboards{1} << schedule_.of(step).timing.scoreboard : 0;
+    }
+
+    Scoreboards read_by(const Instruction& step) const {
+        Scoreboards read = 0;
+        for_each_read(step, [&](Operand input) { read |= sources_[input.index]; });
+        return read;
+    }
+
+    Scoreboards needed_by(const Instruction& step) const {
+        return only_renames(step) ? 0 : read_by(step);
+    }
+
+    bool trace_sources(const Instruction& step) {
+        const Scoreboards added = only_renames(step) ? read_by(step) : started_by(step);
+        bool changed = false;
+        for (const Operand output : step.outputs) {
+            changed |= (added & ~sources_[output.index]) != 0;
+            sources_[output.index] |= added;
+        }
+        return changed;
+    }
+
+    std::vector<Scoreboards> pending_on_entry() const {
+        std::vector<Scoreboards> entry(graph_.blocks.size());
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (std::size_t index = 0; index < entry.size(); ++index) {
+                const BasicBlock& block = graph_.blocks[index];
+                Scoreboards pending = entry[index];
+                for (const Instruction& step : block.body)
+                    pending = (pending & ~needed_by(step)) | started_by(step);
+                for (const std::uint32_t next : block.successors()) {
+                    changed |= (pending & ~entry[next]) != 0;
+                    entry[next] |= pending;
+                }
+            }
+        }
+        return entry;
+    }
+
+    /// The assembler unrolls a short loop with a constant step again, up to four times, and then
+    /// starts the loads of all those turns together if nothing that they need is in the way.
+    unsigned unrolled_turns(std::uint32_t index) const {
+        constexpr float longest_unrolled = 48;
+        const BasicBlock& block = graph_.blocks[index];
+        if (block.jump.taken != index || !block.jump.guard || block.jump.forbids_unrolling ||
+            !counts_by_constant(block))
+            return 1;
+        float length = 0;
+        unsigned filled = 0;
+        for (const Instruction& step : block.body) {
+            length += machine_instructions(step);
+            if (step.action() == Action::other) return 1;
+            if (!goes_far(step)) continue;
+            filled += registers_filled(step);
+            const auto blocks_load = [&](const Instruction& write) {
+                return keeps_memory_order(write) && may_alias(step, write, origins_);
+            };
+            if (is_carried(block, step) || std::ranges::any_of(block.body, blocks_load)) return 1;
+        }
+        return filled == 0 || length > longest_unrolled ? 1 : std::clamp(room_ / filled, 1U, 4U);
+    }
+
+    static bool counts_by_constant(const BasicBlock& block) {
+        const auto writer_of = [&](Operand value) -> const Instruction* {
+            const auto found = std::ranges::find_if(block.body, [&](const Instruction& step) {
+                return std::ranges::count(step.outputs, value) > 0;
+            });
+            return found == block.body.end() ? nullptr : &*found;
+        };
+        const Instruction* test = writer_of(*block.jump.guard);
+        if (test == nullptr || test->algebra != Algebra::compare) return false;
+        const Instruction* counter = writer_of(test->inputs[0]);
+        return counter != nullptr && counter->algebra == Algebra::add &&
+               (counter->inputs[1].is_constant || counts_through(writer_of(counter->inputs[0])) ||
+                counts_through(writer_of(counter->inputs[1])));
+    }
+
+    static bool counts_through(const Instruction* step) {
+        return step != nullptr && step->algebra == Algebra::add && step->inputs[1].is_constant;
+    }
+
+    /// Whether a load's value is read before it is issued: by the next turn, as in a chase.
+    bool is_carried(const BasicBlock& block, const Instruction& load) const {
+        for (const Instruction* step = block.body.data(); step <= &load; ++step) {
+            if ((needed_by(*step) & started_by(load)) != 0) return true;
+        }
+        return false;
+    }
+
+    /// Inserts the waits, and times the steps between them: a stretch takes as long as its issue
+    /// or its longest chain, since the assembler interleaves independent chains.
+    void add_waits(BasicBlock& block, Scoreboards pending, unsigned overlap) const {
+        const auto dependences = find_dependences(block, origins_);
+        std::vector<float> start(block.body.size() + 1);
+        std::vector<float> latency(start.size());
+        std::array<float, most_scoreboards> arrived{};
+        float issued = 0;
+        float now = 0;
+        float timed = 0;
+        std::vector<Instruction> body;
+        const auto stamp = [&](Instruction& step) {
+            schedule_[step].timing.delay = now - std::exchange(timed, now);
+        };
+        for (std::size_t at = 0; at < start.size(); ++at) {
+            Instruction& step = at < block.body.size() ? block.body[at] : block.jump;
+            if (const Scoreboards due = needed_by(step) & pending; due != 0) {
+                Instruction& wait = body.emplace_back(Instruction{.kind = Kind::wait});
+                wait.immediate = due;
+                schedule_[wait].timing.overlap = overlap;
+                stamp(wait);
+                pending &= ~due;
+                issued = now;
+                for (Scoreboards left = due; left != 0; left &= left - 1)
+                    arrived[std::countr_zero(left)] = now;
+            }
+            for (Scoreboards read = needed_by(step); read != 0; read &= read - 1) {
+                start[at] = std::max(start[at], arrived[std::countr_zero(read)]);
+            }
+            for (const Dependence& before : dependences[at]) {
+                start[at] = std::max(
+                    start[at], start[before.on] + (before.uses_result ? latency[before.on] : 0));
+            }
+            latency[at] = latency_of(step);
+            issued += interval_of(step);
+            now = std::max({now, issued, start[at]});
+            pending |= started_by(step);
+            if (step.action() == Action::jump && step.guard)
+                now += branch_latency / static_cast<float>(overlap);
+            if (step.action() != Action::compute && step.action() != Action::count &&
+                !step.memory.is_hidden && !reads_fixed_parameter(step))
+                stamp(step);
+            if (step.action() != Action::jump) body.push_back(std::move(step));
+        }
+        schedule_[block.jump].timing.overlap = overlap;
+        block.body = std::move(body);
+    }
+
+    FlowGraph& graph_;
+    Schedule& schedule_;
+    const Origins& origins_;
+    std::vector<Scoreboards> sources_;  ///< For each register, the loads that may fill it.
+    unsigned room_;                     ///< Registers for loads in flight.
+    unsigned scoreboards_used_ = 0;
+};
+
+}  // namespace
+
+void estimate_schedule(FlowGraph& graph, const Origins& origins, unsigned registers,
+                       Schedule& schedule) {
+    Scheduler(graph, origins, registers, schedule).run();
+}
+
+}  // namespace warpcost
