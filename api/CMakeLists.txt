@@ -3,7 +3,7 @@
 add_library(warpcost_api SHARED warpcost.cpp)
 add_library(warpcost::warpcost ALIAS warpcost_api)
 warpcost_configure(warpcost_api)
-target_link_libraries(warpcost_api PRIVATE warpcost_sim)
+target_link_libraries(warpcost_api PRIVATE warpcost_report)
 target_link_options(warpcost_api PRIVATE LINKER:--exclude-libs,ALL)
 target_include_directories(warpcost_api PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(warpcost_api PRIVATE WARPCOST_VERSION="${PROJECT_VERSION}")

@@ -8,8 +8,8 @@
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/system/parallel.hpp"
-#include "sim/input/input.hpp"
-#include "sim/report/json.hpp"
+#include "frontend/input.hpp"
+#include "report/json.hpp"
 
 namespace warpcost {
 namespace {

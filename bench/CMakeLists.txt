@@ -1,6 +1,6 @@
 add_executable(warpcost-bench floor.cpp main.cpp)
 warpcost_configure(warpcost-bench)
-target_link_libraries(warpcost-bench PRIVATE warpcost_sim)
+target_link_libraries(warpcost-bench PRIVATE warpcost_analysis)
 target_compile_definitions(warpcost-bench PRIVATE WARPCOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_target_properties(warpcost-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(floor.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize

@@ -10,12 +10,12 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "analysis/advice/advice.hpp"
+#include "analysis/result/result.hpp"
 #include "arch/catalogue.hpp"
 #include "base/system/parallel.hpp"
 #include "bench/floor.hpp"
-#include "sim/advice/advice.hpp"
-#include "sim/input/input.hpp"
-#include "sim/report/result.hpp"
+#include "frontend/input.hpp"
 #include "sim/timing/estimate.hpp"
 
 namespace warpcost::bench {

@@ -1,4 +1,4 @@
-warpcost_component(gpu USES warpcost_sim ${CMAKE_DL_LIBS})
+warpcost_component(gpu USES warpcost_frontend ${CMAKE_DL_LIBS})
 warpcost_cold_code(warpcost_gpu)
 
 # With nvcc, the probes are built in as PTX, and `calibrate` needs only a driver. Without, their

@@ -7,7 +7,7 @@ build_dir=$(realpath -m "${WARPCOST_BUILD_DIR:-$root/build}")
 jobs=${WARPCOST_JOBS:-$(nproc)}
 
 libraries=(libboost-program-options-dev libeigen3-dev libfmt-dev libyaml-cpp-dev
-           nlohmann-json3-dev doctest-dev libzstd-dev liblz4-dev libxxhash-dev)
+           nlohmann-json3-dev doctest-dev libzstd-dev liblz4-dev libxxhash-dev libelf-dev)
 
 # NVIDIA's own packages. They are pinned together: ptxas refuses the PTX of a newer compiler.
 nvcc_wheels=(nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88
@@ -79,6 +79,22 @@ install_nvcc() {
     rm -rf "$staging"
 }
 
+# A toolkit that was installed in parts may lack it. The same places that warpcost looks in first.
+install_nvdisasm() {
+    local tools=$root/.toolchain/nvidia/cu13/bin staging=$root/.toolchain/staging
+    has nvdisasm || [[ -x $tools/nvdisasm ]] && return
+    has nvcc && [[ -x $(dirname "$(realpath "$(command -v nvcc)")")/nvdisasm ]] && return
+    say "No nvdisasm found; installing NVIDIA's package into $root/.toolchain"
+    rm -rf "$staging"
+    if install_wheels "$staging" nvidia-cuda-nvdisasm==13.5.76; then
+        mkdir -p "$tools"
+        mv "$staging/nvidia/cu13/bin/nvdisasm" "$tools"
+    else
+        say "Could not download nvdisasm; warpcost will execute PTX, which is less exact"
+    fi
+    rm -rf "$staging"
+}
+
 # For the tests alone, which ask it what each chip can count. The same places that they look in.
 install_cupti() {
     local home folder
@@ -100,6 +116,7 @@ install_dependencies() {
     has ninja || packages+=(ninja-build)
     install_packages "${packages[@]}"
     has_nvcc || install_nvcc
+    install_nvdisasm
 }
 
 # configure [CMAKE_OPTION...]: a folder that is already configured keeps its generator.

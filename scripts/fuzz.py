@@ -47,7 +47,7 @@ def compiled_kernels() -> Iterator[str]:
 
 
 def ptx_seeds() -> Iterator[str]:
-    yield from texts("tests/input/samples/**/*.ptx", "validate/results/*.ptx")
+    yield from texts("tests/frontend/samples/**/*.ptx", "validate/results/*.ptx")
     yield from (text for text in literals("tests/*/*.cpp") if ".entry" in text)
     yield from compiled_kernels()
 
@@ -58,16 +58,16 @@ def interpreter_seeds() -> Iterator[str]:
 
 
 def formula_seeds() -> Iterator[str]:
-    return (text for text in literals("tests/input/formula_test.cpp") if "[" in text)
+    return (text for text in literals("tests/frontend/formula_test.cpp") if "[" in text)
 
 
 def case_seeds() -> Iterator[str]:
-    yield from (text for text in literals("tests/input/*_test.cpp") if ":" in text)
+    yield from (text for text in literals("tests/frontend/*_test.cpp") if ":" in text)
     for page in texts("docs/case-files.md"):
         yield from re.findall(r"```yaml\n(.*?)```", page, re.S)
     for text in texts("examples/*.yaml", "validate/cases/*/*.yaml"):
         yield "- name:".join(text.split("- name:")[:2])
-    values = {value for text in literals("tests/input/*_test.cpp")
+    values = {value for text in literals("tests/frontend/*_test.cpp")
               for value in re.findall(r"(?:=|: )([\[{].*[\]}])$", text, re.M)}
     for value in sorted(values):
         yield f"grid: 1\nblock: 32\nargs: {{in: {value}, out: {{count: 8}}, n: 1, x: 2}}"

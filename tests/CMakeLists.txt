@@ -1,7 +1,7 @@
 find_package(doctest REQUIRED)
 
 string(COMPARE NOTEQUAL "${WARPCOST_SANITIZE}" "" is_sanitized)
-warpcost_component(test_support FOLDERS support USES warpcost_sim doctest::doctest)
+warpcost_component(test_support FOLDERS support USES warpcost_report doctest::doctest)
 target_compile_definitions(warpcost_test_support PUBLIC
   WARPCOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WARPCOST_BINARY_DIR="${PROJECT_BINARY_DIR}"
   WARPCOST_IS_SANITIZED=${is_sanitized} DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

@@ -1,12 +1,12 @@
-# Cached simulations are stamped with the compiled code that made them. The time formula and the
-# advice are left out, since the cache holds neither's results.
+# Cached simulations are stamped with the compiled code that made them. The time formula is left
+# out, since the cache does not hold its results.
 set(stamp ${PROJECT_BINARY_DIR}/generated/embedded/engine_stamp.cpp)
 set(simulation ${CMAKE_CURRENT_SOURCE_DIR}/scoreboard/simulation.cpp)
-set(engine "$<FILTER:$<TARGET_OBJECTS:warpcost_sim>,EXCLUDE,sim.dir/(Unity/unity_)?(timing|advice)>")
+set(engine "$<FILTER:$<TARGET_OBJECTS:warpcost_sim>,EXCLUDE,sim.dir/(Unity/unity_)?timing>")
 add_custom_command(OUTPUT ${stamp}
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${stamp} "-DFILES=${engine};$<TARGET_OBJECTS:warpcost_base>;${simulation}"
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${stamp} "-DFILES=${engine};$<TARGET_OBJECTS:warpcost_frontend>;${simulation}"
           -P ${CMAKE_CURRENT_SOURCE_DIR}/engine_stamp.cmake
-  DEPENDS warpcost_sim warpcost_base ${simulation} engine_stamp.cmake
+  DEPENDS warpcost_sim warpcost_frontend ${simulation} engine_stamp.cmake
   VERBATIM)
 
 warpcost_component(scoreboard FOLDERS scoreboard USES warpcost_cli)
@@ -26,3 +26,4 @@ endfunction()
 
 warpcost_tool(warpcost-fit fit_card.cpp)
 warpcost_tool(warpcost-scoreboard scoreboard.cpp)
+warpcost_tool(warpcost-divergent divergent_programs.cpp)

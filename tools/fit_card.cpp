@@ -13,7 +13,7 @@
 #include "sim/timing/estimate.hpp"
 #include "tools/scoreboard/card_text.hpp"
 #include "tools/scoreboard/simulation.hpp"
-#include "validate/fit/fit.hpp"
+#include "validate/src/fit/fit.hpp"
 
 namespace warpcost::scoreboard {
 namespace {

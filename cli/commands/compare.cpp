@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <set>
 
+#include "analysis/result/comparison.hpp"
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
@@ -9,8 +10,7 @@
 #include "cli/commands/common/conclusion.hpp"
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
-#include "sim/report/comparison.hpp"
-#include "sim/report/json.hpp"
+#include "report/json.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -4,6 +4,8 @@
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
 
+#include "analysis/result/chosen_warp.hpp"
+#include "analysis/result/comparison.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
 #include "cli/commands/address_list.hpp"
@@ -11,8 +13,6 @@
 #include "cli/commands/common/conclusion.hpp"
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
-#include "sim/report/chosen_warp.hpp"
-#include "sim/report/comparison.hpp"
 
 namespace warpcost::cli {
 namespace {

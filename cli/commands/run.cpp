@@ -11,8 +11,8 @@
 #include "cli/options/output_options.hpp"
 #include "cli/render/program.hpp"
 #include "cli/render/report.hpp"
-#include "sim/runtime/program/profile.hpp"
-#include "sim/runtime/program/run_program.hpp"
+#include "runtime/program/profile.hpp"
+#include "runtime/program/run_program.hpp"
 
 namespace warpcost::cli {
 namespace {

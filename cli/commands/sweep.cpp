@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/result/comparison.hpp"
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
@@ -10,7 +11,6 @@
 #include "cli/commands/variation.hpp"
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
-#include "sim/report/comparison.hpp"
 
 namespace warpcost::cli {
 namespace {

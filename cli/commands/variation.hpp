@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/input/input.hpp"
+#include "frontend/input.hpp"
 
 namespace warpcost::cli {
 

@@ -7,8 +7,8 @@
 
 #include "arch/card.hpp"
 #include "cli/options/arguments.hpp"
+#include "frontend/input.hpp"
 #include "sim/engine/simulate.hpp"
-#include "sim/input/input.hpp"
 
 namespace warpcost::cli {
 

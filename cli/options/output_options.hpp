@@ -4,9 +4,9 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "analysis/result/result.hpp"
 #include "cli/options/arguments.hpp"
 #include "cli/output/output.hpp"
-#include "sim/report/result.hpp"
 
 namespace warpcost::cli {
 

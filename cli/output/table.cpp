@@ -6,7 +6,7 @@
 
 #include "base/text/csv.hpp"
 #include "cli/output/page.hpp"
-#include "sim/report/json.hpp"
+#include "report/json.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/result/result.hpp"
 #include "cli/output/output.hpp"
-#include "sim/report/result.hpp"
-#include "validate/answers.hpp"
+#include "validate/src/answers.hpp"
 
 namespace warpcost::cli {
 

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "analysis/result/warp.hpp"
 #include "arch/field.hpp"
 #include "cli/output/page.hpp"
 #include "cli/output/table.hpp"
 #include "cli/render/json.hpp"
-#include "sim/report/warp.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "sim/report/json.hpp"
+#include "report/json.hpp"
 
 namespace warpcost::cli {
 namespace {

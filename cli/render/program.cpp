@@ -10,7 +10,7 @@
 #include "cli/render/report.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"
-#include "sim/runtime/program/profile.hpp"
+#include "runtime/program/profile.hpp"
 
 namespace warpcost::cli {
 namespace {

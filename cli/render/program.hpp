@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/output/output.hpp"
-#include "sim/runtime/program/journal.hpp"
+#include "runtime/program/journal.hpp"
 
 namespace warpcost::cli {
 

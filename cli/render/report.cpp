@@ -5,7 +5,7 @@
 #include "cli/output/page.hpp"
 #include "cli/render/views/phrases.hpp"
 #include "cli/render/views/views.hpp"
-#include "sim/report/json.hpp"
+#include "report/json.hpp"
 
 namespace warpcost::cli {
 namespace {

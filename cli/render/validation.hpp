@@ -6,7 +6,7 @@
 
 #include "cli/output/output.hpp"
 #include "gpu/device.hpp"
-#include "validate/comparison.hpp"
+#include "validate/src/comparison.hpp"
 
 namespace warpcost::cli {
 

@@ -3,10 +3,10 @@
 
 #include "arch/catalogue.hpp"
 #include "base/text/text.hpp"
+#include "frontend/arguments/request.hpp"
 #include "fuzz/targets/targets.hpp"
+#include "report/json.hpp"
 #include "sim/exec/execute.hpp"
-#include "sim/input/arguments/request.hpp"
-#include "sim/report/json.hpp"
 
 namespace warpcost::fuzz {
 namespace {

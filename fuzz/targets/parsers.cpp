@@ -6,14 +6,14 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
+#include "frontend/arguments/npy.hpp"
+#include "frontend/case_file.hpp"
+#include "frontend/formula/formula.hpp"
 #include "fuzz/targets/targets.hpp"
-#include "sim/input/arguments/npy.hpp"
-#include "sim/input/case_file.hpp"
-#include "sim/input/formula/formula.hpp"
+#include "report/json.hpp"
 #include "sim/program/program.hpp"
-#include "sim/report/json.hpp"
-#include "validate/answers.hpp"
-#include "validate/recording.hpp"
+#include "validate/src/answers.hpp"
+#include "validate/src/recording.hpp"
 
 namespace warpcost::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "sim/input/kernel/kernel.hpp"
+#include "frontend/kernel/kernel.hpp"
 
 /// Each target takes any bytes. It may refuse them with an Error; any other end is a fault of ours.
 /// None starts a program, or reads a file outside the current folder.

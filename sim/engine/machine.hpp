@@ -3,11 +3,11 @@
 #include <functional>
 
 #include "base/system/parallel.hpp"
-#include "sim/caches/memory_system.hpp"
 #include "sim/engine/sampling/block_dealer.hpp"
 #include "sim/engine/sm/sm.hpp"
 #include "sim/engine/tapes/tape_deck.hpp"
 #include "sim/engine/totals.hpp"
+#include "sim/memory/memory_system.hpp"
 
 namespace warpcost {
 

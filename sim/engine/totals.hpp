@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "base/warning.hpp"
-#include "sim/caches/traffic.hpp"
 #include "sim/coalescing/coalescer.hpp"
 #include "sim/exec/execute.hpp"
 #include "sim/launch/occupancy.hpp"
+#include "sim/memory/traffic.hpp"
 #include "sim/timing/demand.hpp"
 
 namespace warpcost {

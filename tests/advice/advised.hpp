@@ -2,10 +2,10 @@
 
 #include <doctest/doctest.h>
 
+#include "analysis/advice/advice.hpp"
 #include "arch/catalogue.hpp"
 #include "base/text/text.hpp"
-#include "sim/advice/advice.hpp"
-#include "sim/input/input.hpp"
+#include "frontend/input.hpp"
 
 namespace warpcost::test {
 

@@ -29,9 +29,10 @@ TEST_CASE("a formula's sites, counters and time come back") {
 }
 
 TEST_CASE("what is guessed is listed, and gives no time") {
-    const auto result = predict(Query{.file = WARPCOST_SOURCE_DIR "/tests/input/samples/gather.ptx",
-                                      .advice = false})
-                            .at(0);
+    const auto result =
+        predict(Query{.file = WARPCOST_SOURCE_DIR "/tests/frontend/samples/gather.ptx",
+                      .advice = false})
+            .at(0);
     CHECK(result.kernel == "gather");
     CHECK_FALSE(result.assumptions.empty());
     CHECK_FALSE(result.time_us);

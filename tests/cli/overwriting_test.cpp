@@ -1,7 +1,7 @@
 // No output replaces a file that the command reads.
+#include "frontend/arguments/npy.hpp"
+#include "frontend/compiler/toolkit.hpp"
 #include "program.hpp"
-#include "sim/input/arguments/npy.hpp"
-#include "sim/input/compiler/toolkit.hpp"
 
 namespace warpcost {
 namespace {

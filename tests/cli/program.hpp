@@ -10,7 +10,7 @@
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
-#include "sim/report/json.hpp"
+#include "report/json.hpp"
 
 namespace warpcost {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "arch/catalogue.hpp"
+#include "frontend/input.hpp"
 #include "sim/engine/simulate.hpp"
-#include "sim/input/input.hpp"
 
 namespace warpcost::engine_test {
 

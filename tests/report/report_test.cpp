@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
+#include "analysis/result/comparison.hpp"
 #include "base/error.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "sim/report/comparison.hpp"
-#include "sim/report/json.hpp"
+#include "report/json.hpp"
 
 namespace warpcost {
 namespace {

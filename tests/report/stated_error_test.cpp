@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "analysis/result/result.hpp"
 #include "arch/catalogue.hpp"
-#include "sim/input/input.hpp"
-#include "sim/report/result.hpp"
+#include "frontend/input.hpp"
 
 namespace warpcost {
 
@@ -12,7 +12,6 @@ TEST_CASE("a report states the error of its own code path, or none") {
         plan_launches({.kind = Input::Kind::formula, .value = "a[i]", .grid = "1", .block = "32"})
             .at(0)
             .prepare(card);
-    launch.cubin = std::make_shared<Cubin>();
     const auto accuracy_for = [&](PtxCause cause) {
         launch.ptx_cause = cause;
         return predict(launch, card, {}, {.advice = false})
@@ -20,7 +19,7 @@ TEST_CASE("a report states the error of its own code path, or none") {
             .accuracy;
     };
     card.validation = Validation{10, 0.15, "a test", 0.25};
-    CHECK(accuracy_for(PtxCause::sass_schedule) == "expected error 15%");
+    CHECK(accuracy_for(PtxCause::not_lifted) == "expected error 25%");
     CHECK(accuracy_for(PtxCause::old_card) == "expected error 15%");
     CHECK(accuracy_for(PtxCause::no_ptxas) == "expected error 25%");
     CHECK(accuracy_for(PtxCause::formula) == "expected error 25%");

@@ -1,11 +1,11 @@
-#include "sim/runtime/pricing/glimpse.hpp"
+#include "runtime/pricing/glimpse.hpp"
 
 #include <doctest/doctest.h>
 
 #include <numeric>
 
 #include "arch/catalogue.hpp"
-#include "sim/input/input.hpp"
+#include "frontend/input.hpp"
 
 namespace warpcost::test {
 namespace {

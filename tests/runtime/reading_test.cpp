@@ -1,10 +1,10 @@
 // What the stand-in reads: fat binaries, source text, and its own records.
 
 #include "base/error.hpp"
-#include "sim/input/compiler/toolkit.hpp"
-#include "sim/runtime/device/fatbin.hpp"
-#include "sim/runtime/device/parameters.hpp"
-#include "sim/runtime/program/records.hpp"
+#include "frontend/compiler/toolkit.hpp"
+#include "runtime/device/fatbin.hpp"
+#include "runtime/device/parameters.hpp"
+#include "runtime/program/records.hpp"
 #include "tests/runtime/running.hpp"
 
 namespace warpcost::test {

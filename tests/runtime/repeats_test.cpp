@@ -1,4 +1,4 @@
-#include "sim/runtime/pricing/history.hpp"
+#include "runtime/pricing/history.hpp"
 #include "tests/runtime/running.hpp"
 
 #include <algorithm>

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/result/result.hpp"
 #include "arch/catalogue.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
-#include "sim/input/input.hpp"
-#include "sim/report/result.hpp"
+#include "frontend/input.hpp"
 
 namespace warpcost {
 namespace {

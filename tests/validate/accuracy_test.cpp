@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "arch/catalogue.hpp"
-#include "sim/input/input.hpp"
-#include "validate/comparison.hpp"
-#include "validate/recording.hpp"
+#include "frontend/input.hpp"
+#include "validate/src/comparison.hpp"
+#include "validate/src/recording.hpp"
 
 using namespace warpcost;
 using validate::Figure;

@@ -1,11 +1,11 @@
-#include "validate/answers.hpp"
+#include "validate/src/answers.hpp"
 
 #include <doctest/doctest.h>
 
 #include "arch/catalogue.hpp"
 #include "base/system/files.hpp"
-#include "sim/input/input.hpp"
-#include "validate/sized_job.hpp"
+#include "frontend/input.hpp"
+#include "validate/src/sized_job.hpp"
 
 using namespace warpcost;
 

@@ -1,9 +1,9 @@
-#include "validate/fit/calibration.hpp"
+#include "validate/src/fit/calibration.hpp"
 
 #include <doctest/doctest.h>
 
 #include "base/error.hpp"
-#include "validate/recording.hpp"
+#include "validate/src/recording.hpp"
 
 using namespace warpcost;
 using doctest::Approx;

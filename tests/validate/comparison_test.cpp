@@ -1,4 +1,4 @@
-#include "validate/comparison.hpp"
+#include "validate/src/comparison.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,16 +1,19 @@
-#include "validate/divergent_programs.hpp"
+#include "validate/src/divergent_programs.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cstring>
 
 #include "arch/catalogue.hpp"
+#include "base/system/files.hpp"
 #include "sim/engine/simulate.hpp"
-#include "sim/exec/execute.hpp"
 #include "sim/launch/allocation.hpp"
+#include "validate/src/answers.hpp"
 
 namespace warpcost::validate {
 namespace {
+
+constexpr unsigned recorded_programs = 400;
 
 Launch launch_of(const DivergentProgram& program, unsigned blocks) {
     Launch launch{.kernel_name = "k",
@@ -60,11 +63,17 @@ std::vector<std::array<Count, 3>> counts_of(const Totals& totals) {
 
 }  // namespace
 
-TEST_CASE("divergent warps compute the same in `run` as in what steers `predict`") {
-    for (unsigned seed = 0; seed < 120; ++seed) {
+TEST_CASE("divergent warps compute what a GPU does, in `run` and in what steers `predict`") {
+    const RecordedAnswers recorded = parse_answers(
+        read_text(WARPCOST_SOURCE_DIR "/validate/results/divergent.csv"), "divergent.csv");
+    for (unsigned seed = 0; seed < recorded_programs; ++seed) {
         CAPTURE(seed);
-        const Launch launch = launch_of(divergent_program(seed), 1);
-        CHECK(sum_from_running(launch) == sum_from_addresses(launch));
+        const DivergentProgram program = divergent_program(seed);
+        const Launch launch = launch_of(program, 1);
+        std::uint32_t on_gpu = 0;
+        std::memcpy(&on_gpu, recorded.cases.at(program.name).at("out").data(), sizeof on_gpu);
+        CHECK(sum_from_running(launch) == on_gpu);
+        CHECK(sum_from_addresses(launch) == on_gpu);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "validate/fit/fit.hpp"
+#include "validate/src/fit/fit.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,6 +1,6 @@
 // Where an H100 joins lanes or requests, and where it does not.
 
-#include "sim/report/result.hpp"
+#include "analysis/result/result.hpp"
 #include "tests/validate/measured_case.hpp"
 
 namespace warpcost {

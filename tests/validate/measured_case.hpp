@@ -3,8 +3,8 @@
 #include <doctest/doctest.h>
 
 #include "arch/catalogue.hpp"
-#include "sim/input/input.hpp"
-#include "validate/recording.hpp"
+#include "frontend/input.hpp"
+#include "validate/src/recording.hpp"
 
 namespace warpcost {
 

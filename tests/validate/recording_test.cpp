@@ -1,4 +1,4 @@
-#include "validate/recording.hpp"
+#include "validate/src/recording.hpp"
 
 #include <doctest/doctest.h>
 

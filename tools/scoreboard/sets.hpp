@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tools/scoreboard/table.hpp"
-#include "validate/recording.hpp"
+#include "validate/src/recording.hpp"
 
 /// What validate/sets.yaml says of the measurements, with the measurements themselves.
 namespace warpcost::scoreboard {

@@ -4,17 +4,17 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "analysis/result/result.hpp"
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/system/parallel.hpp"
 #include "base/text/text.hpp"
+#include "frontend/compiler/cache.hpp"
+#include "frontend/compiler/toolkit.hpp"
+#include "frontend/input.hpp"
 #include "gpu/probes.hpp"
-#include "sim/input/compiler/cache.hpp"
-#include "sim/input/compiler/toolkit.hpp"
-#include "sim/input/input.hpp"
 #include "sim/launch/refusal.hpp"
-#include "sim/report/result.hpp"
 #include "sim/timing/estimate.hpp"
 
 namespace warpcost::scoreboard {

@@ -12,7 +12,7 @@
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
 #include "cli/render/views/phrases.hpp"
-#include "sim/report/json.hpp"
+#include "report/json.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/input/input.hpp"
-#include "sim/report/result.hpp"
+#include "analysis/result/result.hpp"
+#include "frontend/input.hpp"
 
 namespace warpcost::cli {
 

@@ -14,7 +14,7 @@
 #include "cli/output/progress.hpp"
 #include "cli/output/table.hpp"
 #include "gpu/probes.hpp"
-#include "validate/fit/calibration.hpp"
+#include "validate/src/fit/calibration.hpp"
 
 namespace warpcost::cli {
 namespace {

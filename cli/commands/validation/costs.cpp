@@ -8,7 +8,7 @@
 #include "base/text/wording.hpp"
 #include "cli/commands/validation/request.hpp"
 #include "cli/render/validation.hpp"
-#include "sim/report/json.hpp"
+#include "report/json.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -10,8 +10,8 @@
 #include "cli/options/output_options.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
-#include "validate/comparison.hpp"
-#include "validate/sized_job.hpp"
+#include "validate/src/comparison.hpp"
+#include "validate/src/sized_job.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include "cli/commands/common/launches.hpp"
 #include "cli/options/arguments.hpp"
 #include "gpu/measure.hpp"
-#include "validate/recording.hpp"
+#include "validate/src/recording.hpp"
 
 namespace warpcost::cli {
 

@@ -1,5 +1,5 @@
 // Variants and cards side by side, and a sweep over one name.
-#include "sim/report/comparison.hpp"
+#include "analysis/result/comparison.hpp"
 
 #include <fmt/core.h>
 

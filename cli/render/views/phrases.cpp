@@ -6,9 +6,9 @@
 #include <functional>
 #include <set>
 
+#include "analysis/result/comparison.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "sim/report/comparison.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <string>
 
+#include "analysis/result/result.hpp"
 #include "cli/output/table.hpp"
-#include "sim/report/result.hpp"
 
 namespace warpcost::cli {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/result.hpp"
+#include "analysis/result/result.hpp"
 
 namespace warpcost::cli {
 

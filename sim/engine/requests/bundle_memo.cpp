@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "sim/caches/cache_set.hpp"
+#include "sim/memory/cache_set.hpp"
 
 namespace warpcost {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/engine/requests/patterns.hpp"
 
-#include "sim/caches/cache_set.hpp"
+#include "sim/memory/cache_set.hpp"
 
 namespace warpcost {
 

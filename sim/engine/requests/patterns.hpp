@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "sim/caches/traffic.hpp"
 #include "sim/coalescing/coalescer.hpp"
 #include "sim/exec/request.hpp"
+#include "sim/memory/traffic.hpp"
 
 namespace warpcost {
 

@@ -6,10 +6,10 @@
 #include <tuple>
 
 #include "base/system/parallel.hpp"
-#include "sim/caches/cache_set.hpp"
 #include "sim/engine/requests/watcher.hpp"
 #include "sim/engine/summary.hpp"
 #include "sim/engine/tapes/tape_deck.hpp"
+#include "sim/memory/cache_set.hpp"
 
 namespace warpcost {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "sim/caches/l1.hpp"
 #include "sim/engine/requests/ledger.hpp"
 #include "sim/engine/sm/port.hpp"
+#include "sim/memory/l1.hpp"
 #include "sim/timing/chain.hpp"
 
 namespace warpcost {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sim/caches/outbox.hpp"
+#include "sim/memory/outbox.hpp"
 
 namespace warpcost {
 

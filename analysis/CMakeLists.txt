@@ -1,0 +1,2 @@
+warpcost_component(analysis FOLDERS advice result USES warpcost_frontend)
+warpcost_cold_code(warpcost_analysis)

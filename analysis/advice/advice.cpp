@@ -1,0 +1,129 @@
+#include "analysis/advice/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/advice/inquiry.hpp"
+#include "analysis/advice/patterns.hpp"
+#include "base/text/wording.hpp"
+
+namespace warpcost {
+namespace {
+
+/// A gain below a tenth is not worth a change. The card's stated error is no guide: it is that of
+/// one time, and a gain is a ratio of two that err alike.
+constexpr double least_worthwhile_speedup = 1.1;
+
+/// Each proposal costs a simulation, and a reader acts on only the first few.
+constexpr std::size_t most_proposals = 4;
+
+/// Even a small sample has to fill L2, or it would miss the cost of writing back.
+constexpr double trial_effort = 0.2;
+constexpr double trial_head_effort = 3;
+
+/// Between these, the difference between two samples could pass for a gain, or hide one.
+constexpr bool is_in_doubt(double speedup) { return speedup > 1.05 && speedup < 1.5; }
+
+/// Simulates changes on a small sample. If the gain is in doubt, the unchanged launch is simulated
+/// on the same sample, so that the error of sampling cancels in the ratio of their times.
+class Trials {
+public:
+    Trials(const Inquiry& inquiry, const SimulationOptions& options)
+        : inquiry_(inquiry),
+          options_{.warm = options.warm,
+                   .threads = options.threads,
+                   .effort = std::min(options.effort, trial_effort),
+                   .head_effort = trial_head_effort,
+                   .limits = options.limits} {}
+
+    void check(Proposal& proposal) {
+        Totals mended = inquiry_.totals;
+        if (proposal.rewrite) {
+            SimulationOptions options = options_;
+            options.rewrite = proposal.rewrite;
+            mended = simulate(inquiry_.launch, inquiry_.card, options);
+        }
+        if (proposal.adjust) proposal.adjust(mended.demand);
+
+        const Totals* unchanged = &inquiry_.totals;
+        const bool same_sample = !proposal.rewrite || (mended.exact && unchanged->exact);
+        if (!same_sample && is_in_doubt(time_of(*unchanged) / time_of(mended)))
+            unchanged = &baseline();
+
+        Advice& advice = proposal.advice;
+        const double speedup = time_of(*unchanged) / time_of(mended);
+        advice.speedup = speedup;
+        advice.time_after = inquiry_.estimate.time / speedup;
+        advice.worthwhile = speedup >= least_worthwhile_speedup;
+        if (advice.worthwhile) return;
+        advice.verdict = "little to gain: " + reason(advice, *unchanged, mended);
+        if (speedup >= 1.05)
+            advice.verdict += fmt::format(" ({} predicted)", wording::times(speedup));
+    }
+
+private:
+    Seconds time_of(const Totals& totals) const {
+        return estimate_time(totals.demand, inquiry_.card).time;
+    }
+
+    const Totals& baseline() {
+        if (!baseline_) baseline_ = simulate(inquiry_.launch, inquiry_.card, options_);
+        return *baseline_;
+    }
+
+    static double dram_traffic(const Totals& totals) {
+        Count bytes = 0;
+        for (const SiteTotals& site : totals.sites)
+            bytes += site.traffic.dram_read_bytes + site.traffic.dram_write_bytes;
+        return static_cast<double>(bytes);
+    }
+
+    std::string reason(const Advice& advice, const Totals& unchanged, const Totals& mended) const {
+        const Limiter limiter = estimate_time(mended.demand, inquiry_.card).limits.front().limiter;
+        if (limiter == Limiter::launch)
+            return "so small a launch takes about as long as an empty one";
+        const bool is_global =
+            !advice.sites.empty() && inquiry_.site(advice.sites.front()).space == Space::global;
+        const bool same_dram_traffic = dram_traffic(unchanged) <= 1.1 * dram_traffic(mended);
+        if (is_global && same_dram_traffic && inquiry_.card.l2.size.value > 0) {
+            return "the caches absorb the waste, and DRAM moves the same bytes either way";
+        }
+        return fmt::format("the kernel would still be limited by {}", description_of(limiter));
+    }
+
+    const Inquiry& inquiry_;
+    SimulationOptions options_;
+    std::optional<Totals> baseline_;
+};
+
+}  // namespace
+
+std::vector<Advice> advise(const Totals& totals, const Launch& launch, const Card& card,
+                           const SimulationOptions& options, bool is_timed) {
+    Inquiry inquiry(totals, launch, card, options.limits);
+    for (const auto find : {find_hot_atomics, find_thread_patterns, find_layout_patterns,
+                            find_lane_patterns, find_bank_conflicts, find_misplaced_arrays}) {
+        find(inquiry);
+    }
+    if (is_timed) find_launch_patterns(inquiry);
+
+    Trials trials(inquiry, options);
+    std::vector<Advice> advice;
+    for (Proposal& proposal : inquiry.proposals()) {
+        if (advice.size() == most_proposals) break;
+        try {
+            if (is_timed) trials.check(proposal);
+        } catch (const KernelFault&) {
+            continue;  // The trial's sample met a fault that the report's did not. No check, no
+                       // advice.
+        }
+        if (proposal.advice.speedup.value_or(1) >= proposal.least_speedup)
+            advice.push_back(std::move(proposal.advice));
+    }
+    std::ranges::stable_sort(advice, std::greater{},
+                             [](const Advice& each) { return each.speedup.value_or(1); });
+    return advice;
+}
+
+}  // namespace warpcost

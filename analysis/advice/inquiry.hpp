@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "analysis/advice/advice.hpp"
+#include "analysis/advice/survey.hpp"
+#include "sim/timing/estimate.hpp"
+
+namespace warpcost {
+
+/// Advice that has not been checked yet, with the means to check it.
+struct Proposal {
+    Advice advice;
+    AccessRewrite rewrite;                ///< What the change does to addresses, if anything.
+    std::function<void(Demand&)> adjust;  ///< What else it does.
+    /// Below this speed-up it is not mentioned at all: the code is as people should write it.
+    double least_speedup = 0;
+};
+
+using SiteNumbers = std::vector<std::size_t>;
+
+/// The facts of one launch, and the wasteful sites that no proposal explains yet.
+class Inquiry {
+public:
+    Inquiry(const Totals& simulated, const Launch& launched, const Card& on_card,
+            const ExecutionLimits& limits);
+
+    const Totals& totals;
+    const Launch& launch;
+    const Card& card;
+    const TimeEstimate estimate;
+    const Coalescer coalescer;
+
+    /// A wasteful site's `costliest` is here the worst request of a block inside the grid. The
+    /// worst of all is often at an edge, and says little about the rest.
+    const SiteTotals& site(std::size_t number) const { return sites_[number]; }
+
+    /// The unexplained sites of a space that pass `test`, the most wasteful first.
+    SiteNumbers unexplained(Space space,
+                            const std::function<bool(const SiteTotals&)>& test = {}) const;
+
+    /// Every site of a space, or only those that use the same buffer as one of `like`.
+    SiteNumbers sites_in(Space space) const;
+    SiteNumbers sites_sharing_buffers(const SiteNumbers& like) const;
+
+    /// Traces the launch when it is first called.
+    std::vector<const InstructionShape*> shapes_of(const SiteNumbers& sites);
+
+    /// What these sites cost, judged from a few requests of each, as they are or after `rewrite`.
+    /// It is quick, and serves to choose among changes; only a simulation says what one gains.
+    double burden(const SiteNumbers& sites, const AccessRewrite& rewrite = {});
+    double ideal_burden(const SiteNumbers& sites);
+
+    /// The share of the time that this limit alone would take.
+    double pressure(Limiter limiter) const;
+
+    RequestCost cost_of(const WarpAccess& access) const;
+
+    /// Takes its location and buffer from the first of its sites, and marks them all explained.
+    void propose(Proposal proposal);
+    std::vector<Proposal>& proposals() { return proposals_; }
+
+private:
+    template <class Weigh>
+    double sum_over_samples(const SiteNumbers& sites, const AccessRewrite& rewrite, Weigh weigh);
+
+    void choose_typical_request(std::size_t number);
+
+    ExecutionLimits limits_;
+    std::vector<SiteTotals> sites_;
+    SiteNumbers unexplained_;
+    std::optional<std::vector<InstructionShape>> shapes_;
+    std::vector<Proposal> proposals_;
+};
+
+/// How many times its ideal transactions or bytes it needs, whichever is more.
+double excess_of(const RequestCost& cost);
+
+}  // namespace warpcost

@@ -1,0 +1,274 @@
+// Waste that comes from the layout of an array: each lane is at the start of its own record.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "analysis/advice/patterns.hpp"
+#include "analysis/advice/phrases.hpp"
+#include "analysis/advice/rewrites.hpp"
+#include "base/text/text.hpp"
+#include "base/text/wording.hpp"
+
+namespace warpcost {
+namespace {
+
+constexpr Stride most_fields_of_a_struct = 16;
+
+/// How the lanes use the records of one buffer.
+struct RecordUse {
+    SiteNumbers sites;
+    RecordArray array;
+    Stride used = 0;  ///< The bytes of its record that a thread was seen to touch.
+    std::size_t fields = 0;
+    Stride spacing = 0;      ///< From each field to the next, across records too; 0 if that varies.
+    bool is_walked = false;  ///< A loop steps through the record.
+    bool is_uneven = false;  ///< The records differ in length; `array.size` is their mean.
+    Pattern pattern = Pattern::strided;
+};
+
+/// "p[i].x", "p->x" and "body.x" do; "threadIdx.x" and "0.5f" do not.
+bool names_a_member(std::string text) {
+    for (const char* built_in : {"threadIdx.", "blockIdx.", "blockDim.", "gridDim."}) {
+        text = replace_all(text, built_in, "");
+    }
+    text = text.substr(0, text.find("//"));
+    for (std::size_t dot = text.find('.', 1); dot < text.size() - 1;
+         dot = text.find('.', dot + 1)) {
+        if (!is_digit(text[dot - 1]) && !is_digit(text[dot + 1])) return true;
+    }
+    return contains(text, "->");
+}
+
+/// In Python, a dot follows a module: `tl.load`.
+bool uses_members(const Launch& launch, const Location& location) {
+    return !location.file.ends_with(".py") && names_a_member(source_text(launch, location));
+}
+
+bool is_in_a_loop(const Launch& launch, Location location) {
+    for (const int line : {location.line, location.line - 1}) {
+        location.line = line;
+        const std::string text = source_text(launch, location);
+        if (contains(text, "for (") || contains(text, "for(")) return true;
+    }
+    return false;
+}
+
+/// The mean distance between lanes that each walk a run of their own, as in a CSR matrix.
+Stride uneven_run_length(Inquiry& inquiry, std::size_t number) {
+    const SiteTotals& site = inquiry.site(number);
+    const WarpAccess& access = site.costliest.access;
+    ByteAddress previous;
+    for (const unsigned lane : access.lanes) {
+        if (access.addresses[lane] < previous) return 0;
+        previous = access.addresses[lane];
+    }
+    const Stride mean = stride_between(access.addresses[access.lanes.first()], previous) /
+                        std::max(1U, access.lanes.last() - access.lanes.first()) / site.width *
+                        site.width;
+    const auto walks = [&](const InstructionShape* shape) {
+        return shape->loop_step() > 0 && shape->loop_step() < mean;
+    };
+    return std::ranges::any_of(inquiry.shapes_of({number}), walks) ? mean : 0;
+}
+
+using RecordFields = std::set<std::pair<Stride, Stride>>;  // Offset and width.
+
+Stride even_spacing(const RecordFields& fields, Stride record) {
+    const Stride spacing = record / std::ssize(fields);
+    Stride expected = fields.begin()->first;
+    for (const auto& field : fields) {
+        if (field != std::pair(expected, fields.begin()->second)) return 0;
+        expected += spacing;
+    }
+    return spacing * std::ssize(fields) == record ? spacing : 0;
+}
+
+void observe_fields(Inquiry& inquiry, RecordUse& use) {
+    RecordFields fields;
+    Stride farthest = 0;
+    for (const InstructionShape* shape : inquiry.shapes_of(use.sites)) {
+        const WarpAccess& access = shape->firsts.front().access;
+        fields.emplace(access.addresses[access.lanes.first()].value % use.array.size, access.width);
+        use.is_walked = use.is_walked ||
+                        (shape->loop_step() != 0 && std::abs(shape->loop_step()) < use.array.size);
+        farthest = std::max(farthest, shape->farthest);
+    }
+    use.fields = fields.size();
+    use.spacing = even_spacing(fields, use.array.size);
+    for (const auto& field : fields) use.used += field.second;
+    use.array.records =
+        farthest / use.array.size + static_cast<Stride>(inquiry.launch.block.volume());
+}
+
+/// Whether the elements between a warp's lanes are left to other warps, not unused.
+bool others_fill_the_gaps(Inquiry& inquiry, const RecordUse& use) {
+    const InstructionShape& shape = *inquiry.shapes_of(use.sites).front();
+    const auto is_inside = [&](Stride step) {
+        return step != 0 && std::abs(step) < use.array.size;
+    };
+    const WarpAccess& first = shape.firsts.front().access;
+    const auto starts_in_a_gap = [&](const SampledRequest& request) {
+        return is_inside(stride_between(first.addresses[first.lanes.first()],
+                                        request.access.addresses[request.access.lanes.first()]));
+    };
+    const Stride own_values = use.spacing > first.width ? use.array.size / use.spacing : 1;
+    return std::ranges::any_of(shape.block_step, is_inside) ||
+           std::ranges::any_of(shape.firsts, starts_in_a_gap) ||
+           inquiry.site(use.sites.front()).cost.useful_bytes /
+                   inquiry.site(use.sites.front()).width >
+               static_cast<Count>(2 * use.array.records * own_values);
+}
+
+Pattern classify(Inquiry& inquiry, const RecordUse& use) {
+    const SiteTotals& site = inquiry.site(use.sites.front());
+    const Stride words = use.array.size / site.width;
+    const bool has_members = uses_members(inquiry.launch, site.location);
+    if (use.is_uneven || (use.is_walked && !has_members)) return Pattern::chunk_per_thread;
+    if (use.used >= use.array.size && words != 3 && !has_members &&
+        (words > most_fields_of_a_struct || is_in_a_loop(inquiry.launch, site.location))) {
+        return Pattern::chunk_per_thread;
+    }
+    // Several elements of a plain stride for each thread are no struct.
+    const bool has_fields = use.fields > 1 && use.spacing <= site.width;
+    if (use.array.size <= 256 && (has_members || has_fields)) return Pattern::array_of_structs;
+    if (use.array.size >= line_bytes && others_fill_the_gaps(inquiry, use))
+        return Pattern::axes_swapped;
+    const auto stores = [&](std::size_t number) {
+        return inquiry.site(number).operation == Operation::store;
+    };
+    return std::ranges::any_of(use.sites, stores) && !others_fill_the_gaps(inquiry, use)
+               ? Pattern::partial_stores
+               : Pattern::strided;
+}
+
+Stride record_size(const SiteTotals& site) {
+    const LaneStride lanes = lane_stride_of(site.costliest.access);
+    return lanes.is_regular() && std::abs(lanes.stride) > site.width ? std::abs(lanes.stride) : 0;
+}
+
+std::vector<RecordUse> find_record_uses(Inquiry& inquiry) {
+    std::vector<RecordUse> uses;
+    for (const std::size_t number : inquiry.unexplained(Space::global)) {
+        const SiteTotals& site = inquiry.site(number);
+        const bool is_uneven = !lane_stride_of(site.costliest.access).is_regular();
+        const Stride size = is_uneven ? uneven_run_length(inquiry, number) : record_size(site);
+        if (size == 0 || inquiry.shapes_of({number}).empty()) continue;
+        const auto same = std::ranges::find_if(uses, [&](const RecordUse& use) {
+            return use.array.start == site.costliest.buffer_start && use.array.size == size;
+        });
+        if (same != uses.end()) {
+            same->sites.push_back(number);
+        } else {
+            uses.push_back({.sites = {number},
+                            .array = {site.costliest.buffer_start, size},
+                            .is_uneven = is_uneven});
+        }
+    }
+    for (RecordUse& use : uses) {
+        observe_fields(inquiry, use);
+        use.pattern = classify(inquiry, use);
+    }
+    return uses;
+}
+
+void describe_structs(const Inquiry& inquiry, const RecordUse& use, Advice& advice) {
+    const SiteTotals& site = inquiry.site(use.sites.front());
+    const Stride size = use.array.size;
+    advice.finding = fmt::format("{} touches one field of each lane's {} struct",
+                                 phrase::access(site), phrase::distance(size));
+
+    advice.why = fmt::format(
+        "the other fields lie between the lanes, so {}; the kernel uses {} of each struct",
+        phrase::cost(inquiry, site), use.used >= size ? "all" : phrase::distance(use.used));
+    advice.fix = fmt::format("split {} into one array for each field (a struct of arrays)",
+                             phrase::buffers(inquiry, advice.sites));
+    if (use.used >= size && (size == 4 || size == 8 || size == 16)) {
+        advice.fix +=
+            fmt::format(", or declare the struct `__align__({})` and move it whole", size);
+    }
+}
+
+void describe_chunks(const Inquiry& inquiry, const RecordUse& use, Advice& advice) {
+    const SiteTotals& site = inquiry.site(use.sites.front());
+    const Stride length = use.array.size / site.width;
+    advice.finding =
+        fmt::format("{} gives each thread its own run of {}{}", phrase::access(site),
+                    use.is_uneven ? "about " : "", phrase::elements(use.array.size, site));
+    advice.why = fmt::format(
+        "coalescing joins the lanes of one instruction, not the steps of one thread; "
+        "here the lanes are {} apart, so {}",
+        phrase::distance(use.array.size), phrase::cost(inquiry, site));
+    advice.fix =
+        use.is_uneven
+            ? "give each run to a warp, with lane j taking elements j, j + 32, ..."
+            : fmt::format(
+                  "interleave the threads: index {} by `k * threads + i`, not `i * {} + k`{}",
+                  phrase::buffers(inquiry, advice.sites), length,
+                  length >= warp_size ? " (store it transposed, or give each row to a warp)" : "");
+}
+
+void describe_stride(Inquiry& inquiry, const RecordUse& use, Advice& advice) {
+    const SiteTotals& site = inquiry.site(use.sites.front());
+    const std::string buffers = phrase::buffers(inquiry, advice.sites);
+    advice.finding = fmt::format("{} is strided: neighbouring lanes are {} apart",
+                                 phrase::access(site), phrase::distance(use.array.size));
+    const Stride stride = use.spacing > site.width ? use.spacing : use.array.size;
+    advice.why = stride == use.array.size
+                     ? fmt::format("each lane skips ahead by {}", phrase::elements(stride, site))
+                     : fmt::format("each lane takes {} values that lie {} apart", use.fields,
+                                   phrase::elements(stride, site));
+    advice.why += ", so " + phrase::cost(inquiry, site);
+    if (use.pattern == Pattern::partial_stores && inquiry.card.l2.size.value > 0) {
+        advice.why += "; a sector that is only partly written must also be read from DRAM";
+    }
+    if (use.pattern == Pattern::axes_swapped) {
+        advice.fix =
+            fmt::format("let `threadIdx.x` index the column, or store {} transposed", buffers);
+    } else if (others_fill_the_gaps(inquiry, use)) {
+        advice.fix =
+            fmt::format("let neighbouring threads take neighbouring elements of {}", buffers);
+    } else {
+        advice.fix = fmt::format(
+            "keep the elements that are used in an array of their own, so that {} "
+            "is indexed by `i`, not `{} * i`",
+            buffers, stride / site.width);
+    }
+}
+
+/// One proposal for all the buffers that share a pattern: mending only one may gain nothing.
+void propose_layout(Inquiry& inquiry, std::span<const RecordUse> uses) {
+    const RecordUse& worst = uses.front();
+    Advice advice{.pattern = worst.pattern};
+    Rewrite rewrite;
+    for (const RecordUse& use : uses) {
+        advice.sites.insert(advice.sites.end(), use.sites.begin(), use.sites.end());
+        // A new index moves one access; a new layout moves all that use the buffer.
+        const bool is_new_layout = use.pattern == Pattern::array_of_structs;
+        rewrite.add(
+            inquiry.shapes_of(is_new_layout ? inquiry.sites_sharing_buffers(use.sites) : use.sites),
+            use.is_uneven ? interleave_runs(use.array) : split_records(use.array));
+    }
+    switch (worst.pattern) {
+        case Pattern::array_of_structs: describe_structs(inquiry, worst, advice); break;
+        case Pattern::chunk_per_thread: describe_chunks(inquiry, worst, advice); break;
+        default: describe_stride(inquiry, worst, advice);
+    }
+    inquiry.propose({advice, rewrite});
+}
+
+}  // namespace
+
+void find_layout_patterns(Inquiry& inquiry) {
+    std::vector<RecordUse> uses = find_record_uses(inquiry);
+    while (!uses.empty()) {
+        const Pattern pattern = uses.front().pattern;
+        const auto others = std::stable_partition(
+            uses.begin(), uses.end(), [&](auto& use) { return use.pattern == pattern; });
+        propose_layout(inquiry, {uses.begin(), others});
+        uses.erase(uses.begin(), others);
+    }
+}
+
+}  // namespace warpcost

@@ -1,0 +1,158 @@
+// Data that lives in the wrong memory for the way that it is used.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/advice/patterns.hpp"
+#include "analysis/advice/phrases.hpp"
+#include "analysis/advice/rewrites.hpp"
+#include "base/text/wording.hpp"
+#include "sim/coalescing/footprint.hpp"
+
+namespace warpcost {
+namespace {
+
+/// Below this share of the time, a limit is not what holds the kernel back.
+constexpr double least_atomic_pressure = 0.5;
+
+/// Atomics and local arrays are often the right tool, so a small gain is no reason to mention them.
+constexpr double least_gain_from_moving = 1.2;
+
+SiteNumbers busiest_first(const Inquiry& inquiry, SiteNumbers sites) {
+    std::ranges::stable_sort(sites, std::greater{}, [&](std::size_t number) {
+        return inquiry.site(number).cost.transactions;
+    });
+    return sites;
+}
+
+SiteNumbers atomics_in(const Inquiry& inquiry, Space space) {
+    SiteNumbers sites = inquiry.sites_in(space);
+    std::erase_if(sites,
+                  [&](std::size_t number) { return !is_atomic(inquiry.site(number).operation); });
+    return busiest_first(inquiry, sites);
+}
+
+double lanes_per_address(const SiteTotals& site) {
+    return Bytes(site.cost.requested_bytes) / Bytes(site.cost.useful_bytes);
+}
+
+Bytes touched_bytes(const Inquiry& inquiry, const SiteTotals& site) {
+    const std::vector<Buffer>& buffers = inquiry.launch.buffers;
+    const auto buffer = std::ranges::find(buffers, site.costliest.buffer_start, &Buffer::address);
+    if (buffer == buffers.end()) return {};
+    const BufferExtent& extent = inquiry.totals.extents.at(buffer - buffers.begin());
+    return Bytes(extent.end - extent.first);
+}
+
+void find_hot_global_atomics(Inquiry& inquiry) {
+    SiteNumbers sites = atomics_in(inquiry, Space::global);
+    std::erase_if(sites, [&](std::size_t number) {
+        return touched_bytes(inquiry, inquiry.site(number)) >
+               inquiry.card.limits.shared_per_block / Count{4};
+    });
+    if (sites.empty() || inquiry.pressure(Limiter::atomics) < least_atomic_pressure) return;
+    const SiteTotals& site = inquiry.site(sites.front());
+    const bool on_one_address = site.cost.useful_bytes == site.requests * site.width;
+    const Rewrite rewrite(inquiry.shapes_of(sites),
+                          [on_one_address](Count block, unsigned warp, WarpAccess& access) {
+                              if (on_one_address)
+                                  access.lanes = LaneMask::only(access.lanes.first());
+                              move_to_shared()(block, warp, access);
+                          });
+    inquiry.propose(
+        {.advice =
+             {.pattern = Pattern::hot_atomics,
+              .sites = sites,
+              .finding = fmt::format("{} is contended: {} updates land on {}", phrase::access(site),
+                                     wording::grouped(site.cost.requested_bytes / site.width),
+                                     on_one_address
+                                         ? "one address at a time"
+                                         : "only " + wording::volume(touched_bytes(inquiry, site))),
+              .why = "updates of one line queue up and are applied one after another, whichever SM "
+                     "they come from",
+              .fix = fmt::format(
+                  "launch a few blocks for each SM with a grid-stride loop, {} shared memory, and "
+                  "update {} once at the end of each block",
+                  on_one_address ? "combine the values with shuffles and" : "count in a copy in",
+                  phrase::buffers(inquiry, sites))},
+         .rewrite = rewrite,
+         .least_speedup = least_gain_from_moving});
+}
+
+void find_hot_shared_atomics(Inquiry& inquiry) {
+    const SiteNumbers sites = inquiry.unexplained(Space::shared, [](const SiteTotals& site) {
+        return is_atomic(site.operation) && lanes_per_address(site) >= 4;
+    });
+    if (sites.empty()) return;
+    const SiteTotals& site = inquiry.site(sites.front());
+    inquiry.propose(
+        {{.pattern = Pattern::hot_atomics,
+          .sites = sites,
+          .finding = fmt::format("{} is contended: {} lanes update each address",
+                                 phrase::access(site), wording::rounded(lanes_per_address(site))),
+          .why = "lanes that update one word take turns, so " + phrase::cost(inquiry, site),
+          .fix = "combine the lanes' values first (`__shfl_down_sync`, `__match_any_sync`), and "
+                 "let one lane update"},
+         Rewrite(inquiry.shapes_of(sites), drop_repeats())});
+}
+
+void find_local_arrays(Inquiry& inquiry) {
+    const SiteNumbers sites = busiest_first(inquiry, inquiry.sites_in(Space::local));
+    Count local_requests = 0;
+    Count all_requests = 0;
+    for (const SiteTotals& site : inquiry.totals.sites) {
+        all_requests += site.requests;
+        local_requests += site.space == Space::local ? site.requests : 0;
+    }
+    // A few such accesses are the arguments of a call, or the slow path of sinf.
+    if (sites.empty() || local_requests * 5 < all_requests) return;
+    const SiteTotals& site = inquiry.site(sites.front());
+    const bool diverges = excess_of(site.cost) >= 1.5;
+    inquiry.propose(
+        {.advice = {.pattern = Pattern::local_array,
+                    .sites = sites,
+                    .finding = fmt::format(
+                        "a thread's own array lives in local memory, and makes {} of the requests",
+                        wording::percent(static_cast<double>(local_requests) /
+                                         static_cast<double>(all_requests))),
+                    .why =
+                        "an array that is indexed at run time cannot stay in registers, so it goes "
+                        "through the caches" +
+                        (diverges ? "; the lanes' indices differ, so " + phrase::cost(inquiry, site)
+                                  : ""),
+                    .fix = "index it only by constants (`#pragma unroll` its loops), or keep it in "
+                           "shared memory as "
+                           "`array[k][threadIdx.x]`"},
+         .rewrite = Rewrite(inquiry.shapes_of(sites), move_to_own_bank()),
+         .least_speedup = diverges ? 0 : least_gain_from_moving});
+}
+
+void find_divergent_constants(Inquiry& inquiry) {
+    const SiteNumbers sites =
+        inquiry.unexplained(Space::constant, [](auto& site) { return excess_of(site.cost) >= 2; });
+    if (sites.empty()) return;
+    const SiteTotals& site = inquiry.site(sites.front());
+    inquiry.propose(
+        {{.pattern = Pattern::divergent_constant,
+          .sites = sites,
+          .finding = fmt::format("{} differs from lane to lane", phrase::access(site)),
+          .why = "constant memory serves one address at a time, so " + phrase::cost(inquiry, site),
+          .fix =
+              fmt::format("copy {} to shared memory at the start of the block, and read it there",
+                          phrase::buffers(inquiry, sites))},
+         Rewrite(inquiry.shapes_of(sites), move_to_shared())});
+}
+
+}  // namespace
+
+void find_hot_atomics(Inquiry& inquiry) {
+    find_hot_global_atomics(inquiry);
+    find_hot_shared_atomics(inquiry);
+}
+
+void find_misplaced_arrays(Inquiry& inquiry) {
+    find_local_arrays(inquiry);
+    find_divergent_constants(inquiry);
+}
+
+}  // namespace warpcost

@@ -1,0 +1,25 @@
+#pragma once
+
+// Warps that the user picks, or spells out, in place of the costliest.
+
+#include <optional>
+#include <vector>
+
+#include "analysis/result/result.hpp"
+
+namespace warpcost {
+
+struct WarpChoice {
+    std::vector<Count> block;  ///< Its position; its number if there is one item; 0 if none.
+    std::optional<unsigned> warp;
+};
+
+/// If anything is chosen, gives the site the costliest of its requests there, or no warp if it
+/// makes none. Throws an InputError if the launch has no such block or warp.
+void choose_warp(Site& site, const WarpChoice& choice, const Launch& launch, const Card& card,
+                 const ExecutionLimits& limits);
+
+/// A result with one site and no time.
+Result result_of_one_request(const WarpAccess& access, const Card& card, std::optional<bool> l1);
+
+}  // namespace warpcost

@@ -1,0 +1,149 @@
+// From a simulation's totals to a Result.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/result/caveats.hpp"
+#include "analysis/result/counters.hpp"
+#include "analysis/result/profiler.hpp"
+#include "analysis/result/result.hpp"
+#include "base/text/text.hpp"
+#include "sim/launch/refusal.hpp"
+
+namespace warpcost {
+namespace {
+
+Site site_from(const SiteTotals& totals, const Launch& launch, const Coalescer& coalescer) {
+    Site site{.location = totals.location,
+              .text = source_text(launch, totals.location),
+              .buffer = totals.buffer,
+              .space = totals.space,
+              .operation = totals.operation,
+              .width = totals.width,
+              .is_bulk = totals.costliest.access.hint == CacheHint::bulk,
+              .requests = totals.requests,
+              .cost = totals.cost,
+              .traffic = totals.traffic};
+    if (reaches_caches(site.space) && site.operation == Operation::load &&
+        (site.traffic.l1_hit_sectors > 0 ||
+         coalescer.is_cached_in_l1(site.space, totals.costliest.access.hint))) {
+        site.l1_hit_rate = hit_rate(site.traffic.l1_hit_sectors, site.cost.bytes / sector_bytes);
+    }
+    site.l2_hit_rate = hit_rate(site.traffic.l2_read_hit_sectors, site.traffic.l2_read_sectors);
+    return site;
+}
+
+LaunchSummary launch_summary(const Totals& totals, const Launch& launch, const Card& card,
+                             bool warm) {
+    const double resident_threads = static_cast<double>(totals.occupancy.blocks_per_sm) *
+                                    totals.occupancy.warps_per_block * warp_size;
+    return {.grid = launch.grid,
+            .block = launch.block,
+            .dynamic_shared = launch.dynamic_shared,
+            .registers = launch.registers,
+            .scalars = launch.scalars,
+            .warm = warm,
+            .occupancy = resident_threads / card.limits.threads_per_sm};
+}
+
+/// An error that was measured with ptxas's schedule says nothing of an estimated one.
+void state_error(PredictedTime& timing, const Card& card, std::optional<PtxCause> cause) {
+    timing.accuracy = "time not validated on this card";
+    if (!card.validation || card.stands_in_for_another_card) return;
+    const bool is_usual_path = !cause || cause == PtxCause::old_card;
+    timing.expected_error = is_usual_path ? card.validation->mean_time_error
+                                          : card.validation->mean_time_error_without_ptxas;
+    if (timing.expected_error) {
+        timing.accuracy = fmt::format("expected error {:.0f}%", 100 * *timing.expected_error);
+    } else {
+        timing.accuracy += cause == PtxCause::formula ? " for formulas" : " without ptxas";
+    }
+}
+
+PredictedTime timing_from(const TimeEstimate& estimate, Bytes useful) {
+    PredictedTime timing{.time = estimate.time, .bandwidth = useful / estimate.time};
+    for (const Limit& limit : estimate.limits) {
+        timing.limits.push_back({std::string(name_of(limit.limiter)),
+                                 std::string(description_of(limit.limiter)), limit.time});
+    }
+    return timing;
+}
+
+std::vector<SourceLineText> listing_around(const std::vector<Site>& sites, const Launch& launch) {
+    constexpr int context = 5;
+    std::map<std::string, std::vector<std::string_view>> files;
+    for (const auto& [key, file] : launch.sources) files[file.name] = split(file.text, '\n');
+    std::map<Location, std::string> wanted;
+    for (const Site& site : sites) {
+        wanted.try_emplace(site.location, site.text);
+        const std::vector<std::string_view>& lines = files[site.location.file];
+        const int last = std::min(site.location.line + context, static_cast<int>(lines.size()));
+        for (int near = std::max(1, site.location.line - context); near <= last; ++near) {
+            wanted[{site.location.file, near}] = lines[near - 1];
+        }
+    }
+    std::vector<SourceLineText> listing;
+    listing.reserve(wanted.size());
+    for (const auto& [location, text] : wanted) listing.push_back({location, text});
+    return listing;
+}
+
+}  // namespace
+
+CardSummary summary_of(const Card& card, std::optional<bool> l1) {
+    const RuleExplanation rule =
+        explain_access(dense_access(Space::global, Operation::load), card, l1);
+    return {.id = card.id,
+            .name = card.name,
+            .generation = card.generation,
+            .cc = card.cc,
+            .peak = card.dram.peak,
+            .has_l2 = card.l2.size.value > 0,
+            .stands_for = card.stands_in_for_another_card ? "" : card.stand_in_note,
+            .transaction = rule.unit,
+            .counts_sectors = rule.cost.transactions == rule.cost.sectors};
+}
+
+Result summarise(const Totals& totals, const Launch& launch, const Card& card,
+                 const SimulationOptions& options, const Extras& extras) {
+    Result result{.case_name = launch.case_name,
+                  .kernel = launch.kernel_name,
+                  .card = summary_of(card, launch.l1),
+                  .launch = launch_summary(totals, launch, card, options.warm),
+                  .assumptions = launch.assumptions,
+                  .exact = totals.exact,
+                  .simulated_share = totals.simulated_share,
+                  .code = executed_code(totals, launch),
+                  .no_time_reason = why_no_time(totals, launch, card)};
+    const Coalescer coalescer(card, launch.l1);
+    for (const SiteTotals& site : totals.sites) {
+        result.sites.push_back(site_from(site, launch, coalescer));
+        if (extras.warps && site.costliest.access.lanes.any()) {
+            result.sites.back().warp = explain_warp(site.costliest, card, launch.l1);
+        }
+    }
+    if (extras.warps) result.listing = listing_around(result.sites, launch);
+    result.counters = counters_of(result, totals.ptx_warp_instructions);
+    result.counters["warp_instructions"] = std::llround(totals.demand.instructions);
+    result.profiler = profiler_metrics(result, card);
+
+    const TimeEstimate estimate = estimate_time(totals.demand, card);
+    if (result.no_time_reason.empty()) {
+        const Bytes useful(result.total(Space::global).cost.useful_bytes);
+        result.timing = timing_from(estimate, useful);
+        state_error(*result.timing, card, result.code ? result.code->ptx_cause : std::nullopt);
+    }
+    add_caveats(result, totals, estimate, launch, card);
+    if (extras.advice)
+        result.advice = advise(totals, launch, card, options, result.timing.has_value());
+    return result;
+}
+
+Result predict(const Launch& launch, const Card& card, const SimulationOptions& options,
+               const Extras& extras) {
+    check_grid_fits(launch.grid, card);
+    return summarise(simulate(launch, card, options), launch, card, options, extras);
+}
+
+}  // namespace warpcost

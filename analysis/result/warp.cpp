@@ -1,0 +1,67 @@
+#include "analysis/result/warp.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/coalescing/narration.hpp"
+
+namespace warpcost {
+namespace {
+
+void remark_on_other_buffers(ExplainedWarp& warp, const std::string& buffer) {
+    LaneMask elsewhere;
+    for (const unsigned lane : warp.access.lanes) {
+        const ByteAddress address = warp.access.addresses.at(lane);
+        if (static_cast<Count>(warp.offset_of(address)) != (address - warp.rule.origin).value)
+            elsewhere |= LaneMask::only(lane);
+    }
+    if (elsewhere.none()) return;
+    warp.rule.remarks.push_back(fmt::format(
+        "The bytes of {} are not in `{}`, and count from the start of their own buffer. The whole "
+        "request is charged to the first lane's.",
+        describe_lanes(elsewhere), buffer));
+}
+
+}  // namespace
+
+std::vector<ExplainedWarp::Piece> ExplainedWarp::pieces_of(const Transaction& transaction) const {
+    constexpr unsigned local_word = 4;
+    const bool interleaved = access.space == Space::local;
+    const unsigned size = std::min<unsigned>(access.width, interleaved ? local_word : sector_bytes);
+    std::vector<Piece> pieces;
+    for (const unsigned lane : transaction.lanes) {
+        for (unsigned done = 0; done < access.width; done += size) {
+            std::uint64_t byte = access.addresses.at(lane).value + done;
+            if (interleaved) {
+                byte = (byte / local_word * warp_size + lane) * local_word + byte % local_word;
+            }
+            const ByteAddress sector{byte - byte % sector_bytes};
+            if (transaction.sectors.empty() ||
+                std::ranges::count(transaction.sectors, sector) > 0) {
+                pieces.push_back({lane, {byte}, Bytes(size)});
+            }
+        }
+    }
+    return pieces;
+}
+
+std::int64_t ExplainedWarp::offset_of(ByteAddress address) const {
+    return byte_number(rule, address);
+}
+
+WarpAccess dense_access(Space space, Operation operation) {
+    WarpAccess dense{
+        .space = space, .operation = operation, .width = sizeof(float), .lanes = LaneMask::all()};
+    for (const unsigned lane : dense.lanes) dense.addresses.at(lane) = {lane * sizeof(float)};
+    return dense;
+}
+
+ExplainedWarp explain_warp(const TracedAccess& traced, const Card& card, std::optional<bool> l1) {
+    ExplainedWarp warp{traced.block, traced.warp, traced.access,
+                       explain_access(traced.access, card, l1, traced.buffer_start)};
+    remark_on_other_buffers(warp, traced.buffer);
+    return warp;
+}
+
+}  // namespace warpcost

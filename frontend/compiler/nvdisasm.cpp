@@ -1,0 +1,53 @@
+#include "frontend/compiler/nvdisasm.hpp"
+
+#include "base/error.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
+#include "frontend/compiler/cache.hpp"
+#include "frontend/compiler/cubin.hpp"
+#include "frontend/compiler/toolkit.hpp"
+
+namespace warpcost {
+namespace {
+
+std::optional<std::filesystem::path> find_nvdisasm() {
+    if (auto usual = find_tool("nvdisasm")) return usual;
+    const std::vector<std::filesystem::path> others = tools_in_python_packages("nvdisasm");
+    return others.empty() ? std::nullopt : std::optional(others.front());
+}
+
+std::string listing_of(const std::string& nvdisasm, const std::string& cubin, unsigned symbol) {
+    const std::vector<std::string> command{
+        nvdisasm, "-c", "-hex", "-gi", "-gp", "-fun", std::to_string(symbol), "module.cubin"};
+    const std::vector<std::string> texts =
+        cached({"sass", join(command, " "), file_stamp(nvdisasm), cubin}, [&] {
+            const TemporaryFolder folder;
+            write_file(folder.path() / "module.cubin", cubin);
+            const ProcessResult result = run_process({.command = command, .folder = folder.path()});
+            return ToolOutput{.texts = {result.status == 0 ? result.output : "", result.errors},
+                              .is_repeatable = result.status == 0};
+        });
+    if (texts.at(0).empty()) fail("{}", trim(split(texts.at(1), '\n').front()));
+    return texts.at(0);
+}
+
+}  // namespace
+
+void disassemble(Launch& launch) {
+    const std::optional<std::filesystem::path> nvdisasm = find_nvdisasm();
+    launch.ptx_cause = nvdisasm ? PtxCause::not_lifted : PtxCause::no_nvdisasm;
+    if (!nvdisasm) return;
+    try {
+        if (launch.cubin->is_relocatable)
+            fail("it is one unit of a program that is yet to be linked");
+        CubinKernel kernel = read_cubin_kernel(launch.cubin->bytes, launch.entry);
+        launch.machine_code = std::make_shared<const sass::Kernel>(sass::Kernel{
+            sass::parse(listing_of(*nvdisasm, launch.cubin->bytes, kernel.symbol), launch.entry),
+            std::move(kernel.resources)});
+    } catch (const InputError& obstacle) {
+        launch.tool_refusal = obstacle.what();
+    }
+}
+
+}  // namespace warpcost

@@ -1,0 +1,203 @@
+#include "frontend/compiler/ptxas.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
+#include "frontend/compiler/cache.hpp"
+#include "frontend/compiler/nvdisasm.hpp"
+#include "frontend/compiler/toolkit.hpp"
+#include "sim/ptx/lexer.hpp"
+
+namespace warpcost {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The oldest card that CUDA 13 assembles for.
+constexpr ComputeCapability oldest_assembled{7, 5};
+
+std::vector<fs::path> other_ptxas_programs() {
+    std::vector<fs::path> places;
+    for (const char* variable : {"TRITON_PTXAS_PATH", "TRITON_PTXAS_BLACKWELL_PATH"})
+        places.emplace_back(environment_variable(variable).value_or(""));
+    std::erase_if(places, [](const fs::path& place) { return !is_executable(place); });
+    for (const char* name : {"ptxas-blackwell", "ptxas"})
+        std::ranges::copy(tools_in_python_packages(name), std::back_inserter(places));
+    return places;
+}
+
+struct PtxasOutput {
+    std::string log;
+    std::string cubin;  ///< Empty if it refused.
+};
+
+PtxasOutput run_ptxas(std::vector<std::string> command, const std::string& ptx) {
+    command.insert(command.end(), {"-v", "-lineinfo", "module.ptx", "-o", "module.cubin"});
+    const std::vector<std::string> texts =
+        cached({"cubin", join(command, " "), file_stamp(command.front()), ptx}, [&] {
+            const TemporaryFolder folder;
+            write_file(folder.path() / "module.ptx", ptx);
+            const ProcessResult result = run_process({.command = command, .folder = folder.path()});
+            const fs::path cubin = folder.path() / "module.cubin";
+            return ToolOutput{
+                .texts = {result.output + result.errors,
+                          result.status == 0 && exists(cubin) ? read_file(cubin) : ""},
+                .is_repeatable = result.status == 0 || contains(result.errors, "module.ptx, line")};
+        });
+    return {texts.at(0), texts.at(1)};
+}
+
+std::set<ComputeCapability> targets_known_to(const std::string& ptxas) {
+    const std::vector<std::string> help = cached({"ptxas help", ptxas, file_stamp(ptxas)}, [&] {
+        const ProcessResult result = run_process({.command = {ptxas, "--help"}});
+        return ToolOutput{.texts = {result.output}, .is_repeatable = result.status == 0};
+    });
+    std::set<ComputeCapability> known;
+    for (const std::string_view quoted : split(help.at(0), '\'')) {
+        if (!quoted.starts_with("sm_")) continue;
+        const int number = number_after(quoted, "sm_").value_or(0);
+        known.insert({number / 10, number % 10});
+    }
+    return known;
+}
+
+/// It says so when it meets a newer one.
+std::string newest_version_known_to(const std::string& ptxas) {
+    const std::string log = run_ptxas({ptxas}, ".version 99.0\n").log;
+    const std::vector<std::string_view> pieces = split(log, '\'');
+    return std::string(pieces.size() > 2 ? pieces[1] : "");
+}
+
+/// Gives `.version` or `.target` another value. Every line keeps its number.
+std::string with_directive(std::string ptx, std::string_view directive, std::string_view value) {
+    ptx::Lexer lexer(ptx, "module.ptx");
+    while (!lexer.at(ptx::Token::Kind::end) && !lexer.accept_dotted(directive)) lexer.take();
+    if (value.empty() || lexer.at(ptx::Token::Kind::end)) return ptx;
+    const std::string_view old = lexer.peek().text;
+    ptx.replace(old.data() - ptx.data(), old.size(), value);
+    return ptx;
+}
+
+/// ptxas takes nothing else, though comments and file names, which make no code, may have more.
+std::string in_ascii(std::string ptx) {
+    constexpr unsigned char last_printable = '~';
+    std::ranges::replace_if(
+        ptx, [](unsigned char byte) { return byte > last_printable; }, '_');
+    return ptx;
+}
+
+/// Its first complaint, with the line in the user's file.
+std::string complaint_in(std::string_view log, const std::string& file) {
+    for (const std::string_view line : split(log, '\n')) {
+        if (!contains(line, "error") && !contains(line, "fatal")) continue;
+        const std::string_view message = trim(line.substr(line.find(':') + 1));
+        const std::optional<int> number = number_after(line, "module.ptx, line ");
+        return number ? fmt::format("{}:{}: {}", file, *number, message) : std::string(message);
+    }
+    return "it gave no reason";
+}
+
+/// One kernel's way through the ptxas programs at hand.
+class Assembly {
+public:
+    Assembly(Launch& launch, const std::string& ptx, ComputeCapability card,
+             const std::vector<std::string>& flags)
+        : launch_(launch), ptx_(in_ascii(ptx)), card_(card), flags_(flags) {}
+
+    void run() {
+        launch_.ptx_cause = card_ < oldest_assembled ? PtxCause::old_card : PtxCause::no_ptxas;
+        // A WARPCOST_NVCC that names no program turns all of NVIDIA's tools off.
+        if (environment_variable("WARPCOST_NVCC") && !find_nvcc()) return;
+        const std::optional<fs::path> usual = find_tool("ptxas");
+        if (usual && try_with(*usual)) return;
+        if (launch_.ptx_cause == PtxCause::old_card) return;
+        const std::string usual_refusal = launch_.tool_refusal;
+        for (const fs::path& other : other_ptxas_programs()) {
+            if (try_with(absolute(other))) return;
+        }
+        if (!usual_refusal.empty()) launch_.tool_refusal = usual_refusal;
+    }
+
+private:
+    /// PTX for a newer card, or for `sm_90a` and its like, assembles only for its own target. It
+    /// is restated for the card, and ptxas refuses that if the card lacks an instruction.
+    bool try_with(const std::string& ptxas) {
+        const std::set<ComputeCapability> known = targets_known_to(ptxas);
+        if (known.upper_bound(card_) == known.begin()) return false;
+        const ComputeCapability nearest = *std::prev(known.upper_bound(card_));
+        const std::string& own = launch_.module->target;
+        const bool is_specific = !own.empty() && !is_digit(own.back());
+        const std::string target =
+            architecture_name(nearest) + (is_specific && nearest.major >= 9 ? "a" : "");
+        const bool is_newer = number_after(own, "sm_") > nearest.major * 10 + nearest.minor;
+        if (own == target || (!is_specific && !is_newer)) return try_for(ptxas, target, ptx_);
+
+        const std::string restated = with_directive(with_directive(ptx_, "target", target),
+                                                    "version", newest_version_known_to(ptxas));
+        if (try_for(ptxas, target, restated)) return true;
+        const std::string lack = launch_.tool_refusal;
+        if (!try_for(ptxas, own, ptx_)) return false;
+        if (nearest == card_) {
+            launch_.warnings.push_back(
+                {"instruction_unavailable",
+                 fmt::format("a real card of cc {} cannot run this PTX ({}); the figures are for "
+                             "its machine code for {}",
+                             to_string(card_), lack, own)});
+        }
+        return true;
+    }
+
+    bool try_for(const std::string& ptxas, const std::string& target, const std::string& ptx) {
+        std::vector<std::string> command{ptxas, "-arch=" + target, "--entry=" + launch_.entry};
+        command.insert(command.end(), flags_.begin(), flags_.end());
+        PtxasOutput output = run_ptxas(command, ptx);
+        // A newer version only adds instructions, and ptxas refuses those that it does not know.
+        if (contains(output.log, "Unsupported .version"))
+            output =
+                run_ptxas(command, with_directive(ptx, "version", newest_version_known_to(ptxas)));
+        if (output.cubin.empty()) {
+            launch_.ptx_cause = PtxCause::ptxas_refused;
+            launch_.tool_refusal = complaint_in(output.log, launch_.module->name);
+            return false;
+        }
+        keep(std::move(output), target);
+        return true;
+    }
+
+    void keep(PtxasOutput output, const std::string& target) {
+        const bool is_relocatable = std::ranges::count(flags_, "--compile-only") > 0;
+        launch_.cubin =
+            std::make_shared<const Cubin>(Cubin{target, std::move(output.cubin), is_relocatable});
+        launch_.tool_refusal.clear();
+        read_resources(output.log);
+        disassemble(launch_);
+    }
+
+    void read_resources(std::string_view log) {
+        const std::size_t start = log.find("Compiling entry function '" + launch_.entry + "'");
+        log.remove_prefix(std::min(start, log.size()));
+        launch_.registers = number_after(log, ": Used ");
+        for (const std::string_view line : split(log.substr(0, log.find(": Used ")), '\n')) {
+            if (contains(line, "bytes stack frame"))
+                launch_.spilled = Bytes(number_after(line, "stack frame, ").value_or(0));
+        }
+    }
+
+    Launch& launch_;
+    std::string ptx_;
+    ComputeCapability card_;
+    const std::vector<std::string>& flags_;
+};
+
+}  // namespace
+
+void assemble(Launch& launch, const std::string& ptx, ComputeCapability card,
+              const std::vector<std::string>& ptxas_flags) {
+    Assembly(launch, ptx, card, ptxas_flags).run();
+}
+
+}  // namespace warpcost

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/arguments/request.hpp"
+
+namespace warpcost {
+
+/// C statements over arrays, such as `out[i] = in[2*i+1]`.
+struct Formula {
+    std::string text;
+    std::optional<std::string> element_type;  ///< `float` if not given.
+    std::vector<std::string> macros;          ///< NAME=VALUE, usable like an argument.
+};
+
+/// Lowers it to PTX with no compiler. The launch's shape and the scalars are built into that PTX.
+Launch formula_launch(const Formula& formula, const LaunchRequest& request);
+
+}  // namespace warpcost

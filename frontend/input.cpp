@@ -1,0 +1,171 @@
+#include "frontend/input.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/system/files.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
+#include "frontend/arguments/argument.hpp"
+#include "frontend/case_file.hpp"
+#include "frontend/formula/formula.hpp"
+#include "frontend/input_file.hpp"
+#include "frontend/source/kernel_source.hpp"
+
+namespace warpcost {
+namespace {
+
+namespace fs = std::filesystem;
+
+void apply_typed_options(const Input& input, LaunchRequest& request) {
+    if (input.grid && input.size) fail("give either --grid, in blocks, or --size, in threads");
+    if (input.grid) request.grid = parse_dim3(*input.grid, "--grid");
+    if (input.size) {
+        request.size = parse_dim3(*input.size, "--size");
+        request.grid.reset();
+    }
+    if (input.block) request.block = parse_dim3(*input.block, "--block");
+    if (input.shared) request.shared = parse_bytes(*input.shared, "--shared");
+    if (input.registers) request.registers = input.registers;
+    if (input.l1) request.l1 = input.l1;
+    for (const std::string& argument : input.arguments)
+        request.typed_arguments.push_back(parse_argument(argument));
+}
+
+LaunchRequest request_for(const Input& input, LaunchRequest request, std::size_t launches) {
+    apply_typed_options(input, request);
+    if (launches > 1) request.scope = ArgumentScope::one_source;
+    if (input.shares_arguments) request.scope = ArgumentScope::several_inputs;
+    return request;
+}
+
+std::shared_ptr<KernelSource> open_source(InputFile file, const CompilerOptions& options) {
+    if (file.format == InputFile::Format::cases)
+        fail("{} is a case file, not a source", file.path.string());
+    return file.format == InputFile::Format::ptx ? open_ptx(file.path, std::move(file.text))
+                                                 : open_cuda(file.path, file.text, options);
+}
+
+PlannedLaunch plan_kernel(std::shared_ptr<KernelSource> source, const LaunchRequest& request) {
+    return {request.name, [source = std::move(source), request](const Card& card) {
+                return make_launch(source->kernel(request.kernel, card), request);
+            }};
+}
+
+PlannedLaunch plan_formula(const Formula& formula, const LaunchRequest& request) {
+    return {request.name,
+            [formula, request](const Card&) { return formula_launch(formula, request); }};
+}
+
+std::vector<PlannedLaunch> plan_sources(const Input& input, std::vector<InputFile> files,
+                                        ComputeCapability cc) {
+    if (!input.cases.empty() || input.source)
+        fail("--case and --source are for a case file; for a source, use --kernel");
+    const bool is_folder = files.size() > 1;
+    std::vector<std::pair<std::shared_ptr<KernelSource>, LaunchRequest>> found;
+    std::vector<std::string> all_names;
+    for (InputFile& file : files) {
+        const std::string folder = file.path.parent_path().filename().string().substr(0, 8);
+        const std::shared_ptr<KernelSource> source = open_source(std::move(file), input.compiler);
+        for (const std::string& name :
+             source->kernel_names(is_folder ? "" : input.kernel.value_or(""), cc)) {
+            all_names.push_back(name);
+            if (is_folder && input.kernel.value_or(name) != name) continue;
+            found.emplace_back(
+                source, LaunchRequest{.name = is_folder ? fmt::format("{}/{}", folder, name) : name,
+                                      .kernel = name});
+        }
+    }
+    if (found.empty())
+        fail_to_choose_kernel(input.value, input.kernel.value_or(""), all_names, false);
+    std::vector<PlannedLaunch> plans;
+    for (const auto& [source, request] : found) {
+        LaunchRequest whole = request_for(input, request, found.size());
+        if (is_folder && found.size() > 1) whole.scope = ArgumentScope::several_inputs;
+        plans.push_back(plan_kernel(source, whole));
+    }
+    return plans;
+}
+
+/// --kernel picks the cases of that kernel if there are any, and otherwise replaces theirs.
+std::vector<Case> choose_cases(const Input& input, std::vector<Case> cases,
+                               const std::string& file) {
+    std::vector<std::string> names;
+    names.reserve(cases.size());
+    for (const Case& each : cases) names.push_back(each.request.name);
+    std::vector<Case> chosen;
+    for (const std::string& wanted : input.cases) {
+        const auto name = std::ranges::find(names, wanted);
+        const std::string hint = did_you_mean(wanted, names);
+        if (name == names.end())
+            fail("{} has no case `{}`{}", file, wanted,
+                 hint.empty() ? "; it has " + join(names, ", ") : hint);
+        chosen.push_back(cases[name - names.begin()]);
+    }
+    if (input.cases.empty()) chosen = std::move(cases);
+    if (!input.kernel) return chosen;
+    const auto is_of_another = [&](const Case& each) {
+        return each.request.kernel != *input.kernel;
+    };
+    if (!std::ranges::all_of(chosen, is_of_another)) std::erase_if(chosen, is_of_another);
+    for (Case& each : chosen) each.request.kernel = *input.kernel;
+    return chosen;
+}
+
+CompilerOptions options_for(const Case& each, CompilerOptions typed) {
+    typed.defines.insert(typed.defines.begin(), each.compiler.defines.begin(),
+                         each.compiler.defines.end());
+    typed.include_folders.insert(typed.include_folders.end(), each.compiler.include_folders.begin(),
+                                 each.compiler.include_folders.end());
+    return typed;
+}
+
+std::vector<PlannedLaunch> plan_cases(const Input& input, const InputFile& file) {
+    const std::vector<Case> cases =
+        choose_cases(input, read_cases(yaml::parse(file.text, file.path)), file.path);
+    std::map<std::vector<std::string>, std::shared_ptr<KernelSource>> sources;
+    std::vector<PlannedLaunch> plans;
+    for (const Case& each : cases) {
+        const LaunchRequest request = request_for(input, each.request, cases.size());
+        const CompilerOptions options = options_for(each, input.compiler);
+        const fs::path path = input.source ? fs::path(*input.source) : each.source;
+        if (path.empty() && each.formula) {
+            plans.push_back(plan_formula(
+                {*each.formula, input.element_type ? input.element_type : each.element_type,
+                 options.defines},
+                request));
+            continue;
+        }
+        try {
+            if (path.empty()) fail("`source` is missing; name a .cu or .ptx file");
+            auto& source =
+                sources[{path, join(options.defines, "\n"), join(options.include_folders, "\n")}];
+            if (!source) source = open_source(read_input_file(path), options);
+            plans.push_back(plan_kernel(source, request));
+        } catch (const InputError& error) {
+            const std::string message = fmt::format("{}: {}", request.case_place, error.what());
+            plans.push_back(
+                {request.name, [message](const Card&) -> Launch { throw InputError(message); }});
+        }
+    }
+    return plans;
+}
+
+}  // namespace
+
+std::vector<PlannedLaunch> plan_launches(const Input& input, ComputeCapability likely_card) {
+    if (input.kind == Input::Kind::formula) {
+        return {plan_formula({input.value, input.element_type, input.compiler.defines},
+                             request_for(input, {.name = input.value}, 1))};
+    }
+    std::vector<InputFile> files =
+        input.kind == Input::Kind::text
+            ? std::vector{identify_input("<stdin>", normalise_text(input.value))}
+            : read_input_files(input.value);
+    if (files.front().format == InputFile::Format::cases) return plan_cases(input, files.front());
+    if (input.element_type && !input.shares_arguments)
+        fail("--type is for a formula; a kernel's types are in its source");
+    return plan_sources(input, std::move(files), likely_card);
+}
+
+}  // namespace warpcost

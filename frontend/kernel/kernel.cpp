@@ -1,0 +1,175 @@
+#include "frontend/kernel/kernel.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text/suggest.hpp"
+#include "base/text/text.hpp"
+#include "sim/launch/names.hpp"
+
+namespace warpcost {
+namespace {
+
+const DataType* type_from_use(const std::string& ptx_type, const ValueUse& use, TypeTable& types) {
+    if (use.is_pointer)
+        return types.pointer_to(types.unknown(use.pointee.value_or(ElementType::u8)));
+    DataType* type = types.scalar(element_type_of_ptx(ptx_type).value_or(ElementType::u8));
+    type->either_sign = true;
+    return type;
+}
+
+const DataType* type_of_variable(const ptx::Variable& variable, TypeTable& types) {
+    const auto element = element_type_of_ptx(variable.type);
+    if (!element || variable.type == "b8")
+        return types.array_of(types.unknown(ElementType::u8), variable.size.value);
+    const DataType* scalar = type_from_use(variable.type, {}, types);
+    return variable.size == scalar->size
+               ? scalar
+               : types.array_of(scalar, variable.size.value / scalar->size.value);
+}
+
+/// A struct's fields show only where the kernel reads them.
+const DataType* type_of_parameter(const ptx::Variable& parameter, Bytes offset,
+                                  SourceKernel& kernel) {
+    TypeTable& types = *kernel.own_types;
+    const auto& values = kernel.usage.values;
+    const auto element = element_type_of_ptx(parameter.type);
+    if (element && size_of(*element) == parameter.size) {
+        ValueUse use = values.contains(offset) ? values.at(offset) : ValueUse();
+        use.is_pointer = (use.is_pointer || parameter.is_pointer) && parameter.size == Bytes(8);
+        return type_from_use(parameter.type, use, types);
+    }
+    DataType record{.kind = DataType::Kind::record, .size = parameter.size};
+    for (const auto& [at, use] : values) {
+        const DataType* type = type_from_use(use.ptx_type, use, types);
+        if (at < offset || at > offset + parameter.size ||
+            at + type->size > offset + parameter.size)
+            continue;
+        record.fields.push_back({fmt::format("at{}", (at - offset).value), at - offset, type});
+    }
+    return types.add(std::move(record));
+}
+
+void describe_parameters(const ptx::Function& entry, const FunctionInfo* info,
+                         SourceKernel& kernel) {
+    constexpr Bytes largest_parameters(1 << 16);
+    const std::vector<Bytes> offsets = ptx::parameter_offsets(entry);
+    if (offsets.back() > largest_parameters)
+        fail("the parameters of `{}` take more than 64 KiB", entry.name);
+    kernel.start.parameters.resize(offsets.back().value);
+    const bool has_names = info != nullptr && info->parameters.size() == entry.parameters.size();
+    for (std::size_t k = 0; k < entry.parameters.size(); ++k) {
+        Member field = has_names ? info->parameters[k] : Member();
+        field.offset = offsets[k];
+        const DataType* seen = type_of_parameter(entry.parameters[k], offsets[k], kernel);
+        const bool is_void_pointer = has_names && field.type->is(DataType::Kind::pointer) &&
+                                     field.type->target->is(DataType::Kind::unknown) &&
+                                     seen->is(DataType::Kind::pointer);
+        if (!has_names || is_void_pointer || field.type->size != entry.parameters[k].size)
+            field.type = seen;
+        if (std::ranges::count(kernel.parameters, field.name, &Member::name) > 0)
+            field.name.clear();
+        kernel.parameters.push_back(std::move(field));
+    }
+}
+
+/// Without blanks, or the suffixes of numbers.
+std::string comparable_name(std::string_view name) {
+    std::string plain;
+    bool in_number = false;
+    for (const char c : name) {
+        if (c == ' ' || (in_number && (c == 'u' || c == 'l'))) continue;
+        in_number = is_digit(c) && (in_number || plain.empty() || !is_name_character(plain.back()));
+        plain += c;
+    }
+    return plain;
+}
+
+}  // namespace
+
+SourceKernel describe_kernel(const std::shared_ptr<const ptx::Module>& module,
+                             const ptx::Function& entry, const DebugInfo& debug) {
+    SourceKernel kernel{
+        .start = {.kernel_name = source_name(entry.name), .module = module, .entry = entry.name},
+        .usage = study_usage(*module, entry),
+        .source_types = debug.types};
+    const auto info_of = [&](const ptx::Function& function) {
+        const auto found = debug.functions.find(source_signature(function.name));
+        return found == debug.functions.end() ? nullptr : &found->second;
+    };
+    describe_parameters(entry, info_of(entry), kernel);
+    if (const FunctionInfo* info = info_of(entry)) kernel.shared_arrays = info->shared_arrays;
+    for (const ptx::Function* other : kernels_of(*module)) {
+        if (const FunctionInfo* info = info_of(*other)) {
+            for (const Member& parameter : info->parameters)
+                kernel.neighbours_names.insert(parameter.name);
+        }
+    }
+    for (const ptx::Variable& variable : module->variables) {
+        const auto known = debug.variables.find(source_signature(variable.name));
+        const bool is_known =
+            known != debug.variables.end() && known->second->size == variable.size;
+        kernel.variables[variable.name] =
+            is_known ? known->second : type_of_variable(variable, *kernel.own_types);
+    }
+    return kernel;
+}
+
+std::vector<const ptx::Function*> kernels_of(const ptx::Module& module) {
+    std::vector<const ptx::Function*> kernels;
+    for (const ptx::Function& function : module.functions) {
+        if (function.is_kernel && function.is_defined) kernels.push_back(&function);
+    }
+    const auto is_of_a_library = [](const ptx::Function* kernel) {
+        const std::string name = source_name(kernel->name);
+        return name.starts_with("cub::") || name.starts_with("thrust::");
+    };
+    if (!std::ranges::all_of(kernels, is_of_a_library)) std::erase_if(kernels, is_of_a_library);
+    std::ranges::stable_sort(kernels, {}, [](const ptx::Function* kernel) {
+        return kernel->body.empty()
+                   ? std::pair(0, 0)
+                   : std::pair(kernel->body.back().where.file, kernel->body.back().where.line);
+    });
+    return kernels;
+}
+
+std::vector<const ptx::Function*> matching_kernels(const ptx::Module& module,
+                                                   std::string_view wanted) {
+    const std::string name = comparable_name(wanted);
+    std::vector<const ptx::Function*> exact;
+    std::vector<const ptx::Function*> unqualified;
+    for (const ptx::Function* kernel : kernels_of(module)) {
+        const std::string full = comparable_name(source_name(kernel->name));
+        for (const std::string& form :
+             {kernel->name, comparable_name(source_signature(kernel->name)), full,
+              full.substr(0, full.find('<'))}) {
+            if (form != name && !form.ends_with("::" + name)) continue;
+            (form == name ? exact : unqualified).push_back(kernel);
+            break;
+        }
+    }
+    return wanted.empty() ? kernels_of(module) : exact.empty() ? unqualified : exact;
+}
+
+std::vector<std::string> distinct_names(const std::vector<const ptx::Function*>& kernels) {
+    std::map<std::string, int> uses;
+    for (const ptx::Function* kernel : kernels) ++uses[source_name(kernel->name)];
+    std::vector<std::string> names;
+    for (const ptx::Function* kernel : kernels) {
+        const std::string name = source_name(kernel->name);
+        names.push_back(uses[name] == 1 ? name : source_signature(kernel->name));
+    }
+    return names;
+}
+
+void fail_to_choose_kernel(const std::string& file, const std::string& wanted,
+                           const std::vector<std::string>& known, bool is_ambiguous) {
+    const std::string list = "`" + join(known, "`, `") + "`";
+    if (known.empty()) fail("{} has no kernel", file);
+    if (is_ambiguous)
+        fail("{} has several kernels that could be meant; name one of {}", file, list);
+    const std::string hint = did_you_mean(wanted, known);
+    fail("{} has no kernel `{}`{}", file, wanted, hint.empty() ? "; it has " + list : hint);
+}
+
+}  // namespace warpcost

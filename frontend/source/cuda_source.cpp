@@ -1,0 +1,232 @@
+#include <algorithm>
+#include <future>
+#include <mutex>
+
+#include "base/error.hpp"
+#include "base/text/text.hpp"
+#include "frontend/compiler/ptxas.hpp"
+#include "frontend/compiler/toolkit.hpp"
+#include "frontend/compiler/workspace.hpp"
+#include "frontend/source/absent_headers.hpp"
+#include "frontend/source/cpp_text.hpp"
+#include "frontend/source/deleted_loads.hpp"
+#include "frontend/source/host_code.hpp"
+#include "frontend/source/kernel_source.hpp"
+#include "frontend/source/paste.hpp"
+#include "frontend/source/rescue.hpp"
+#include "frontend/source/source_files.hpp"
+
+namespace warpcost {
+namespace {
+
+/// Taking a template's address instantiates it, and the PTX then names the instance.
+constexpr std::string_view instance_marker = "warpcost_instance";
+
+struct CompiledSource {
+    RescuedSource rescued;
+    std::shared_ptr<const ptx::Module> module;
+    ptx::Module unoptimised;
+    DebugInfo debug;
+    std::string instance_entry;
+};
+
+/// Removes the marker's line, and returns the kernel that it pointed to.
+std::string take_instance_entry(std::string& ptx) {
+    const std::size_t at = ptx.find(fmt::format(" {} = ", instance_marker));
+    if (at == std::string::npos) return {};
+    const std::size_t start = ptx.rfind('\n', at) + 1;
+    const std::size_t end = ptx.find(';', at);
+    std::string entry(words_of(std::string_view(ptx).substr(at, end - at)).back());
+    ptx.erase(start, end + 1 - start);
+    return entry;
+}
+
+bool names_declaration(const std::string& wanted, const std::string& declared) {
+    const std::string name(trim(wanted.substr(0, wanted.find_first_of("<("))));
+    return wanted.empty() || declared == name || declared.ends_with("::" + name);
+}
+
+class CudaSource : public KernelSource {
+public:
+    CudaSource(const std::filesystem::path& path, const std::string& text,
+               const CompilerOptions& options)
+        : path_(absolute(path)),
+          name_(path.filename()),
+          mended_(mend_paste(text)),
+          options_(sort_options(options, path)),
+          declarations_(outline(mended_.text)) {
+        if (!contains(mended_.text, "__global__") && !contains(mended_.text, "#") &&
+            options_.macros.empty())
+            fail_without_kernel();
+    }
+
+    std::vector<std::string> kernel_names(const std::string& wanted,
+                                          ComputeCapability cc) override {
+        if (contains(wanted, "<")) return {wanted};
+        const CompiledSource& source = compiled(cc, "");
+        std::vector<std::string> names = known_names(source, wanted);
+        if (names.empty()) fail_to_find(source, wanted);
+        return names;
+    }
+
+    SourceKernel kernel(const std::string& name, const Card& card) override {
+        const CompiledSource& source = compiled(card.cc, "");
+        const std::vector<std::string> names = known_names(source, name);
+        if (names.empty()) fail_to_find(source, name);
+        if (names.size() > 1) fail_to_choose_kernel(name_, name, names, true);
+        if (const auto matches = matching_kernels(*source.module, name); matches.size() == 1) {
+            return describe(source, matches.front()->name, card);
+        }
+        if (const auto broken = source.rescued.broken_kernels.find(names.front());
+            broken != source.rescued.broken_kernels.end()) {
+            throw InputError(broken->second);
+        }
+        if (contains(name, "<")) return instance(names.front() + name.substr(name.find('<')), card);
+        return guessed_instance(
+            *std::ranges::find(declarations_, names.front(), &Declaration::kernel), card);
+    }
+
+private:
+    const CompiledSource& compiled(ComputeCapability cc, const std::string& instance) {
+        const ComputeCapability architecture = nearest_architecture(cc);
+        std::unique_lock lock(mutex_);
+        auto& slot = compiled_[{architecture, instance}];
+        if (!slot.valid())
+            slot = std::async(std::launch::deferred, &CudaSource::compile, this, architecture,
+                              instance);
+        const std::shared_future<CompiledSource> result = slot;
+        lock.unlock();
+        return result.get();
+    }
+
+    CompiledSource compile(ComputeCapability architecture, const std::string& instance) {
+        CompiledSource source{
+            instance.empty() ? compile_with_rescue({path_, mended_.text, options_, architecture})
+                             : compiled(architecture, "").rescued};
+        Compilation& compilation = source.rescued.compilation;
+        if (!instance.empty()) {
+            CompileJob& job = source.rescued.job;
+            job.text += fmt::format("\n#line 1 \"--kernel\"\n__device__ void* {} = (void*){};",
+                                    instance_marker, instance);
+            compilation = compile_to_ptx(job);
+            if (compilation.ptx.empty())
+                fail("cannot make the kernel `{}`; {}", instance, explain_errors(job, compilation));
+            source.instance_entry = take_instance_entry(compilation.ptx);
+        }
+        source.module =
+            std::make_shared<const ptx::Module>(ptx::parse(compilation.ptx, name_ + ".ptx"));
+        source.debug = read_debug_info(compilation.debug_ptx);
+        source.unoptimised = ptx::parse(compilation.debug_ptx, name_ + ".debug.ptx");
+        return source;
+    }
+
+    /// Compiled kernels, then those that are only written: broken ones, and unused templates.
+    std::vector<std::string> known_names(const CompiledSource& source,
+                                         const std::string& wanted) const {
+        std::vector<std::string> names = distinct_names(matching_kernels(*source.module, wanted));
+        if (!wanted.empty() && !names.empty()) return names;
+        for (const Declaration& declaration : declarations_) {
+            const std::string& name = declaration.kernel;
+            const bool lacks_instance =
+                !declaration.template_parameters.empty() &&
+                (contains(wanted, "<") || matching_kernels(*source.module, name).empty());
+            if ((lacks_instance || source.rescued.broken_kernels.contains(name)) &&
+                names_declaration(wanted, name) && std::ranges::count(names, name) == 0) {
+                names.push_back(name);
+            }
+        }
+        // A template from a header is not in the outline, but the compiler may know it.
+        if (names.empty() && contains(wanted, "<") && contains(mended_.text, "#include \""))
+            names.push_back(wanted.substr(0, wanted.find('<')));
+        return names;
+    }
+
+    SourceKernel instance(const std::string& name, const Card& card) {
+        const CompiledSource& source = compiled(card.cc, name);
+        return describe(source, source.instance_entry, card);
+    }
+
+    SourceKernel guessed_instance(const Declaration& declaration, const Card& card) {
+        const std::vector<std::string> candidates = likely_instances(mended_.text, declaration);
+        for (const std::string& candidate : candidates) {
+            try {
+                SourceKernel kernel = instance(candidate, card);
+                kernel.start.assumptions.push_back("--kernel " +
+                                                   shell_word(kernel.start.kernel_name));
+                return kernel;
+            } catch (const InputError& error) {
+                if (&candidate != &candidates.back()) continue;
+                fail(
+                    "`{0}` is a template that nothing instantiates; give its arguments, as in "
+                    "--kernel '{0}<...>'. With a guess at them: {1}",
+                    declaration.kernel, error.what());
+            }
+        }
+        fail_without_kernel();
+    }
+
+    SourceKernel describe(const CompiledSource& source, const std::string& entry,
+                          const Card& card) const {
+        const ptx::Function* function = source.module->find_function(entry);
+        if (function == nullptr || !function->is_kernel)
+            fail("--kernel does not name a __global__ function of {}", name_);
+        SourceKernel kernel = describe_kernel(source.module, *function, source.debug);
+        kernel.has_main = has_main_function(source.rescued.job.text);
+        kernel.host_block =
+            block_in_host_code(mended_.text, kernel.start.kernel_name, options_.macros);
+
+        Launch& launch = kernel.start;
+        launch.l1 = options_.l1;
+        launch.sources = read_sources(*source.module);
+        for (const auto& [key, file] : source.module->files) {
+            if (std::filesystem::path(file).lexically_normal() == path_.lexically_normal())
+                launch.sources[key] = {name_, mended_.text};
+        }
+        launch.warnings = source.rescued.warnings;
+        assemble(launch, source.module->text, card.cc, options_.ptxas_flags);
+        if (!mended_.repairs.empty()) {
+            launch.warnings.insert(
+                launch.warnings.begin(),
+                {"paste_repaired", fmt::format("{} looks pasted, and was repaired: {}", name_,
+                                               join(mended_.repairs, ", "))});
+        }
+        for (std::string& warning : deleted_loads(kernel, source.unoptimised))
+            launch.warnings.push_back({"load_deleted", std::move(warning)});
+        if (const auto warning = architecture_warning(card))
+            launch.warnings.push_back({"newer_compiler", *warning});
+        return kernel;
+    }
+
+    [[noreturn]] void fail_to_find(const CompiledSource& source, const std::string& wanted) const {
+        const std::vector<std::string> all = known_names(source, "");
+        if (const auto lost = headers_not_found(source.rescued.job); all.empty() && !lost.empty())
+            fail("{} has no __global__ function, and {}", name_, missing_headers_hint(lost));
+        if (all.empty()) fail_without_kernel();
+        fail_to_choose_kernel(name_, wanted, all, false);
+    }
+
+    [[noreturn]] void fail_without_kernel() const {
+        fail(
+            "{} has no __global__ function; put a fragment inside `__global__ void kernel(float* "
+            "a) {{ ... }}`, or give just its accesses as a formula: -e 'out[i] = in[2*i]'",
+            name_);
+    }
+
+    std::filesystem::path path_;
+    std::string name_;
+    MendedText mended_;
+    SortedOptions options_;
+    std::vector<Declaration> declarations_;
+    std::mutex mutex_;
+    std::map<std::pair<ComputeCapability, std::string>, std::shared_future<CompiledSource>>
+        compiled_;
+};
+
+}  // namespace
+
+std::shared_ptr<KernelSource> open_cuda(const std::filesystem::path& path, const std::string& text,
+                                        const CompilerOptions& options) {
+    return std::make_shared<CudaSource>(path, text, options);
+}
+
+}  // namespace warpcost

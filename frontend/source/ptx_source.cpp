@@ -1,0 +1,67 @@
+#include "frontend/compiler/ptxas.hpp"
+#include "frontend/source/kernel_source.hpp"
+#include "frontend/source/source_files.hpp"
+#include "frontend/source/triton.hpp"
+
+namespace warpcost {
+namespace {
+
+/// LLVM numbers the lines of an inline assembly string as if they followed the statement in the
+/// source. Those numbers are commented out, so that the statement's own line holds.
+std::string without_lines_of_inline_assembly(std::string text) {
+    std::size_t end = 0;
+    for (std::size_t at = 0; (at = text.find("// begin inline asm", end)) != std::string::npos;) {
+        end = std::min(text.find("// end inline asm", at), text.size());
+        while ((at = std::string_view(text).substr(0, end).find("\t.loc\t", at)) !=
+               std::string::npos)
+            text.replace(at, 2, "//");
+    }
+    return text;
+}
+
+class PtxSource : public KernelSource {
+public:
+    PtxSource(const std::filesystem::path& path, std::string text)
+        : path_(path),
+          module_(
+              std::make_shared<const ptx::Module>(ptx::parse(std::move(text), path.filename()))),
+          debug_(read_debug_info(module_->text)) {}
+
+    std::vector<std::string> kernel_names(const std::string& wanted,
+                                          ComputeCapability /*cc*/) override {
+        const auto matches = matching_kernels(*module_, wanted);
+        if (matches.empty()) fail_to_choose(wanted, matches);
+        return distinct_names(matches);
+    }
+
+    SourceKernel kernel(const std::string& name, const Card& card) override {
+        const auto matches = matching_kernels(*module_, name);
+        if (matches.size() != 1) fail_to_choose(name, matches);
+        SourceKernel kernel = describe_kernel(module_, *matches.front(), debug_);
+        kernel.is_from_ptx = true;
+        kernel.start.sources = read_sources(*module_, path_.parent_path());
+        assemble(kernel.start, module_->text, card.cc);
+        add_triton_metadata(path_, kernel);
+        return kernel;
+    }
+
+private:
+    [[noreturn]] void fail_to_choose(const std::string& wanted,
+                                     const std::vector<const ptx::Function*>& matches) const {
+        fail_to_choose_kernel(module_->name, wanted,
+                              distinct_names(matches.empty() ? kernels_of(*module_) : matches),
+                              !matches.empty());
+    }
+
+    std::filesystem::path path_;
+    std::shared_ptr<const ptx::Module> module_;
+    DebugInfo debug_;
+};
+
+}  // namespace
+
+std::shared_ptr<KernelSource> open_ptx(const std::filesystem::path& path, std::string text) {
+    return std::make_shared<PtxSource>(path, without_lines_of_inline_assembly(std::move(text)));
+}
+
+}  // namespace warpcost

@@ -1,0 +1,39 @@
+#include "frontend/source/source_files.hpp"
+
+#include "base/error.hpp"
+#include "base/system/files.hpp"
+
+namespace warpcost {
+namespace {
+
+std::string text_if_readable(const std::filesystem::path& path) {
+    constexpr std::uintmax_t largest_source = 16 << 20;
+    std::error_code error;
+    const std::uintmax_t size = file_size(path, error);
+    if (error || size == 0 || size > largest_source) return {};
+    try {
+        return read_text(path);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+}  // namespace
+
+std::map<int, SourceFile> read_sources(const ptx::Module& module,
+                                       const std::filesystem::path& folder) {
+    std::map<std::string, int> namesakes;
+    for (const auto& [key, path] : module.files)
+        ++namesakes[std::filesystem::path(path).filename()];
+    std::map<int, SourceFile> sources;
+    for (const auto& [key, path] : module.files) {
+        if (ptx::is_library_path(path)) continue;
+        const std::string name = std::filesystem::path(path).filename();
+        std::string text = text_if_readable(folder / path);
+        if (text.empty()) text = text_if_readable(folder / name);
+        sources[key] = {namesakes[name] > 1 ? path : name, std::move(text)};
+    }
+    return sources;
+}
+
+}  // namespace warpcost

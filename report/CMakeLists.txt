@@ -1,0 +1,2 @@
+warpcost_component(report USES warpcost_analysis)
+warpcost_cold_code(warpcost_report)

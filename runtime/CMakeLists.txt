@@ -1,0 +1,52 @@
+# What `run` needs: building a program, starting it, and reading what it did.
+warpcost_component(run FOLDERS program USES warpcost_report)
+warpcost_cold_code(warpcost_run)
+warpcost_embed(warpcost_run warpcost::runtime::program_headers
+  BASE program/headers FILES program/headers/warpcost_cuda12_names.h)
+if(WARPCOST_ASAN_LIBRARY)
+  target_compile_definitions(warpcost_run PRIVATE WARPCOST_ASAN_LIBRARY="${WARPCOST_ASAN_LIBRARY}")
+endif()
+
+if(NOT (WARPCOST_CUDA_IS_KNOWN AND WARPCOST_ZSTD_HEADERS AND WARPCOST_LZ4_HEADERS))
+  message(STATUS "No headers of CUDA 12 or 13, zstd or LZ4: `warpcost run` will not work")
+  return()
+endif()
+
+# The GPU that the program sees, and the CUDA runtime's calls on top of it.
+warpcost_component(runtime FOLDERS device pricing launching
+  USES warpcost_run ${WARPCOST_ZSTD} ${WARPCOST_LZ4} ${WARPCOST_XXHASH})
+target_include_directories(warpcost_runtime SYSTEM PRIVATE
+  ${WARPCOST_ZSTD_HEADERS} ${WARPCOST_LZ4_HEADERS} ${WARPCOST_XXHASH_HEADERS})
+
+file(GLOB calls CONFIGURE_DEPENDS api/*.cpp api/graphs/*.cpp api/memory/*.cpp api/ordering/*.cpp)
+add_library(warpcost_cuda_calls OBJECT ${calls})
+warpcost_configure(warpcost_cuda_calls)
+warpcost_cold_code(warpcost_cuda_calls)
+target_link_libraries(warpcost_cuda_calls PUBLIC warpcost_runtime ${CMAKE_DL_LIBS})
+target_include_directories(warpcost_cuda_calls SYSTEM PUBLIC ${WARPCOST_CUDA_HEADERS})
+target_compile_options(warpcost_cuda_calls PUBLIC -Wno-deprecated-declarations)
+# It declares its functions with no parameters, which the toolkit's header would contradict.
+set_source_files_properties(api/missing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# One library for each major version, with that version's soname and symbol version.
+add_custom_target(warpcost_stand_ins)
+foreach(major 12 13)
+  set(library warpcost_cudart${major})
+  set(soname libcudart.so.${major})
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/${library}.map)
+  file(CONFIGURE OUTPUT ${exports} CONTENT
+    "${soname} { global: cuda*; __cuda*; local: *; };\nlibcurand.so.10 { global: curand*; };\n")
+
+  add_library(${library} SHARED api/versions/both.cpp)
+  warpcost_configure(${library})
+  target_compile_definitions(${library} PRIVATE WARPCOST_CUDA_MAJOR=${major})
+  target_link_libraries(${library} PRIVATE warpcost_cuda_calls)
+  target_link_options(${library} PRIVATE LINKER:-soname,${soname} LINKER:--version-script,${exports})
+  if(NOT WARPCOST_SANITIZE)  # A sanitizer's symbols come from the program.
+    target_link_options(${library} PRIVATE LINKER:--no-undefined)
+  endif()
+  set_target_properties(${library} PROPERTIES
+    NO_SONAME ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpcost)
+  add_dependencies(warpcost_stand_ins ${library})
+endforeach()
+target_sources(warpcost_cudart12 PRIVATE api/versions/cuda12.cpp)

@@ -1,0 +1,114 @@
+// Running a kernel, and then the work that it has asked for: launches, copies and sets.
+//
+// A kernel cannot wait for its children, so they may all run after it. Each runs with its own
+// descendants before the next, in the order of the calls, and tail launches come last.
+
+#include <algorithm>
+#include <deque>
+
+#include "runtime/api/call.hpp"
+#include "runtime/api/graphs/conditions.hpp"
+#include "runtime/api/kernels.hpp"
+#include "runtime/api/work.hpp"
+#include "runtime/launching/device.hpp"
+
+namespace warpcost::runtime {
+namespace {
+
+cudaError_t error_code_of(FaultKind fault) {
+    switch (fault) {
+        case FaultKind::out_of_bounds: return cudaErrorIllegalAddress;
+        case FaultKind::misaligned: return cudaErrorMisalignedAddress;
+        case FaultKind::assertion: return cudaErrorAssert;
+        default: return cudaErrorLaunchFailure;
+    }
+}
+
+bool precedes_the_tail(const MadeCall& call) {
+    constexpr std::uint64_t tail_launch_stream = 3;  // cudaStreamTailLaunch
+    return call.stream != tail_launch_stream;
+}
+
+KernelCall child_launch(const DeviceCode& code, MadeCall& call) {
+    const auto size_from = [&](std::size_t first) {
+        const auto axis = [&](std::size_t k) {
+            return static_cast<unsigned>(call.arguments.at(k));
+        };
+        return dim3(axis(first), axis(first + 1), axis(first + 2));
+    };
+    const void* stub = device().modules.stub_at(code, call.arguments[0]);
+    std::vector<void*> arguments;
+    for (const Parameter& parameter : kernel_of(stub).parameters)
+        arguments.push_back(&call.parameters.at(parameter.offset.value));
+    return kernel_call(stub, size_from(1), size_from(4), arguments.data(), call.arguments[7]);
+}
+
+class KernelFamily {
+public:
+    explicit KernelFamily(const KernelCall& parent) : code_(*parent.kernel->code) {
+        launch(parent);
+    }
+
+    Seconds finish() {
+        while (!pending_.empty() && !has_faulted()) {
+            MadeCall call = std::move(pending_.front());
+            pending_.pop_front();
+            try {
+                carry_out(call);
+            } catch (const Refusal& refusal) {
+                // The kernel that made the call is past hearing of it.
+                if (!refusal.is_explained) warn_of("a call from a kernel", refusal.code);
+            }
+        }
+        return time_;
+    }
+
+private:
+    // As on a GPU, the launch of a kernel that faults succeeds, and the calls after it fail.
+    void launch(const KernelCall& kernel) {
+        LaunchEnd end = device().launcher.launch(kernel);
+        time_ += end.time;
+        if (end.fault) {
+            set_sticky_error(error_code_of(*end.fault));
+            device().journal.add_launch_error(error_name(error_code_of(*end.fault)));
+        }
+        std::stable_partition(end.calls.begin(), end.calls.end(), precedes_the_tail);
+        pending_.insert(pending_.begin(), end.calls.begin(), end.calls.end());
+    }
+
+    void carry_out(MadeCall& call) {
+        const auto& given = call.arguments;
+        void* const to = pointer_to({given[0]});
+        const auto value = static_cast<unsigned>(given[1]);
+        switch (call.what) {
+            case DeviceCall::What::launch:
+                device().journal.add_warning({"children_in_turn",
+                                              "kernels that a kernel launches are timed one after "
+                                              "another; a GPU may overlap them"});
+                return launch(child_launch(code_, call));
+            case DeviceCall::What::copy:
+                time_ +=
+                    perform(copy_of(to, pointer_to({given[1]}), given[2], cudaMemcpyDeviceToDevice))
+                        .time;
+                return;
+            case DeviceCall::What::set:
+                time_ += perform(Set{{to}, {given[2], 1, 1}, value}).time;
+                return;
+            case DeviceCall::What::set_condition: condition_of(given[0]).value = value; return;
+            case DeviceCall::What::nothing: return;
+        }
+    }
+
+    const DeviceCode& code_;
+    std::deque<MadeCall> pending_;
+    Seconds time_;
+};
+
+}  // namespace
+
+Busy perform(const KernelCall& kernel) {
+    if (has_faulted()) return {};
+    return {Engine::compute, KernelFamily(kernel).finish()};
+}
+
+}  // namespace warpcost::runtime

@@ -1,0 +1,41 @@
+#include "runtime/program/profile.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace warpcost::runtime {
+
+std::vector<KernelProfile> profile_by_kernel(const Journal& journal) {
+    std::vector<KernelProfile> kernels;
+    std::map<std::string_view, std::size_t> places;
+    std::vector<bool> is_repeat(journal.costs.size());
+    for (const Journal::Launched& launch : journal.launches) {
+        const auto& [result, featured] = journal.costs.at(launch.cost);
+        const auto [place, is_new] = places.emplace(result.kernel, kernels.size());
+        KernelProfile& kernel = is_new ? kernels.emplace_back() : kernels[place->second];
+        if (is_new || (featured && !is_repeat[launch.cost])) {
+            kernel.featured = &result;
+            kernel.featured_launch = launch.number;
+        }
+        is_repeat[launch.cost] = true;
+        ++kernel.launches;
+        if (!result.exact) ++kernel.sampled_launches;
+        if (!result.timing) ++kernel.untimed_launches;
+        if (result.timing) kernel.time += result.timing->time;
+        kernel.useful_bytes += Bytes(result.total(Space::global).cost.useful_bytes);
+    }
+    std::ranges::stable_sort(kernels, std::greater{}, &KernelProfile::time);
+    return kernels;
+}
+
+Report report_by_launch(const Journal& journal) {
+    Report report{.failures = journal.failures, .warnings = journal.warnings};
+    report.results.reserve(journal.launches.size());
+    for (const Journal::Launched& launch : journal.launches) {
+        Result& result = report.results.emplace_back(journal.costs.at(launch.cost).result);
+        result.case_name = launch_name(launch.number);
+    }
+    return report;
+}
+
+}  // namespace warpcost::runtime

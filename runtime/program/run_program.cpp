@@ -1,0 +1,70 @@
+#include "runtime/program/run_program.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "frontend/compiler/options.hpp"
+#include "frontend/compiler/toolkit.hpp"
+#include "runtime/program/build.hpp"
+#include "runtime/program/loading.hpp"
+
+namespace warpcost::runtime {
+namespace {
+
+void check_files(const std::vector<std::filesystem::path>& files) {
+    if (files.empty()) fail("no program; give its .cu, .cpp and .c files, or its executable");
+    for (const std::filesystem::path& file : files) {
+        if (!exists(file)) {
+            fail("there is no file {}; the program's own arguments go after --", file.string());
+        }
+        if (!is_source_file(file) && (files.size() > 1 || !is_executable(file))) {
+            fail("{} is not a source (.cu, .cpp, .cc, .cxx, .c){}", file.string(),
+                 files.size() > 1 ? "; the program's own arguments go after --"
+                                  : " or an executable");
+        }
+    }
+}
+
+}  // namespace
+
+ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
+    check_files(program.files);
+    const std::filesystem::path stand_ins = stand_in_folder();
+    const TemporaryFolder folder;
+    const std::filesystem::path& first = program.files.front();
+    std::filesystem::path executable = absolute(first);
+    std::vector<Warning> warnings;
+
+    if (is_source_file(first)) {
+        executable = folder.path() / "bin" / first.stem();
+        create_directory(executable.parent_path());
+        for (std::string& note : build_program({program.files, program.compiler, settings.card.cc,
+                                                settings.simulation.threads, executable})) {
+            warnings.push_back({"build_flags_added", std::move(note)});
+        }
+        if (const auto warning = architecture_warning(settings.card))
+            warnings.push_back({"newer_compiler", *warning});
+        const SortedOptions options = sort_options(program.compiler, first);
+        settings.ptxas_flags = options.ptxas_flags;
+        if (!settings.l1) settings.l1 = options.l1;
+    }
+
+    require_unread_outputs();
+    Process process{.command = {executable.string()},
+                    .environment = environment_for(executable, stand_ins),
+                    .capture = false};
+    std::ranges::copy(program.arguments, std::back_inserter(process.command));
+    process.environment[run_folder_variable] = folder.path();
+    write_settings(settings, folder.path());
+    const ProcessResult result = run_process(process);
+
+    ProgramRun run{
+        .status = result.status, .signal = result.signal, .journal = read_journal(folder.path())};
+    run.journal.warnings.insert(run.journal.warnings.begin(), warnings.begin(), warnings.end());
+    for (Failure& failure : run.journal.failures) failure.gpu = settings.card.id;
+    return run;
+}
+
+}  // namespace warpcost::runtime

@@ -1,0 +1,71 @@
+#include "validate/src/lifted_stores.hpp"
+
+#include <algorithm>
+
+#include "sim/exec/grid.hpp"
+
+namespace warpcost::validate {
+namespace {
+
+struct StoredByte {
+    ByteAddress address;
+    std::byte value{};
+    std::uint32_t buffer = 0;
+};
+
+std::vector<StoredByte> bytes_stored(const Launch& launch, const Program& program, Count block,
+                                     const ExecutionOptions& options) {
+    Grid grid(launch, program, options);
+    std::vector<StoredByte> stored;
+    trace_block(grid, block, [&](const TracedAccess& traced) {
+        const WarpAccess& access = traced.access;
+        if (access.space != Space::global || access.operation == Operation::load) return true;
+        for (const unsigned lane : access.lanes) {
+            for (unsigned k = 0; k < access.width; ++k)
+                stored.push_back({access.addresses[lane] + Bytes(k)});
+        }
+        return true;
+    });
+    std::ranges::sort(stored, {}, &StoredByte::address);
+    const auto is_repeated = [](const StoredByte& a, const StoredByte& b) {
+        return a.address == b.address;
+    };
+    stored.erase(std::unique(stored.begin(), stored.end(), is_repeated), stored.end());
+    for (StoredByte& one : stored) {
+        Memory::Scratch scratch;
+        one.buffer = grid.memory.find(one.address.value, 1).value();
+        one.value = *grid.memory.read(one.buffer, one.address.value, 1, scratch);
+    }
+    return stored;
+}
+
+}  // namespace
+
+std::optional<std::string> difference_of_sass(const Launch& launch, Count block,
+                                              const ExecutionOptions& options) {
+    const Program steering = compile_program(launch, Evaluation::steering);
+    if (!steering.is_sass())
+        return "its SASS is not executed: " + steering.why_not_lifted + launch.tool_refusal;
+    const Program sass = compile_program(launch, Evaluation::everything);
+    const bool knows_all = std::ranges::count(sass.ops, Algebra::unknown, &Op::algebra) == 0;
+    const std::vector<StoredByte> expected =
+        bytes_stored(launch, compile_ptx(launch, Evaluation::everything), block, options);
+    const std::vector<StoredByte> found = bytes_stored(launch, sass, block, options);
+    // ptxas fuses and reorders floating-point arithmetic.
+    const auto agree = [&](const StoredByte& a, const StoredByte& b) {
+        return a.address == b.address &&
+               (a.value == b.value || !knows_all || is_floating(launch.buffers[a.buffer].type));
+    };
+    const auto [in_ptx, in_sass] = std::ranges::mismatch(expected, found, agree);
+    if (in_ptx == expected.end() && in_sass == found.end()) return std::nullopt;
+    const auto describe = [&](auto at, const std::vector<StoredByte>& all) -> std::string {
+        if (at == all.end()) return "nothing more";
+        const Buffer& buffer = launch.buffers[at->buffer];
+        return fmt::format("{:#04x} at byte {} of `{}`", static_cast<unsigned>(at->value),
+                           (at->address - buffer.address).value, buffer.name);
+    };
+    return fmt::format("PTX stores {}, and SASS {}", describe(in_ptx, expected),
+                       describe(in_sass, found));
+}
+
+}  // namespace warpcost::validate
