@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include <dlfcn.h>
 #include "base/error.hpp"
 #include "base/system/descriptor.hpp"
 #include "base/system/interrupt.hpp"
@@ -135,6 +136,13 @@ std::optional<std::filesystem::path> find_program(std::string_view name) {
         if (!folder.empty() && is_executable(candidate)) return absolute(candidate);
     }
     return std::nullopt;
+}
+
+std::filesystem::path own_code() {
+    Dl_info found{};
+    dladdr(reinterpret_cast<void*>(&own_code), &found);
+    const std::string_view name = found.dli_fname == nullptr ? "" : found.dli_fname;
+    return contains(name, ".so") ? std::filesystem::weakly_canonical(name) : own_executable();
 }
 
 std::filesystem::path own_executable() {

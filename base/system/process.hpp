@@ -33,6 +33,9 @@ std::optional<std::filesystem::path> find_program(std::string_view name);
 bool is_executable(const std::filesystem::path& path);
 std::filesystem::path own_executable();
 
+/// The file that this code was loaded from: the program, or a library in another one.
+std::filesystem::path own_code();
+
 /// Nothing if it is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
 

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 /// Where the project's scripts install what the machine lacks.
 void add_own_toolchain(std::vector<fs::path>& places, const std::string& tool) {
-    for (fs::path folder = own_executable(); folder.has_relative_path();) {
+    for (fs::path folder = own_code(); folder.has_relative_path();) {
         folder = folder.parent_path();
         places.push_back(folder / ".toolchain/nvidia/cu13/bin" / tool);
     }

@@ -66,12 +66,11 @@ std::optional<Simulated> recall(const fs::path& file, const std::string& stamp, 
 
 Launch without_ptxas(Launch launch) {
     launch.registers.reset();
-    launch.stack_frame.reset();
     launch.machine_code = nullptr;
     launch.cubin = nullptr;
     launch.ptx_cause = PtxCause::no_ptxas;
-    launch.ptxas_refusal.clear();
-    launch.spills_weigh = false;
+    launch.tool_refusal.clear();
+    launch.spilled = {};
     return launch;
 }
 
