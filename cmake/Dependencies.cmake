@@ -6,6 +6,10 @@ find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_path(WARPCOST_XXHASH_HEADERS xxhash.h REQUIRED)
 find_library(WARPCOST_XXHASH xxhash REQUIRED)
+find_path(WARPCOST_ZSTD_HEADERS zstd.h REQUIRED)
+find_library(WARPCOST_ZSTD zstd REQUIRED)
+find_path(WARPCOST_LZ4_HEADERS lz4.h REQUIRED)
+find_library(WARPCOST_LZ4 lz4 REQUIRED)
 
 # yaml-cpp's target gained its namespace in 0.8.
 if(TARGET yaml-cpp::yaml-cpp)
@@ -37,7 +41,3 @@ if(WARPCOST_CUDA_HEADERS)
   file(STRINGS ${WARPCOST_CUDA_HEADERS}/cuda_runtime_api.h WARPCOST_CUDA_IS_KNOWN
     REGEX "define CUDART_VERSION +1[23][0-9][0-9][0-9]")
 endif()
-find_path(WARPCOST_ZSTD_HEADERS zstd.h)
-find_library(WARPCOST_ZSTD zstd)
-find_path(WARPCOST_LZ4_HEADERS lz4.h)
-find_library(WARPCOST_LZ4 lz4)

@@ -1,6 +1,8 @@
-warpcost_component(frontend USES warpcost_sim nlohmann_json::nlohmann_json ${WARPCOST_ELF} ${WARPCOST_XXHASH})
+warpcost_component(frontend USES warpcost_sim nlohmann_json::nlohmann_json
+  ${WARPCOST_ELF} ${WARPCOST_XXHASH} ${WARPCOST_ZSTD} ${WARPCOST_LZ4})
 warpcost_cold_code(warpcost_frontend)
-target_include_directories(warpcost_frontend SYSTEM PRIVATE ${WARPCOST_XXHASH_HEADERS})
+target_include_directories(warpcost_frontend SYSTEM PRIVATE
+  ${WARPCOST_XXHASH_HEADERS} ${WARPCOST_ZSTD_HEADERS} ${WARPCOST_LZ4_HEADERS})
 
 file(GLOB stand_in_headers CONFIGURE_DEPENDS compiler/stand_ins/*.cuh)
 warpcost_embed(warpcost_frontend warpcost::stand_in_headers BASE compiler/stand_ins FILES ${stand_in_headers})

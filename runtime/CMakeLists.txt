@@ -7,16 +7,15 @@ if(WARPCOST_ASAN_LIBRARY)
   target_compile_definitions(warpcost_run PRIVATE WARPCOST_ASAN_LIBRARY="${WARPCOST_ASAN_LIBRARY}")
 endif()
 
-if(NOT (WARPCOST_CUDA_IS_KNOWN AND WARPCOST_ZSTD_HEADERS AND WARPCOST_LZ4_HEADERS))
-  message(STATUS "No headers of CUDA 12 or 13, zstd or LZ4: `warpcost run` will not work")
+if(NOT WARPCOST_CUDA_IS_KNOWN)
+  message(STATUS "No headers of CUDA 12 or 13: `warpcost run` will not work")
   return()
 endif()
 
 # The GPU that the program sees, and the CUDA runtime's calls on top of it.
 warpcost_component(runtime FOLDERS device pricing launching
-  USES warpcost_run ${WARPCOST_ZSTD} ${WARPCOST_LZ4} ${WARPCOST_XXHASH})
-target_include_directories(warpcost_runtime SYSTEM PRIVATE
-  ${WARPCOST_ZSTD_HEADERS} ${WARPCOST_LZ4_HEADERS} ${WARPCOST_XXHASH_HEADERS})
+  USES warpcost_run ${WARPCOST_XXHASH})
+target_include_directories(warpcost_runtime SYSTEM PRIVATE ${WARPCOST_XXHASH_HEADERS})
 
 file(GLOB calls CONFIGURE_DEPENDS api/*.cpp api/graphs/*.cpp api/memory/*.cpp api/ordering/*.cpp)
 add_library(warpcost_cuda_calls OBJECT ${calls})

@@ -56,8 +56,8 @@ std::filesystem::path stand_in_folder() {
     }
     fail<MachineError>(
         "`run` needs warpcost's stand-in for the CUDA runtime, and there is no lib/warpcost/{} in "
-        "or beside {}. It is built only where CMake finds the headers of CUDA 12 or 13, zstd and "
-        "LZ4: install those and build again",
+        "or beside {}. It is built only where CMake finds the headers of CUDA 12 or 13: "
+        "install those and build again",
         stand_in_name("13"), own.string());
 }
 

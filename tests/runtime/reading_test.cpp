@@ -1,8 +1,8 @@
 // What the stand-in reads: fat binaries, source text, and its own records.
 
 #include "base/error.hpp"
+#include "frontend/binary/fatbin.hpp"
 #include "frontend/compiler/toolkit.hpp"
-#include "runtime/device/fatbin.hpp"
 #include "runtime/device/parameters.hpp"
 #include "runtime/program/records.hpp"
 #include "tests/runtime/running.hpp"
@@ -37,12 +37,11 @@ TEST_CASE("a fat binary gives the newest PTX that the card can run, however it i
         INFO(flag);
         const std::string fatbin = packed_with(flag);
         if (fatbin.empty() && contains(flag, "mode")) continue;
-        CHECK(contains(runtime::ptx_in(fatbin, {9, 0}).value(), "sm_86"));
-        CHECK(contains(runtime::ptx_in(fatbin, {8, 0}).value(), "sm_75"));
-        CHECK(contains(runtime::ptx_in(fatbin, {1, 3}).value(), "sm_75"));
-        CHECK(ptx::parse(runtime::ptx_in(fatbin, {9, 0}).value(), "").functions.at(0).body.size() ==
-              500);
-        CHECK_THROWS_AS(runtime::ptx_in(fatbin.substr(0, fatbin.size() - 9), {9, 0}), InputError);
+        CHECK(contains(ptx_in(fatbin, {9, 0}).value(), "sm_86"));
+        CHECK(contains(ptx_in(fatbin, {8, 0}).value(), "sm_75"));
+        CHECK(contains(ptx_in(fatbin, {1, 3}).value(), "sm_75"));
+        CHECK(ptx::parse(ptx_in(fatbin, {9, 0}).value(), "").functions.at(0).body.size() == 500);
+        CHECK_THROWS_AS(ptx_in(fatbin.substr(0, fatbin.size() - 9), {9, 0}), InputError);
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include "arch/card.hpp"
 
-namespace warpcost::runtime {
+namespace warpcost {
 
 /// The whole of the fat binary that starts at `header`: nvcc's container for device code.
 std::string_view fatbin_at(const void* header);
@@ -15,4 +15,4 @@ std::string_view fatbin_at(const void* header);
 /// holds only machine code. Throws an InputError if it is damaged.
 std::optional<std::string> ptx_in(std::string_view fatbin, ComputeCapability cc);
 
-}  // namespace warpcost::runtime
+}  // namespace warpcost

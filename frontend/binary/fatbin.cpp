@@ -1,4 +1,4 @@
-#include "runtime/device/fatbin.hpp"
+#include "frontend/binary/fatbin.hpp"
 
 #include <lz4.h>
 #include <zstd.h>
@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 
-namespace warpcost::runtime {
+namespace warpcost {
 namespace {
 
 struct FatbinHeader {
@@ -116,4 +116,4 @@ std::optional<std::string> ptx_in(std::string_view fatbin, ComputeCapability cc)
     return text;
 }
 
-}  // namespace warpcost::runtime
+}  // namespace warpcost
