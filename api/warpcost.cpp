@@ -9,7 +9,7 @@
 #include "base/error.hpp"
 #include "base/system/parallel.hpp"
 #include "frontend/input.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 
 namespace warpcost {
 namespace {
@@ -111,7 +111,7 @@ std::vector<Prediction> predict(const Query& query) {
     return predictions;
 }
 
-std::string predict_json(const Query& query) { return report_to_json({results_of(query)}); }
+std::string predict_json(const Query& query) { return report::report_to_json({results_of(query)}); }
 
 std::vector<std::string> gpu_names() {
     std::vector<std::string> names;

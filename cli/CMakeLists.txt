@@ -1,10 +1,8 @@
 # Each folder uses only those before it.
-warpcost_component(cli FOLDERS output render options commands
+warpcost_component(cli FOLDERS streams options commands
   USES warpcost_validate warpcost_run Boost::program_options)
 warpcost_cold_code(warpcost_cli)
 target_compile_definitions(warpcost_cli PUBLIC WARPCOST_VERSION="${PROJECT_VERSION}")
-warpcost_embed(warpcost_cli warpcost::cli::style_sheets BASE output/assets
-  FILES output/assets/page.css output/assets/picture.css)
 
 add_executable(warpcost main.cpp application.cpp help.cpp)
 warpcost_configure(warpcost)

@@ -7,7 +7,7 @@
 #include "base/text/suggest.hpp"
 #include "cli/commands/common/command.hpp"
 #include "cli/help.hpp"
-#include "cli/output/output.hpp"
+#include "cli/streams/output.hpp"
 
 namespace warpcost::cli {
 namespace {

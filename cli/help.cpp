@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/output/terminal.hpp"
+#include "report/text/terminal.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 std::string help_for_option(const Option& option) {
     const std::string letter = option.letter == 0 ? "" : fmt::format("-{}, ", option.letter);
     const std::string form = fmt::format("{}--{} {}", letter, option.name, option.value);
-    return wrapped(fmt::format("  {:<25} ", form), option.help);
+    return report::wrapped(fmt::format("  {:<25} ", form), option.help);
 }
 
 }  // namespace
@@ -20,7 +20,7 @@ std::string help_for(std::span<const Command> commands) {
         "warpcost: what each memory access of a CUDA kernel costs, without a GPU\n\n"
         "usage: warpcost [COMMAND] INPUT [OPTIONS]\n\nCommands:\n";
     for (const Command& command : commands) {
-        text += wrapped(fmt::format("  {:<11}", command.name), command.summary);
+        text += report::wrapped(fmt::format("  {:<11}", command.name), command.summary);
     }
     text += "\nExamples:\n";
     for (const Command& command : commands) text += fmt::format("  {}\n", command.examples.front());
@@ -33,7 +33,7 @@ std::string help_for(std::span<const Command> commands) {
 std::string help_for(const Command& command) {
     std::string text = fmt::format(
         "usage: warpcost {} {} [OPTIONS]{}\n\n{}\nExamples:\n", command.name, command.operands,
-        command.passes_arguments_on ? " [-- ARGS]" : "", wrapped("", command.description));
+        command.passes_arguments_on ? " [-- ARGS]" : "", report::wrapped("", command.description));
     for (const std::string_view example : command.examples) text += fmt::format("  {}\n", example);
     for (const OptionGroup& group : command.options) {
         text += fmt::format("\n{}:\n", group.title);

@@ -10,7 +10,7 @@
 #include "cli/commands/common/conclusion.hpp"
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -57,7 +57,7 @@ int run_compare(const Arguments& arguments) {
     std::vector<Warning> saved_warnings;
     for (const Arguments::Given& given : arguments.given) {
         if (is_saved_report(given)) {
-            Report report = report_from_json(read_text(given.value), given.value);
+            Report report = report::report_from_json(read_text(given.value), given.value);
             sources.push_back({given.value, std::move(report.results)});
             for (const Failure& failure : report.failures) {
                 saved_warnings.push_back(
@@ -89,8 +89,9 @@ int run_compare(const Arguments& arguments) {
              "there is only one result; give several inputs, -e, --kernel or --gpu a,b"});
     }
     outcome.report.verdicts = comparison_verdicts(outcome.report.results);
-    return conclude(outcome, limits, output,
-                    {.layout = Shown::Layout::comparison, .profiler = arguments.has("profiler")});
+    return conclude(
+        outcome, limits, output,
+        {.layout = report::Shown::Layout::comparison, .profiler = arguments.has("profiler")});
 }
 
 }  // namespace

@@ -150,8 +150,9 @@ int run_explain(const Arguments& typed) {
         outcome = explain_inputs(arguments, cards);
     }
     if (!arguments.has("all")) outcome.report.verdicts = rule_changes(outcome.report.results);
-    return conclude(outcome, limits, output,
-                    {.layout = Shown::Layout::warps, .profiler = arguments.has("profiler")});
+    return conclude(
+        outcome, limits, output,
+        {.layout = report::Shown::Layout::warps, .profiler = arguments.has("profiler")});
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include "base/error.hpp"
 #include "cli/commands/common/command.hpp"
 #include "cli/options/output_options.hpp"
-#include "cli/render/cards.hpp"
+#include "report/cards.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -16,7 +16,7 @@ int run_gpus(const Arguments& arguments) {
         if (cards.size() != 1) fail("--yaml describes one card: warpcost gpus t4 --yaml");
         output.write(to_yaml(cards.front()));
     } else {
-        output.write(render_cards(cards.empty() ? all_cards() : cards, output));
+        output.write(report::render_cards(cards.empty() ? all_cards() : cards, output.style()));
     }
     return status::done;
 }

@@ -63,7 +63,7 @@ int run_predict(const Arguments& arguments) {
     const std::vector<Input> inputs = inputs_of(arguments);
     const std::vector<PlannedLaunch> launches = plan_inputs(inputs, cards.front());
 
-    Shown shown{.profiler = arguments.has("profiler")};
+    report::Shown shown{.profiler = arguments.has("profiler")};
     const Input& first = inputs.front();
     if (first.kind != Input::Kind::text && first.value == inputs.back().value) {
         shown.explain_command = [&](const Result& result, const Site& site) {

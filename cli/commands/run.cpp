@@ -9,9 +9,8 @@
 #include "cli/commands/common/conclusion.hpp"
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
-#include "cli/render/program.hpp"
-#include "cli/render/report.hpp"
 #include "runtime/program/profile.hpp"
+#include "runtime/program/render.hpp"
 #include "runtime/program/run_program.hpp"
 
 namespace warpcost::cli {
@@ -110,7 +109,7 @@ int run_whole_program(const Arguments& arguments) {
         settings);
 
     const Report report = runtime::report_by_launch(run.journal);
-    output.write(render_program(run.journal, report, output));
+    output.write(render_program(run.journal, report, output.style()));
     print_caveats(featured_report(run.journal), output);
     print_troubles(run);
     if (run.journal.stop) {

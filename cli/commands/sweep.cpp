@@ -168,9 +168,9 @@ int run_sweep(const Arguments& arguments) {
     std::vector<std::string> names;
     names.reserve(variations.size());
     for (const Variation& variation : variations) names.push_back(variation.name);
-    const Shown shown{.layout = Shown::Layout::sweep,
-                      .profiler = arguments.has("profiler"),
-                      .swept = join(names, ", ")};
+    const report::Shown shown{.layout = report::Shown::Layout::sweep,
+                              .profiler = arguments.has("profiler"),
+                              .swept = join(names, ", ")};
     blame_variations(outcome.report.failures, names);
     warn_of_idle_sweep(outcome.report.results, arguments, shown.swept);
     outcome.report.verdicts = sweep_verdicts(outcome.report.results);

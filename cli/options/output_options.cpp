@@ -11,14 +11,12 @@
 namespace warpcost::cli {
 namespace {
 
-constexpr std::array<std::string_view, 6> format_names{"text", "json", "csv",
-                                                       "html", "svg",  "diagnostics"};
-
 Format format_called(std::string_view name, std::initializer_list<Format> offered) {
     std::vector<std::string> names;
-    for (const Format format : offered) {
-        names.emplace_back(format_names.at(static_cast<std::size_t>(format)));
-        if (names.back() == name) return format;
+    for (const report::FormatEntry& entry : report::formats) {
+        if (offered.size() > 0 && std::ranges::count(offered, entry.format) == 0) continue;
+        if (entry.name == name) return entry.format;
+        names.emplace_back(entry.name);
     }
     fail("there is no format `{}` here; --format takes {}", name, join(names, ", "));
 }
@@ -29,7 +27,9 @@ std::string format_name_for(const std::filesystem::path& file) {
     // Text under one of these names would open as a damaged file.
     constexpr std::array<std::string_view, 5> foreign{"pdf", "png", "jpg", "xlsx", "docx"};
     const bool names_a_format =
-        std::ranges::count(format_names, name) + std::ranges::count(foreign, name) > 0;
+        std::ranges::count(report::formats, name, &report::FormatEntry::name) +
+            std::ranges::count(foreign, name) >
+        0;
     return names_a_format ? name : "text";
 }
 

@@ -6,7 +6,7 @@
 
 #include "analysis/result/result.hpp"
 #include "cli/options/arguments.hpp"
-#include "cli/output/output.hpp"
+#include "cli/streams/output.hpp"
 
 namespace warpcost::cli {
 
@@ -14,10 +14,9 @@ namespace warpcost::cli {
 OptionGroup output_options();
 
 /// Without --format, the file's extension decides. Call it before long work: it refuses a format
-/// that is not `offered`, and a file that could not be written or that is one of the inputs.
-Output output_of(const Arguments& arguments, std::initializer_list<Format> offered = {
-                                                 Format::text, Format::json, Format::csv,
-                                                 Format::html, Format::svg, Format::diagnostics});
+/// that is not `offered` (by default, all are), and a file that could not be written or that is one
+/// of the inputs.
+Output output_of(const Arguments& arguments, std::initializer_list<Format> offered = {});
 
 /// Refuses a file, named by `flag`, that could not be written or that is one of the inputs.
 /// Call it before anything is read: an input that is found later is refused on writing.

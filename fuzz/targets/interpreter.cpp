@@ -5,7 +5,7 @@
 #include "base/text/text.hpp"
 #include "frontend/arguments/request.hpp"
 #include "fuzz/targets/targets.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "sim/exec/execute.hpp"
 
 namespace warpcost::fuzz {
@@ -35,7 +35,7 @@ void compare_with_plain_way(const SourceKernel& kernel, const Card& card) {
         const SimulationOptions options{
             .exact = true, .limits = tight_limits, .uses_fast_paths = uses_fast_paths};
         try {
-            return report_to_json({{predict(launch, card, options, {.advice = false})}});
+            return report::report_to_json({{predict(launch, card, options, {.advice = false})}});
         } catch (const KernelFault&) {
             return "a fault";
         }
@@ -54,7 +54,7 @@ void interpreter(std::string_view bytes) {
     const Launch launch = make_launch(kernel, {.grid = Dim3{2}, .block = Dim3{48}});
     const Card& card = cards.at(bytes.size() % cards.size());
     const SimulationOptions options{.exact = bytes.size() % 2 == 0, .limits = tight_limits};
-    report_to_json({{predict(launch, card, options, {.warps = true})}});
+    report::report_to_json({{predict(launch, card, options, {.warps = true})}});
     execute(launch, {.limits = tight_limits, .print = [](std::string_view) {}});
     if (bytes.size() % 3 == 0) compare_with_plain_way(kernel, card);
 }

@@ -10,7 +10,7 @@
 #include "frontend/case_file.hpp"
 #include "frontend/formula/formula.hpp"
 #include "fuzz/targets/targets.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "sim/program/program.hpp"
 #include "validate/src/answers.hpp"
 #include "validate/src/recording.hpp"
@@ -84,8 +84,9 @@ void card_file(std::string_view bytes) {
     static const Launch launch = formula_launch(
         {"__shared__ float t[64]; t[2*lane] = a[3*i]; b[i+1] = 0; atomicAdd(&c[0], 1)"},
         {.grid = Dim3{2}, .block = Dim3{32}});
-    const std::string json = report_to_json({{predict(launch, card, {}, {.advice = false})}});
-    require_readable([&] { report_from_json(json, "report.json"); });
+    const std::string json =
+        report::report_to_json({{predict(launch, card, {}, {.advice = false})}});
+    require_readable([&] { report::report_from_json(json, "report.json"); });
 }
 
 void csv_file(std::string_view bytes) {

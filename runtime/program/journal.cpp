@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/numbers.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "runtime/program/records.hpp"
 
 namespace warpcost::runtime {
@@ -45,7 +45,7 @@ void JournalWriter::append_once(std::string_view tag, const std::string& text) {
 Count JournalWriter::add_result(const Result& result, bool featured) {
     const Count id = (static_cast<Count>(getpid()) << 32) + results_++;
     append(featured ? "featured" : "result",
-           fmt::format("{} {}", id, report_to_json({.results = {result}})));
+           fmt::format("{} {}", id, report::report_to_json({.results = {result}})));
     return id;
 }
 
@@ -119,8 +119,9 @@ Journal read_journal(const std::filesystem::path& folder) {
             journal.stop = {std::string(text), number != 0};
         } else {
             costs_by_id[number] = journal.costs.size();
-            journal.costs.push_back({std::move(report_from_json(text, journal_name).results.at(0)),
-                                     record.tag == "featured"});
+            journal.costs.push_back(
+                {std::move(report::report_from_json(text, journal_name).results.at(0)),
+                 record.tag == "featured"});
         }
     }
     return journal;

@@ -1,8 +1,8 @@
 // What scripts rely on: exit statuses, streams, files and formats.
 #include <algorithm>
 
-#include "cli/output/terminal.hpp"
 #include "program.hpp"
+#include "report/text/terminal.hpp"
 
 namespace warpcost {
 namespace {
@@ -41,7 +41,7 @@ TEST_CASE("every command has help with examples, within the page") {
         const std::string help = text_of("warpcost " + command + " --help");
         CHECK(says(help, "Examples: warpcost"));
         for (const std::string_view line : split(help, '\n'))
-            CHECK(line.size() <= cli::page_columns);
+            CHECK(line.size() <= report::page_columns);
     }
     CHECK(text_of("warpcost --version").starts_with("warpcost 0."));
 }
@@ -98,7 +98,7 @@ TEST_CASE("an access beyond the reach of a buffer without a count names that rea
 TEST_CASE("when every launch fails, the JSON holds the failures") {
     const ProcessResult run = shell("warpcost -e 'a[' --format json");
     CHECK(run.status == 2);
-    const Report report = report_from_json(run.output, "output");
+    const Report report = report::report_from_json(run.output, "output");
     CHECK(report.results.empty());
     CHECK(contains(run.errors, report.failures.at(0).error));
 }
@@ -114,7 +114,7 @@ TEST_CASE("one launch that fails leaves the others reported, and the highest sta
     const ProcessResult run =
         shell("warpcost -e 'a[i/0]' -e 'a[8*i]' --max-excess 1 --format json" + one_warp);
     CHECK(run.status == 2);
-    const Report report = report_from_json(run.output, "output");
+    const Report report = report::report_from_json(run.output, "output");
     REQUIRE(report.results.size() == 1);
     CHECK(report.results[0].counter("load_sectors") == 32);
     CHECK(report.failures.at(0).case_name == "a[i/0]");
@@ -149,7 +149,7 @@ TEST_CASE("a saved report reads back as it was written") {
     for (const std::string line : {"warpcost -e 'b[i] = a[9*i]' --grid 4096",
                                    "warpcost explain -e 'a[i+1]' --grid 1 --gpu cc1.3,t4"}) {
         const std::string json = text_of(line + " --format json");
-        CHECK(report_to_json(report_from_json(json, "report")) == json);
+        CHECK(report::report_to_json(report::report_from_json(json, "report")) == json);
     }
 }
 
@@ -164,7 +164,7 @@ TEST_CASE("text fits the page, without colour, whatever the names") {
         CHECK(!contains(text, "\x1b"));
         for (const std::string_view line : split(text, '\n')) {
             if (!contains(line, name))
-                CHECK_MESSAGE(cli::columns_of(line) <= cli::page_columns, std::string(line));
+                CHECK_MESSAGE(report::columns_of(line) <= report::page_columns, std::string(line));
         }
     }
 }

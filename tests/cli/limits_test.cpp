@@ -79,7 +79,7 @@ TEST_CASE("runs that write one file at once leave one whole report") {
     const std::string json =
         text_of("for s in 1 2 3 4; do warpcost -e \"a[i*$s]\" --no-advice -o r.json" + one_warp +
                 " & done; wait; cat r.json .w* 2> /dev/null; true");
-    CHECK(report_from_json(json, "r.json").results.size() == 1);
+    CHECK(report::report_from_json(json, "r.json").results.size() == 1);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 
 namespace warpcost {
 
@@ -38,7 +38,7 @@ inline ProcessResult shell(const std::string& line) {
 inline Report report_of(const std::string& line) {
     const ProcessResult run = shell(line + " --format json");
     REQUIRE_MESSAGE(run.status == 0, run.errors);
-    return report_from_json(run.output, "standard output");
+    return report::report_from_json(run.output, "standard output");
 }
 
 inline std::string text_of(const std::string& line) {

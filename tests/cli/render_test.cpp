@@ -4,13 +4,15 @@
 
 #include "base/text/text.hpp"
 #include "cli/options/arguments.hpp"
-#include "cli/output/page.hpp"
-#include "cli/output/plot.hpp"
-#include "cli/output/progress.hpp"
-#include "cli/output/table.hpp"
+#include "cli/streams/progress.hpp"
+#include "report/html/page.hpp"
+#include "report/svg/plot.hpp"
+#include "report/table.hpp"
 
 namespace warpcost::cli {
 namespace {
+
+using namespace report;
 
 TEST_CASE("a table aligns its columns, and drops the empty ones") {
     const Table table{{{"name", Table::Align::left}, {"unused"}, {"n"}},

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "tests/frontend/launches.hpp"
 
 namespace warpcost::testing {
@@ -90,7 +90,8 @@ TEST_CASE("a result without machine code says why" * needs_nvcc()) {
 
     const Result refused = Kernel{.version = "6.0"}.on();  // Older than its target.
     CHECK(codes_of(refused) == "ptxas_refused");
-    const Result saved = report_from_json(report_to_json({{refused}}), "").results.at(0);
+    const Result saved =
+        report::report_from_json(report::report_to_json({{refused}}), "").results.at(0);
     CHECK(cause_of(saved) == PtxCause::ptxas_refused);
     CHECK_MENTIONS(saved.code.value_or(ExecutedCode{}).reason, "does not support .target sm_90");
 }

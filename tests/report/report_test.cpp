@@ -4,7 +4,7 @@
 #include "base/error.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 
 namespace warpcost {
 namespace {
@@ -65,7 +65,7 @@ TEST_CASE("the costliest site wastes the most in all, not per request") {
 TEST_CASE("JSON keeps large counts exactly, and text that is not UTF-8 does not break it") {
     Result result = result_with((Count{1} << 60) + 1, 1, 2.5);
     result.warnings = {{"spills", "caf\xe9"}};
-    const Report read = report_from_json(report_to_json({{result}}), "report");
+    const Report read = report::report_from_json(report::report_to_json({{result}}), "report");
     CHECK(read.results.at(0).sites.at(0).cost.transactions == (Count{1} << 60) + 1);
     CHECK(in_microseconds(read.results[0].timing.value().time) == doctest::Approx(2.5));
 }
@@ -75,7 +75,7 @@ TEST_CASE("a file that is no report is refused") {
              "", "[]", "{}", R"({"schema": 2, "results": []})", R"({"schema": 1, "results": [3]})",
              R"({"schema": 1, "results": [{"sites": [{"op": "fly"}]}]})",
              R"({"schema": 1, "results": [{"time_us": "soon"}]})", std::string(100'000, '[')}) {
-        CHECK_THROWS_AS(report_from_json(text, "file.json"), InputError);
+        CHECK_THROWS_AS(report::report_from_json(text, "file.json"), InputError);
     }
 }
 

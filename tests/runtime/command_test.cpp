@@ -55,10 +55,10 @@ TEST_CASE("each launch is held to its own time in the baseline") {
     const TemporaryFolder folder;
     const std::string file = folder.path() / "before.json";
     Report before = passing("changing_index");
-    write_file(file, report_to_json(before));
+    write_file(file, report::report_to_json(before));
     CHECK(run_scenario("changing_index", {"--baseline", file, "--max-slowdown", "1"}).status == 0);
     before.results.back().timing.value().time = Seconds(1e-9);
-    write_file(file, report_to_json(before));
+    write_file(file, report::report_to_json(before));
     CHECK(run_scenario("changing_index", {"--baseline", file}).status == 1);
 }
 
@@ -91,7 +91,7 @@ TEST_CASE("a saved launch predicts as it did in the program") {
     const ProcessResult alone =
         run_process({.command = {warpcost_binary, "predict", file, "--format", "json"}});
     INFO(alone.errors);
-    CHECK(report_from_json(alone.output, file).results.at(0).counters ==
+    CHECK(report::report_from_json(alone.output, file).results.at(0).counters ==
           in_program.results.at(4).counters);
 }
 

@@ -8,7 +8,7 @@
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 
 namespace warpcost::test {
 
@@ -37,7 +37,7 @@ inline Report passing(const std::string& name, std::vector<std::string> options 
     INFO(run.output, run.errors);
     REQUIRE(run.output.ends_with("passed\n"));
     CHECK(run.status == 0);
-    return report_from_json(read_file(file), file);
+    return report::report_from_json(read_file(file), file);
 }
 
 }  // namespace warpcost::test

@@ -7,8 +7,8 @@
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
-#include "cli/output/page.hpp"
-#include "cli/output/plot.hpp"
+#include "report/html/page.hpp"
+#include "report/svg/plot.hpp"
 #include "tools/scoreboard/card_text.hpp"
 
 namespace warpcost::scoreboard {
@@ -124,13 +124,13 @@ std::string card_section(const Board& board, const Card& card) {
 }
 
 std::string card_plot(const Board& board, const Card& card) {
-    cli::Plot plot{.title = "Time on " + card.name,
-                   .x = {"measured (us)", true},
-                   .y = {"predicted (us)", true},
-                   .diagonal = true};
+    report::Plot plot{.title = "Time on " + card.name,
+                      .x = {"measured (us)", true},
+                      .y = {"predicted (us)", true},
+                      .diagonal = true};
     for (const auto& [role, name] :
          {std::pair{Role::fitted, "fitted"}, {Role::held_out, "held out"}}) {
-        cli::Plot::Series series{name};
+        report::Plot::Series series{name};
         for (const auto& [job, row] : board.outcomes(card.id, role, Mode::cold)) {
             const std::optional<Seconds> measured = job.measured_time();
             if (measured && row.time)
@@ -139,7 +139,7 @@ std::string card_plot(const Board& board, const Card& card) {
         }
         if (!series.points.empty()) plot.series.push_back(std::move(series));
     }
-    return cli::svg_file(cli::to_svg(plot));
+    return report::svg_file(report::to_svg(plot));
 }
 
 std::string stated_section(const Board& board, const std::vector<Card>& cards) {

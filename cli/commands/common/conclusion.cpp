@@ -11,8 +11,8 @@
 #include "cli/commands/common/command.hpp"
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
-#include "cli/render/views/phrases.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
+#include "report/views/phrases.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -127,7 +127,7 @@ UserLimits::UserLimits(const Arguments& arguments)
       max_slowdown_(arguments.number("max-slowdown").value_or(default_max_slowdown)) {
     if (const auto file = arguments.value("baseline")) {
         baseline_file_ = *file;
-        baseline_ = report_from_json(read_text(*file), *file);
+        baseline_ = report::report_from_json(read_text(*file), *file);
     } else if (arguments.has("max-slowdown")) {
         fail("--max-slowdown needs --baseline FILE.json, a report saved with -o FILE.json");
     }
@@ -140,7 +140,7 @@ int UserLimits::enforce(const Report& report) const {
         if (result.error) continue;
         if (const auto guess = guess_behind(result)) {
             print_error(fmt::format("{} passes no limit, as its figures rest on a guess: {}",
-                                    result_title(result), *guess));
+                                    report::result_title(result), *guess));
             worst = status::bad_input;
         } else {
             worst = std::max({worst, enforce_excess(result), enforce_slowdown(result)});
@@ -153,14 +153,15 @@ int UserLimits::enforce_excess(const Result& result) const {
     if (!max_excess_) return status::done;
     if (result.sites.empty()) {
         print_error(fmt::format("{} makes no memory access, which --max-excess does not allow",
-                                result_title(result)));
+                                report::result_title(result)));
         return status::limit_exceeded;
     }
     int worst = status::done;
     for (const Site& site : result.sites) {
         if (site.excess() <= *max_excess_) continue;
-        print_error(fmt::format("{}: {} on {}, over --max-excess {}", place_of(site.location),
-                                excess_sentence(result, site), result.card.id, *max_excess_));
+        print_error(
+            fmt::format("{}: {} on {}, over --max-excess {}", report::place_of(site.location),
+                        report::excess_sentence(result, site), result.card.id, *max_excess_));
         worst = status::limit_exceeded;
     }
     return worst;
@@ -171,17 +172,17 @@ int UserLimits::enforce_slowdown(const Result& result) const {
     const Result* saved = counterpart_in(*baseline_, result);
     if (saved == nullptr) {
         print_error(fmt::format("{} has no result for {}; save it again with the same options",
-                                baseline_file_, result_title(result)));
+                                baseline_file_, report::result_title(result)));
         return status::bad_input;
     }
     if (const auto guess = guess_behind(*saved)) {
         print_error(fmt::format("{} is no baseline for {}, as it rests on a guess: {}",
-                                baseline_file_, result_title(result), *guess));
+                                baseline_file_, report::result_title(result), *guess));
         return status::bad_input;
     }
     if (!saved->timing || !result.timing) {
         print_error(fmt::format("{} cannot be compared with {}: one of them has no time",
-                                result_title(result), baseline_file_));
+                                report::result_title(result), baseline_file_));
         return status::bad_input;
     }
     // A saved time is rounded, and the same launch must not seem slower than itself.
@@ -189,7 +190,7 @@ int UserLimits::enforce_slowdown(const Result& result) const {
     const double slowdown = result.timing->time / saved->timing->time;
     if (slowdown <= max_slowdown_ + rounding) return status::done;
     print_error(fmt::format("{} takes {}, {} the {} of {}, over --max-slowdown {}",
-                            result_title(result), wording::duration(result.timing->time),
+                            report::result_title(result), wording::duration(result.timing->time),
                             wording::times(slowdown), wording::duration(saved->timing->time),
                             baseline_file_, max_slowdown_));
     return status::limit_exceeded;
@@ -204,13 +205,13 @@ std::vector<OptionGroup> prediction_options(std::vector<OptionGroup> own) {
 }
 
 int conclude(const Outcome& outcome, const UserLimits& limits, const Output& output,
-             const Shown& shown) {
+             const report::Shown& shown) {
     int worst = outcome.status;
     // A script always gets JSON to parse, but failures alone never replace a saved report.
     const bool is_parsed = output.format == Format::json && !output.file;
     try {
         if (!outcome.report.results.empty() || is_parsed) {
-            output.write(render_report(outcome.report, output, shown));
+            output.write(report::render_report(outcome.report, output.style(), shown));
         }
     } catch (const Error& failure) {
         print_error(failure.what());

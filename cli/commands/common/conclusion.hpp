@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/commands/common/launches.hpp"
-#include "cli/render/report.hpp"
+#include "cli/streams/output.hpp"
 
 namespace warpcost::cli {
 
@@ -39,6 +39,6 @@ void print_failures(const Report& report);
 
 /// Writes the report, unless everything failed, and returns the exit status.
 int conclude(const Outcome& outcome, const UserLimits& limits, const Output& output,
-             const Shown& shown);
+             const report::Shown& shown);
 
 }  // namespace warpcost::cli

@@ -9,7 +9,7 @@
 #include "base/system/parallel.hpp"
 #include "base/text/text.hpp"
 #include "cli/commands/common/command.hpp"
-#include "cli/output/progress.hpp"
+#include "cli/streams/progress.hpp"
 
 namespace warpcost::cli {
 namespace {

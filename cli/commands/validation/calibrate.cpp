@@ -11,9 +11,9 @@
 #include "cli/commands/validation/request.hpp"
 #include "cli/options/launch_options.hpp"
 #include "cli/options/output_options.hpp"
-#include "cli/output/progress.hpp"
-#include "cli/output/table.hpp"
+#include "cli/streams/progress.hpp"
 #include "gpu/probes.hpp"
+#include "report/table.hpp"
 #include "validate/src/fit/calibration.hpp"
 
 namespace warpcost::cli {
@@ -79,19 +79,19 @@ Calibration calibrate_card(Card card, std::span<const MeasuredProbe> measured, u
 
 std::string calibration_text(const Calibration& calibration, const std::string& file) {
     const Card& card = calibration.card;
-    Table table{{{"measured", Table::Align::left}, {""}}};
+    report::Table table{{{"measured", report::Table::Align::left}, {""}}};
     for (const validate::Finding& finding : calibration.findings)
         table.rows.push_back({{finding.subject, finding.value}});
     double mean = 0;
     for (const double error : calibration.errors)
         mean += std::abs(error) / static_cast<double>(calibration.errors.size());
-    const Ink ink = Output{}.ink();
+    const report::Ink ink = Output{}.style().ink;
     const std::string title = fmt::format("{} (cc {}): {} SMs, {}", card.name, to_string(card.cc),
                                           card.sms, wording::rate(card.dram.peak));
     return fmt::format(
-        "{}\n\n{}\n{}", ink(Tone::strong, printable(title)), to_text(table, ink),
-        wrapped("",
-                fmt::format("The fitted model is off by {} on average on the {} probes that it was "
+        "{}\n\n{}\n{}", ink(report::Tone::strong, report::printable(title)), to_text(table, ink),
+        report::wrapped(
+            "", fmt::format("The fitted model is off by {} on average on the {} probes that it was "
                             "fitted to. Use it with --gpu {}; `warpcost validate` checks it on "
                             "your own kernels.",
                             wording::percent(mean), calibration.errors.size(), file)));

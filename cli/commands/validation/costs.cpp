@@ -7,8 +7,8 @@
 #include "base/text/suggest.hpp"
 #include "base/text/wording.hpp"
 #include "cli/commands/validation/request.hpp"
-#include "cli/render/validation.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
+#include "validate/src/render/validation.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -85,7 +85,7 @@ private:
     }
 
     void compare_saved(const std::string& file) {
-        const Report saved = report_from_json(read_text(file), file);
+        const Report saved = report::report_from_json(read_text(file), file);
         for (const Failure& failure : saved.failures)
             leave_unpredicted(failure.case_name, failure.error);
         for (const Result& result : saved.results) {
@@ -154,8 +154,8 @@ private:
         for (const validate::Comparison& comparison : report_.comparisons) {
             for (const validate::Figure figure : beyond_tolerance(comparison, tolerance)) {
                 print_error(fmt::format("{}: the error in {} is {}, over --tolerance {}",
-                                        comparison.case_name, figure_title(figure),
-                                        error_phrase(comparison.figures.at(figure).error),
+                                        comparison.case_name, validate::figure_title(figure),
+                                        validate::error_phrase(comparison.figures.at(figure).error),
                                         wording::rounded(100 * tolerance)));
                 exceeded = true;
             }
@@ -169,9 +169,10 @@ private:
         report_.failures = setbacks_.failures;
         report_.warnings = setbacks_.warnings;
         if (!report_.comparisons.empty())
-            request_.output.write(render_validation(report_, request_.output));
+            request_.output.write(render_validation(report_, request_.output.style()));
         if (!request_.output.is_read_at_once()) {
-            for (const std::string& warning : case_warnings(report_)) print_warning(warning);
+            for (const std::string& warning : validate::case_warnings(report_))
+                print_warning(warning);
         }
         return conclude_validation(setbacks_,
                                    request_.tolerance && exceeds_tolerance(*request_.tolerance));
@@ -179,7 +180,7 @@ private:
 
     const ValidationRequest& request_;
     validate::Recording recording_;
-    ValidationReport report_;
+    validate::ValidationReport report_;
     Setbacks setbacks_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands/validation/subjects.hpp"
-#include "cli/output/output.hpp"
+#include "cli/streams/output.hpp"
 
 namespace warpcost::cli {
 

@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "cli/commands/validation/request.hpp"
-#include "cli/render/answers.hpp"
+#include "validate/src/render/answers.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -52,7 +52,7 @@ int validate_results(const ValidationRequest& request) {
     const ExecutionOptions options{.threads = request.simulation.threads,
                                    .sm_count = card.sms,
                                    .limits = request.simulation.limits};
-    AnswersReport report{answers.card};
+    validate::AnswersReport report{answers.card};
     bool differ = false;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
         const std::string& name = subjects[i].name;
@@ -70,7 +70,7 @@ int validate_results(const ValidationRequest& request) {
     }
     report.failures = setbacks.failures;
     report.warnings = setbacks.warnings;
-    if (!report.cases.empty()) request.output.write(render_answers(report, request.output));
+    if (!report.cases.empty()) request.output.write(render_answers(report, request.output.style()));
     return conclude_validation(setbacks, differ);
 }
 

@@ -8,8 +8,8 @@
 #include "base/system/parallel.hpp"
 #include "cli/commands/common/command.hpp"
 #include "cli/options/output_options.hpp"
-#include "cli/output/output.hpp"
-#include "cli/output/progress.hpp"
+#include "cli/streams/output.hpp"
+#include "cli/streams/progress.hpp"
 #include "validate/src/comparison.hpp"
 #include "validate/src/sized_job.hpp"
 

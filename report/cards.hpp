@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "arch/card.hpp"
+#include "report/formats.hpp"
+
+namespace warpcost::report {
+
+/// A list of the cards, or the rules and values of a lone one.
+std::string render_cards(std::span<const Card> cards, const Style& style);
+
+}  // namespace warpcost::report

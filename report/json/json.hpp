@@ -1,0 +1,28 @@
+#pragma once
+
+// The format of schemas/report.schema.json.
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "analysis/result/result.hpp"
+#include "arch/card.hpp"
+
+namespace warpcost::report {
+
+inline constexpr int report_schema = 1;
+
+std::string report_to_json(Report report);
+
+/// Throws an InputError that starts with `file` if the text is no report.
+Report report_from_json(std::string_view text, std::string_view file);
+
+std::string cards_json(std::span<const Card> cards);
+
+/// Indented, with bytes that are not UTF-8 replaced.
+std::string json_text(const nlohmann::ordered_json& json);
+
+}  // namespace warpcost::report

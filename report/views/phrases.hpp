@@ -1,0 +1,46 @@
+#pragma once
+
+// The words and tables that text and pages have in common.
+
+#include <string>
+
+#include "analysis/result/result.hpp"
+#include "report/table.hpp"
+
+namespace warpcost::report {
+
+std::string place_of(const Location& location);   ///< "transpose.cu:6"
+std::string card_title(const CardSummary& card);  ///< "Tesla T4 (cc 7.5)"
+std::string result_title(const Result& result);   ///< "naive on Tesla T4 (cc 7.5)"
+std::string launch_phrase(const Result& result);  ///< "128x512 blocks of 32x8, n=4096, ..."
+std::string code_phrase(const ExecutedCode& code);
+std::string access_phrase(const Site& site);         ///< "store shared tile"
+std::string used_share(const RequestCost& cost);     ///< "12.5%"
+std::string bandwidth_phrase(const Result& result);  ///< "84 GB/s of 320"; needs a time.
+
+/// "sector", "transaction", "wavefront".
+std::string transaction_noun(const Result& result, Space space);
+
+/// Whether it needs enough more than its ideal to be pointed out.
+bool is_wasteful(const Site& site);
+
+/// "8x the ideal", "broadcast: ideal", or nothing.
+std::string site_verdict(const Site& site);
+
+/// "store out needs 32 sectors per request, 8x the ideal of 4".
+std::string excess_sentence(const Result& result, const Site& site);
+
+/// Requests and transactions of each site, or only of those at `line`.
+Table access_table(const Result& result, const std::optional<Location>& line = {});
+
+/// Bytes and hit rates at each level, for each site and in total.
+Table traffic_table(const Result& result);
+
+/// The warnings of all the results, each once. One that only some have says whose it is.
+std::vector<std::string> warnings_of(std::span<const Result> results);
+std::vector<std::string> notes_of(std::span<const Result> results);
+
+/// The limits that are worth showing, each with its time as a share of the limiter's.
+std::vector<std::pair<std::string, double>> nearest_limits(const PredictedTime& timing);
+
+}  // namespace warpcost::report
