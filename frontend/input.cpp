@@ -42,6 +42,7 @@ LaunchRequest request_for(const Input& input, LaunchRequest request, std::size_t
 std::shared_ptr<KernelSource> open_source(InputFile file, const CompilerOptions& options) {
     if (file.format == InputFile::Format::cases)
         fail("{} is a case file, not a source", file.path.string());
+    if (file.format == InputFile::Format::binary) return open_binary(file.path);
     return file.format == InputFile::Format::ptx ? open_ptx(file.path, std::move(file.text))
                                                  : open_cuda(file.path, file.text, options);
 }

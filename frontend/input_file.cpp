@@ -8,6 +8,7 @@
 #include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "base/text/yaml.hpp"
+#include "frontend/source/kernel_source.hpp"
 
 namespace warpcost {
 namespace {
@@ -49,8 +50,8 @@ InputFile identify_input(const fs::path& path, std::string text) {
     if (trim(text).empty()) fail("{} is empty", path.string());
     if (text.find('\0') != std::string::npos) {
         fail(
-            "{} is not text; give a .cu, .ptx or case file. A program goes to `warpcost run`, and "
-            "data to --arg NAME=@file.npy",
+            "{} is not text; give a .cu, .ptx or case file, or the path of a cubin, a library or a "
+            "program. Data goes to --arg NAME=@file.npy",
             path.string());
     }
     if (yaml::is_file_name(extension) || extension == ".json")
@@ -75,6 +76,7 @@ InputFile identify_input(const fs::path& path, std::string text) {
 InputFile read_input_file(const fs::path& path) {
     std::error_code ignored;
     if (status(path, ignored).type() == fs::file_type::not_found) fail_for_absence(path);
+    if (is_binary_file(path)) return {path, "", InputFile::Format::binary};
     return identify_input(path, read_text(path));
 }
 

@@ -7,10 +7,10 @@
 namespace warpcost {
 
 struct InputFile {
-    enum class Format { cuda, ptx, cases };
+    enum class Format { cuda, ptx, cases, binary };
 
     std::filesystem::path path;
-    std::string text;
+    std::string text;  ///< Empty for a binary.
     Format format = Format::cuda;
 };
 

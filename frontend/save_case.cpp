@@ -35,6 +35,7 @@ public:
 
     /// The case file comes last, so that one that exists has all its parts.
     void write() const {
+        launch_.require_ptx("a saved case holds PTX");
         std::string text = fmt::format("format: {}\n", case_file_format);
         if (!launch_.case_name.empty())
             text += fmt::format("name: {}\n", yaml::quote(launch_.case_name));

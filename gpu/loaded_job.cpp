@@ -40,6 +40,7 @@ ByteAddress pointer_in(const Buffer& holder, Bytes offset) {
 LoadedJob::LoadedJob(Context& context, const Job& job)
     : context_(context), job_(job), parameters_(job.launch.parameters) {
     const Launch& launch = job.launch;
+    launch.require_ptx("a GPU is handed PTX to measure");
     const driver::Module module = context.module(launch.module->text, cache_mode_of(launch));
     driver::find_kernel(&kernel_, module, launch.entry.c_str());
     if (launch.dynamic_shared > Bytes(0)) {

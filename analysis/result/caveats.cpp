@@ -55,9 +55,9 @@ void warn_of_missing_atomics(Result& result, const Totals& totals, const Card& c
         if (!is_atomic(site.operation) || card.cc >= since) continue;
         Warning warning{
             "atomics_unavailable",
-            fmt::format("{}:{}: atomics on {} memory need cc {}: a real {} cannot run this kernel",
-                        site.location.file, site.location.line, name_of(site.space),
-                        to_string(since), card.name)};
+            fmt::format("{}: atomics on {} memory need cc {}: a real {} cannot run this kernel",
+                        to_string(site.location), name_of(site.space), to_string(since),
+                        card.name)};
         if (std::ranges::count(result.warnings, warning) == 0)
             result.warnings.push_back(std::move(warning));
     }

@@ -52,7 +52,7 @@ void choose_warp(Site& site, const WarpChoice& choice, const Launch& launch, con
             return true;
         });
     site.warp.reset();
-    if (costliest) site.warp = explain_warp(*costliest, card, launch.l1);
+    if (costliest) site.warp = explain_warp(*costliest, card, launch);
 }
 
 Result result_of_one_request(const WarpAccess& access, const Card& card, std::optional<bool> l1) {

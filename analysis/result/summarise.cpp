@@ -120,7 +120,7 @@ Result summarise(const Totals& totals, const Launch& launch, const Card& card,
     for (const SiteTotals& site : totals.sites) {
         result.sites.push_back(site_from(site, launch, coalescer));
         if (extras.warps && site.costliest.access.lanes.any()) {
-            result.sites.back().warp = explain_warp(site.costliest, card, launch.l1);
+            result.sites.back().warp = explain_warp(site.costliest, card, launch);
         }
     }
     if (extras.warps) result.listing = listing_around(result.sites, launch);

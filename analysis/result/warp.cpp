@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text/text.hpp"
 #include "sim/coalescing/narration.hpp"
+#include "sim/sass/kernel.hpp"
 
 namespace warpcost {
 namespace {
@@ -21,6 +23,22 @@ void remark_on_other_buffers(ExplainedWarp& warp, const std::string& buffer) {
         "The bytes of {} are not in `{}`, and count from the start of their own buffer. The whole "
         "request is charged to the first lane's.",
         describe_lanes(elsewhere), buffer));
+}
+
+/// A statement of PTX may go on over several lines, as a call's does.
+std::string instruction_of(const TracedAccess& traced, const Launch& launch) {
+    if (traced.sass_position)
+        return launch.machine_code->code.instructions.at(*traced.sass_position).text;
+    if (launch.ptx_cause == PtxCause::formula || traced.ptx_line == 0) return {};
+    constexpr int most_lines = 8;
+    std::string statement;
+    for (int k = 0; k < most_lines && !contains(statement, ";"); ++k) {
+        const std::string line = source_text(launch, {launch.module->name, traced.ptx_line + k});
+        statement += line.substr(0, line.find("//")) + ' ';
+    }
+    std::ranges::replace(statement, '\t', ' ');
+    while (contains(statement, "  ")) statement = replace_all(statement, "  ", " ");
+    return std::string(trim(std::string_view(statement).substr(0, statement.rfind(';'))));
 }
 
 }  // namespace
@@ -61,6 +79,12 @@ ExplainedWarp explain_warp(const TracedAccess& traced, const Card& card, std::op
     ExplainedWarp warp{traced.block, traced.warp, traced.access,
                        explain_access(traced.access, card, l1, traced.buffer_start)};
     remark_on_other_buffers(warp, traced.buffer);
+    return warp;
+}
+
+ExplainedWarp explain_warp(const TracedAccess& traced, const Card& card, const Launch& launch) {
+    ExplainedWarp warp = explain_warp(traced, card, launch.l1);
+    warp.instruction = instruction_of(traced, launch);
     return warp;
 }
 

@@ -13,6 +13,7 @@ struct ExplainedWarp {
     unsigned warp = 0;
     WarpAccess access;
     RuleExplanation rule;
+    std::string instruction;  ///< The SASS or PTX that makes the request; empty for a formula.
 
     /// Bytes that one lane asks of a transaction.
     struct Piece {
@@ -30,5 +31,8 @@ struct ExplainedWarp {
 WarpAccess dense_access(Space space, Operation operation);
 
 ExplainedWarp explain_warp(const TracedAccess& traced, const Card& card, std::optional<bool> l1);
+
+/// The same with the instruction.
+ExplainedWarp explain_warp(const TracedAccess& traced, const Card& card, const Launch& launch);
 
 }  // namespace warpcost

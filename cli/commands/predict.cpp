@@ -78,23 +78,24 @@ int run_predict(const Arguments& arguments) {
 }  // namespace
 
 Command predict_command() {
-    return {.name = "predict",
-            .summary = "each line's cost, the time, the limiter and advice (the default command)",
-            .operands = "INPUT...",
-            .description =
-                "Predicts what each memory access of a kernel costs on a card, how long the launch "
-                "takes, and what to change.\n\n"
-                "INPUT is a .cu, .cuh or .ptx file, a case file, - for standard input, or -e "
-                "FORMULA. A formula is C statements over arrays, indexed by i (the global thread "
-                "number), lane, threadIdx.x and its kin, and names set with --arg. Whatever you "
-                "leave out of the launch is assumed, and the report says what.",
-            .examples = {"warpcost transpose.cu --kernel naive --size 4096,4096 --block 32,8 --arg "
-                         "n=4096 --gpu t4",
-                         "warpcost predict -e 'out[i] = in[2*i+1]' --gpu 8800gt --profiler",
-                         "warpcost predict cases.yaml -o report.html",
-                         "warpcost predict cases.yaml --source student.cu --max-excess 1.25"},
-            .options = prediction_options(),
-            .run = run_predict};
+    return {
+        .name = "predict",
+        .summary = "each line's cost, the time, the limiter and advice (the default command)",
+        .operands = "INPUT...",
+        .description =
+            "Predicts what each memory access of a kernel costs on a card, how long the launch "
+            "takes, and what to change.\n\n"
+            "INPUT is a .cu, .cuh or .ptx file, a binary, a case file, - for standard input, or -e "
+            "FORMULA. A formula is C statements over arrays, indexed by i (the global thread "
+            "number), lane, threadIdx.x and its kin, and names set with --arg. Whatever you "
+            "leave out of the launch is assumed, and the report says what.",
+        .examples = {"warpcost transpose.cu --kernel naive --size 4096,4096 --block 32,8 --arg "
+                     "n=4096 --gpu t4",
+                     "warpcost predict -e 'out[i] = in[2*i+1]' --gpu 8800gt --profiler",
+                     "warpcost predict cases.yaml -o report.html",
+                     "warpcost predict cases.yaml --source student.cu --max-excess 1.25"},
+        .options = prediction_options(),
+        .run = run_predict};
 }
 
 }  // namespace warpcost::cli

@@ -112,7 +112,9 @@ std::vector<Input> inputs_of(const Arguments& arguments) {
         }
     }
     if (inputs.empty()) {
-        fail("no input; give a .cu, .ptx or case file, - for standard input, or -e 'a[2*i]'");
+        fail(
+            "no input; give a .cu, .ptx or case file, a binary, - for standard input, or -e "
+            "'a[2*i]'");
     }
     for (Input& input : inputs) input.shares_arguments = inputs.size() > 1;
     return inputs;

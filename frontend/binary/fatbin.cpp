@@ -34,21 +34,20 @@ struct ImageHeader {
     std::uint64_t plain_bytes;
 };
 
-struct PtxImage {
-    ImageHeader header;
-    std::string_view payload;
-};
-
 constexpr std::uint32_t fatbin_magic = 0xBA55ED50;
 constexpr std::uint16_t ptx_image_kind = 1;
+constexpr std::uint16_t cubin_image_kind = 2;
+constexpr std::uint16_t lto_image_kind = 8;
 constexpr std::uint64_t lz4_flag = 0x2000;
 constexpr std::uint64_t zstd_flag = 0x8000;
-constexpr std::uint64_t largest_ptx_bytes = 1 << 30;
+constexpr std::uint64_t specific_flag = 0x100000;
+constexpr std::uint64_t family_flag = 0x200000;
+constexpr std::uint64_t largest_image_bytes = 1 << 30;
 
 void expect_intact(bool condition) {
     if (condition) return;
     fail(
-        "the program's device code is damaged, or packed in an unknown way; rebuild it with "
+        "the device code is damaged, or packed in an unknown way; rebuild it with "
         "`-Xfatbin -compress=false`");
 }
 
@@ -60,42 +59,58 @@ Header leading(std::string_view bytes) {
     return header;
 }
 
-std::vector<PtxImage> ptx_images(std::string_view fatbin) {
-    const auto outer = leading<FatbinHeader>(fatbin);
-    expect_intact(outer.magic == fatbin_magic && outer.header_bytes <= fatbin.size());
-    std::vector<PtxImage> images;
-    for (auto rest = fatbin.substr(outer.header_bytes); !rest.empty();) {
-        const auto header = leading<ImageHeader>(rest);
-        expect_intact(header.header_bytes >= sizeof header && header.header_bytes <= rest.size());
-        rest.remove_prefix(header.header_bytes);
-        expect_intact(header.padded_bytes <= rest.size());
-        if (header.kind == ptx_image_kind) {
-            images.push_back({header, rest.substr(0, header.padded_bytes)});
-        }
-        rest.remove_prefix(header.padded_bytes);
-    }
-    return images;
-}
-
-std::string unpack(const PtxImage& image) {
-    const ImageHeader& header = image.header;
-    if ((header.flags & (lz4_flag | zstd_flag)) == 0) return std::string(image.payload);
-
-    expect_intact(header.plain_bytes <= largest_ptx_bytes);
-    const std::string_view packed = image.payload.substr(0, header.compressed_bytes);
-    std::string text(header.plain_bytes, '\0');
-    if ((header.flags & zstd_flag) != 0) {
-        const auto made = ZSTD_decompress(text.data(), text.size(), packed.data(), packed.size());
-        expect_intact(ZSTD_isError(made) == 0);
-    } else {
-        expect_intact(LZ4_decompress_safe(packed.data(), text.data(),
-                                          static_cast<int>(packed.size()),
-                                          static_cast<int>(text.size())) >= 0);
-    }
-    return text;
+Image image_of(const ImageHeader& header, std::string_view payload) {
+    Image image{.kind = header.kind == ptx_image_kind     ? Image::Kind::ptx
+                        : header.kind == cubin_image_kind ? Image::Kind::cubin
+                                                          : Image::Kind::lto,
+                .architecture = {static_cast<int>(header.architecture / 10),
+                                 static_cast<int>(header.architecture % 10)},
+                .is_specific = (header.flags & specific_flag) != 0,
+                .is_of_family = (header.flags & family_flag) != 0,
+                .stored = payload,
+                .unpacked_size = payload.size()};
+    if ((header.flags & (lz4_flag | zstd_flag)) == 0) return image;
+    image.packing = (header.flags & zstd_flag) != 0 ? Image::Packing::zstd : Image::Packing::lz4;
+    image.stored = payload.substr(0, header.compressed_bytes);
+    image.unpacked_size = header.plain_bytes;
+    return image;
 }
 
 }  // namespace
+
+std::string Image::target() const {
+    const char* const prefix = kind == Kind::cubin ? "sm" : kind == Kind::ptx ? "compute" : "lto";
+    return fmt::format("{}_{}{}{}", prefix, architecture.major, architecture.minor,
+                       is_specific    ? "a"
+                       : is_of_family ? "f"
+                                      : "");
+}
+
+bool Image::runs_on(ComputeCapability cc) const {
+    if (kind == Kind::lto || architecture > cc) return false;
+    if (is_specific) return architecture == cc;
+    return architecture.major == cc.major || (kind == Kind::ptx && !is_of_family);
+}
+
+std::string Image::unpack() const {
+    if (unpacked_size > largest_image_bytes) fail("its code for {} is larger than 1 GiB", target());
+    std::string bytes =
+        packing == Packing::none ? std::string(stored) : std::string(unpacked_size, '\0');
+    if (packing == Packing::zstd) {
+        const auto made = ZSTD_decompress(bytes.data(), bytes.size(), stored.data(), stored.size());
+        expect_intact(ZSTD_isError(made) == 0);
+    } else if (packing == Packing::lz4) {
+        expect_intact(LZ4_decompress_safe(stored.data(), bytes.data(),
+                                          static_cast<int>(stored.size()),
+                                          static_cast<int>(bytes.size())) >= 0);
+    }
+    if (kind == Kind::ptx) bytes.resize(std::strlen(bytes.c_str()));
+    return bytes;
+}
+
+bool starts_with_fatbin(std::string_view bytes) {
+    return bytes.size() >= sizeof fatbin_magic && leading<std::uint32_t>(bytes) == fatbin_magic;
+}
 
 std::string_view fatbin_at(const void* header) {
     const auto* start = static_cast<const char*>(header);
@@ -104,16 +119,48 @@ std::string_view fatbin_at(const void* header) {
     return {start, outer.header_bytes + outer.body_bytes};
 }
 
+std::vector<std::string_view> split_fatbins(std::string_view section) {
+    std::vector<std::string_view> fatbins;
+    for (std::size_t start = 0; (start = section.find_first_not_of('\0')) != std::string::npos;) {
+        section.remove_prefix(start);
+        const auto outer = leading<FatbinHeader>(section);
+        expect_intact(outer.magic == fatbin_magic && outer.header_bytes >= sizeof outer);
+        if (outer.header_bytes > section.size() ||
+            outer.body_bytes > section.size() - outer.header_bytes)
+            fail("the device code is cut short");
+        fatbins.push_back(section.substr(0, outer.header_bytes + outer.body_bytes));
+        section.remove_prefix(fatbins.back().size());
+    }
+    return fatbins;
+}
+
+std::vector<Image> images_in(std::string_view fatbin) {
+    const auto outer = leading<FatbinHeader>(fatbin);
+    expect_intact(outer.magic == fatbin_magic && outer.header_bytes <= fatbin.size());
+    std::vector<Image> images;
+    for (auto rest = fatbin.substr(outer.header_bytes); !rest.empty();) {
+        const auto header = leading<ImageHeader>(rest);
+        expect_intact(header.header_bytes >= sizeof header && header.header_bytes <= rest.size());
+        rest.remove_prefix(header.header_bytes);
+        expect_intact(header.padded_bytes <= rest.size());
+        if (header.kind == ptx_image_kind || header.kind == cubin_image_kind ||
+            header.kind == lto_image_kind)
+            images.push_back(image_of(header, rest.substr(0, header.padded_bytes)));
+        rest.remove_prefix(header.padded_bytes);
+    }
+    return images;
+}
+
 std::optional<std::string> ptx_in(std::string_view fatbin, ComputeCapability cc) {
-    const std::vector<PtxImage> images = ptx_images(fatbin);
+    std::vector<Image> images = images_in(fatbin);
+    std::erase_if(images, [](const Image& image) { return image.kind != Image::Kind::ptx; });
     if (images.empty()) return std::nullopt;
-    const auto remoteness = [own = std::int64_t{cc.major} * 10 + cc.minor](const PtxImage& image) {
-        const std::int64_t ahead = image.header.architecture - own;
+    const auto remoteness = [cc](const Image& image) {
+        const std::int64_t ahead = std::int64_t{image.architecture.major - cc.major} * 10 +
+                                   image.architecture.minor - cc.minor;
         return std::pair(ahead > 0, std::abs(ahead));
     };
-    std::string text = unpack(*std::ranges::min_element(images, {}, remoteness));
-    text.resize(std::strlen(text.c_str()));
-    return text;
+    return std::ranges::min_element(images, {}, remoteness)->unpack();
 }
 
 }  // namespace warpcost

@@ -2,105 +2,67 @@
 
 #include "frontend/compiler/cubin.hpp"
 
-#include <gelf.h>
-
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <memory>
 #include <span>
 
 #include "base/error.hpp"
+#include "frontend/binary/elf.hpp"
 
 namespace warpcost {
 namespace {
 
-class CubinFile {
-public:
-    struct Symbol {
-        std::string name;
-        GElf_Sym entry;
-    };
-
-    explicit CubinFile(std::string_view bytes) : bytes_(bytes) {
-        elf_version(EV_CURRENT);
-        elf_.reset(elf_memory(bytes_.data(), bytes_.size()));
-        std::size_t names = 0;
-        if (gelf_getehdr(elf_.get(), &header_) == nullptr || header_.e_machine != EM_CUDA ||
-            elf_getshdrstrndx(elf_.get(), &names) != 0)
-            fail("it is not a cubin");
-        for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;)
-            sections_[string_at(names, header_of(section).sh_name)] = section;
-        Elf_Data* const table = elf_getdata(find(".symtab"), nullptr);
-        for (GElf_Sym entry;
-             gelf_getsym(table, static_cast<int>(symbols.size()), &entry) != nullptr;)
-            symbols.push_back(
-                {string_at(header_of(find(".symtab")).sh_link, entry.st_name), entry});
+struct CubinFile : ElfFile {
+    explicit CubinFile(std::string_view bytes) : ElfFile(bytes), table(symbols()) {
+        if (header().e_machine != EM_CUDA) fail("it is not a cubin");
     }
 
-    std::vector<Symbol> symbols;
-
-    /// CUDA 13 moved it up by a byte, with version 8 of the format.
-    unsigned architecture() const {
-        return header_.e_flags >> (header_.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0) & 0xFF;
+    const std::string& symbol_of(const GElf_Rela& place) const {
+        if (GELF_R_SYM(place.r_info) >= table.size()) fail("a relocation names no symbol");
+        return table[GELF_R_SYM(place.r_info)].name;
     }
 
-    /// A section that the file lacks is empty.
-    Bytes size_of(const std::string& name) const { return Bytes(header_of(find(name)).sh_size); }
-    std::size_t index_of(const std::string& name) const { return elf_ndxscn(find(name)); }
-
-    std::span<const std::byte> contents(const std::string& name) const {
-        const Elf_Data* const data = elf_rawdata(find(name), nullptr);
-        if (data == nullptr || data->d_buf == nullptr) return {};
-        return {static_cast<const std::byte*>(data->d_buf), data->d_size};
-    }
-
-    std::vector<GElf_Rela> relocations_of(const std::string& name) const {
-        std::vector<GElf_Rela> found;
-        GElf_Rela with_addend;
-        for (int k = 0;
-             gelf_getrela(elf_getdata(find(".rela" + name), nullptr), k, &with_addend) != nullptr;
-             ++k)
-            found.push_back(with_addend);
-        GElf_Rel plain;
-        for (int k = 0;
-             gelf_getrel(elf_getdata(find(".rel" + name), nullptr), k, &plain) != nullptr; ++k)
-            found.push_back({plain.r_offset, plain.r_info, 0});
+    /// The variables in a section, by offset.
+    std::vector<sass::BankEntry> variables_in(const std::string& section) const {
+        const std::size_t index = index_of(section);
+        std::vector<sass::BankEntry> found;
+        for (const auto& [name, symbol] : table) {
+            if (index == SHN_UNDEF || symbol.st_shndx != index || symbol.st_size == 0 ||
+                GELF_ST_TYPE(symbol.st_info) == STT_SECTION)
+                continue;
+            const std::uint64_t room = size_of(section).value;
+            if (symbol.st_value > room || symbol.st_size > room - symbol.st_value)
+                fail("the variable {} lies outside its section", name);
+            found.push_back({name, Bytes(symbol.st_value), Bytes(symbol.st_size)});
+        }
+        std::ranges::sort(found, {}, &sass::BankEntry::offset);
         return found;
     }
 
-private:
-    Elf_Scn* find(const std::string& name) const {
-        const auto found = sections_.find(name);
-        return found == sections_.end() ? nullptr : found->second;
-    }
-
-    static GElf_Shdr header_of(Elf_Scn* section) {
-        GElf_Shdr header{};
-        gelf_getshdr(section, &header);
-        return header;
-    }
-
-    std::string string_at(std::size_t table, std::size_t offset) const {
-        const char* const text = elf_strptr(elf_.get(), table, offset);
-        return text == nullptr ? "" : text;
-    }
-
-    std::string bytes_;
-    std::unique_ptr<Elf, decltype(&elf_end)> elf_{nullptr, elf_end};
-    GElf_Ehdr header_{};
-    std::map<std::string, Elf_Scn*> sections_;
+    std::vector<Symbol> table;
 };
+
+std::vector<std::byte> byte_vector(std::string_view text) {
+    const auto bytes = std::as_bytes(std::span(text));
+    return {bytes.begin(), bytes.end()};
+}
 
 enum class Attribute : std::uint8_t {
+    largest_block = 0x05,
     parameter_bank = 0x0A,
+    required_block = 0x10,
     least_stack = 0x12,
-    register_count = 0x2F
+    parameter = 0x17,
+    register_count = 0x2F,
+    cluster = 0x3D,
+    needs_cluster = 0x3E,
+    large_parameter = 0x45
 };
 
-/// The values of one attribute, each as 32-bit words.
-std::vector<std::vector<std::uint32_t>> values_of(Attribute wanted,
-                                                  std::span<const std::byte> info) {
+/// The values of one attribute that have at least so many 32-bit words.
+std::vector<std::vector<std::uint32_t>> values_of(Attribute wanted, std::string_view info,
+                                                  std::size_t least_words = 2) {
     struct Header {
         std::uint8_t format;
         Attribute attribute;
@@ -110,14 +72,14 @@ std::vector<std::vector<std::uint32_t>> values_of(Attribute wanted,
     std::vector<std::vector<std::uint32_t>> found;
     for (Header header{}; info.size() >= sizeof header;) {
         std::memcpy(&header, info.data(), sizeof header);
-        info = info.subspan(sizeof header);
-        if (header.format != has_payload) continue;
-        if (header.size > info.size()) fail("its attributes are cut short");
-        if (header.attribute == wanted && header.size >= 8) {
-            std::vector<std::uint32_t>& words = found.emplace_back(header.size / 4);
-            std::memcpy(words.data(), info.data(), 4 * words.size());
+        info.remove_prefix(sizeof header);
+        const std::size_t size = header.format == has_payload ? header.size : 0;
+        if (size > info.size()) fail("its attributes are cut short");
+        if (header.attribute == wanted && size / 4 >= least_words) {
+            std::vector<std::uint32_t>& words = found.emplace_back(size / 4);
+            if (!words.empty()) std::memcpy(words.data(), info.data(), 4 * words.size());
         }
-        info = info.subspan(header.size);
+        info.remove_prefix(size);
     }
     return found;
 }
@@ -125,29 +87,99 @@ std::vector<std::vector<std::uint32_t>> values_of(Attribute wanted,
 void read_banks(const CubinFile& file, const std::string& entry, sass::Resources& resources) {
     for (const std::string& name : {std::string(".nv.constant2"), ".nv.constant2." + entry}) {
         if (const auto bytes = file.contents(name); !bytes.empty())
-            resources.literals.assign(bytes.begin(), bytes.end());
+            resources.literals = byte_vector(bytes);
     }
-    const std::size_t variables = file.index_of(".nv.constant3");
-    for (const auto& [name, symbol] : file.symbols) {
-        if (variables != SHN_UNDEF && symbol.st_shndx == variables && symbol.st_size > 0)
-            resources.constants.push_back({name, Bytes(symbol.st_value), Bytes(symbol.st_size)});
-    }
-    std::ranges::sort(resources.constants, {}, &sass::BankEntry::offset);
+    resources.constants = file.variables_in(".nv.constant3");
     for (const GElf_Rela& place : file.relocations_of(".nv.constant4")) {
-        if (GELF_R_SYM(place.r_info) >= file.symbols.size()) fail("a relocation names no symbol");
-        resources.addresses.push_back({file.symbols[GELF_R_SYM(place.r_info)].name,
-                                       Bytes(place.r_offset), Bytes(8), place.r_addend});
+        resources.addresses.push_back(
+            {file.symbol_of(place), Bytes(place.r_offset), Bytes(8), place.r_addend});
+    }
+}
+
+/// Their sizes, by offset.
+std::map<Bytes, Bytes> parameters_in(std::string_view info) {
+    std::map<Bytes, Bytes> sizes;
+    for (const auto& words : values_of(Attribute::parameter, info, 3))
+        sizes[Bytes(words[1] >> 16)] = Bytes(words[2] >> 18);
+    for (const auto& words : values_of(Attribute::large_parameter, info, 3))
+        sizes[Bytes(words[1] >> 16)] = Bytes(words[2] & 0xFFFF);
+    return sizes;
+}
+
+ptx::Function declare_function(const std::string& entry, std::string_view info) {
+    const auto extent = [&](Attribute attribute) -> std::optional<Dim3> {
+        const auto values = values_of(attribute, info, 3);
+        if (values.empty()) return std::nullopt;
+        return Dim3{values[0][0], values[0][1], values[0][2]};
+    };
+    ptx::Function kernel{.name = entry,
+                         .is_kernel = true,
+                         .required_block = extent(Attribute::required_block),
+                         .largest_block = extent(Attribute::largest_block),
+                         .cluster = extent(Attribute::cluster),
+                         .needs_cluster = !values_of(Attribute::needs_cluster, info, 0).empty()};
+    Bytes end;
+    for (const auto& [offset, size] : parameters_in(info)) {
+        if (offset < end || size == Bytes()) fail("the parameters of {} overlap", entry);
+        if (end == Bytes() && offset > end) fail("the parameters of {} start with a gap", entry);
+        // Aligned to its own offset, a parameter lies just there.
+        kernel.parameters.push_back({.name = fmt::format("parameter{}", kernel.parameters.size()),
+                                     .space = ptx::StateSpace::param,
+                                     .type = "b8",
+                                     .size = size,
+                                     .alignment = offset});
+        end = offset + size;
+    }
+    return kernel;
+}
+
+void declare_variables(const CubinFile& file, const std::string& section, ptx::StateSpace space,
+                       ptx::Module& module) {
+    const std::string_view bytes = file.contents(section);
+    const std::vector<GElf_Rela> relocations = file.relocations_of(section);
+    for (const sass::BankEntry& entry : file.variables_in(section)) {
+        const std::string_view initial =
+            bytes.empty() ? bytes : bytes.substr(entry.offset.value, entry.size.value);
+        ptx::Variable& variable = module.variables.emplace_back(ptx::Variable{
+            .name = entry.symbol,
+            .space = space,
+            .type = "b8",
+            .size = entry.size,
+            .initial = byte_vector(initial.substr(0, initial.find_last_not_of('\0') + 1))});
+        for (const GElf_Rela& place : relocations) {
+            const Bytes at(place.r_offset - entry.offset.value);
+            if (at < entry.size && at + Bytes(8) <= entry.size)
+                variable.references.push_back({at, file.symbol_of(place), place.r_addend});
+        }
     }
 }
 
 }  // namespace
 
+unsigned architecture_of(const ElfFile& cubin) {
+    // CUDA 13 moved it up by a byte, with version 8 of the format.
+    return cubin.header().e_flags >> (cubin.header().e_ident[EI_ABIVERSION] >= 8 ? 8 : 0) & 0xFF;
+}
+
+std::vector<KernelSymbol> kernels_in_cubin(std::string_view cubin) {
+    constexpr unsigned entry_flag = 0x10;
+    const CubinFile file(cubin);
+    std::vector<KernelSymbol> kernels;
+    for (const auto& [name, symbol] : file.table) {
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && (symbol.st_other & entry_flag) != 0 &&
+            symbol.st_shndx != SHN_UNDEF)
+            kernels.push_back({name, Bytes(file.header().e_type == ET_REL ? 0 : symbol.st_size)});
+    }
+    std::ranges::reverse(kernels);  // ptxas writes the last kernel first.
+    return kernels;
+}
+
 CubinKernel read_cubin_kernel(std::string_view cubin, const std::string& entry) {
     const CubinFile file(cubin);
-    const auto symbol = std::ranges::find(file.symbols, entry, &CubinFile::Symbol::name);
-    if (symbol == file.symbols.end()) fail("the cubin has no kernel {}", entry);
-    CubinKernel kernel{static_cast<unsigned>(symbol - file.symbols.begin()),
-                       {.architecture = file.architecture(),
+    const auto symbol = std::ranges::find(file.table, entry, &CubinFile::Symbol::name);
+    if (symbol == file.table.end()) fail("the cubin has no kernel {}", entry);
+    CubinKernel kernel{static_cast<unsigned>(symbol - file.table.begin()),
+                       {.architecture = architecture_of(file),
                         .shared = file.size_of(".nv.shared." + entry),
                         .parameters_start = file.size_of(".nv.constant0." + entry)}};
     const auto own_value = [&](Attribute attribute) {
@@ -165,6 +197,15 @@ CubinKernel read_cubin_kernel(std::string_view cubin, const std::string& entry) 
         kernel.resources.parameters_start = Bytes(words[1] & 0xFFFF);
     read_banks(file, entry, kernel.resources);
     return kernel;
+}
+
+ptx::Module declare_cubin_kernel(std::string_view cubin, const std::string& entry) {
+    const CubinFile file(cubin);
+    ptx::Module module{.functions = {declare_function(entry, file.contents(".nv.info." + entry))}};
+    declare_variables(file, ".nv.constant3", ptx::StateSpace::constant, module);
+    declare_variables(file, ".nv.global.init", ptx::StateSpace::global, module);
+    declare_variables(file, ".nv.global", ptx::StateSpace::global, module);
+    return module;
 }
 
 }  // namespace warpcost

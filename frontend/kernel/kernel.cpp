@@ -28,6 +28,25 @@ const DataType* type_of_variable(const ptx::Variable& variable, TypeTable& types
                : types.array_of(scalar, variable.size.value / scalar->size.value);
 }
 
+/// Machine code that indexes a struct may read any of it, so what is no field becomes a table.
+void add_tables_between_fields(DataType& record, TypeTable& types) {
+    std::vector<Member> fields = std::exchange(record.fields, {});
+    fields.push_back({.offset = record.size});
+    Bytes end;
+    for (Member& field : fields) {
+        if (end < field.offset) {
+            const Bytes gap = field.offset - end;
+            const bool has_words = end.value % 4 == 0 && gap.value % 4 == 0;
+            const DataType* element = type_from_use(has_words ? "u32" : "u8", {}, types);
+            record.fields.push_back({fmt::format("at{}", end.value), end,
+                                     types.array_of(element, gap / element->size)});
+        }
+        if (field.type == nullptr) break;
+        end = field.offset + field.type->size;
+        record.fields.push_back(std::move(field));
+    }
+}
+
 /// A struct's fields show only where the kernel reads them.
 const DataType* type_of_parameter(const ptx::Variable& parameter, Bytes offset,
                                   SourceKernel& kernel) {
@@ -47,6 +66,8 @@ const DataType* type_of_parameter(const ptx::Variable& parameter, Bytes offset,
             continue;
         record.fields.push_back({fmt::format("at{}", (at - offset).value), at - offset, type});
     }
+    if (!kernel.start.kernel().is_defined && kernel.usage.indexed_parameters.contains(offset))
+        add_tables_between_fields(record, types);
     return types.add(std::move(record));
 }
 
@@ -89,9 +110,15 @@ std::string comparable_name(std::string_view name) {
 
 SourceKernel describe_kernel(const std::shared_ptr<const ptx::Module>& module,
                              const ptx::Function& entry, const DebugInfo& debug) {
+    return describe_kernel(module, entry, debug, study_usage(*module, entry));
+}
+
+SourceKernel describe_kernel(const std::shared_ptr<const ptx::Module>& module,
+                             const ptx::Function& entry, const DebugInfo& debug,
+                             KernelUsage usage) {
     SourceKernel kernel{
         .start = {.kernel_name = source_name(entry.name), .module = module, .entry = entry.name},
-        .usage = study_usage(*module, entry),
+        .usage = std::move(usage),
         .source_types = debug.types};
     const auto info_of = [&](const ptx::Function& function) {
         const auto found = debug.functions.find(source_signature(function.name));
@@ -135,10 +162,15 @@ std::vector<const ptx::Function*> kernels_of(const ptx::Module& module) {
 
 std::vector<const ptx::Function*> matching_kernels(const ptx::Module& module,
                                                    std::string_view wanted) {
+    return wanted.empty() ? kernels_of(module) : matching_kernels(kernels_of(module), wanted);
+}
+
+std::vector<const ptx::Function*> matching_kernels(const std::vector<const ptx::Function*>& kernels,
+                                                   std::string_view wanted) {
     const std::string name = comparable_name(wanted);
     std::vector<const ptx::Function*> exact;
     std::vector<const ptx::Function*> unqualified;
-    for (const ptx::Function* kernel : kernels_of(module)) {
+    for (const ptx::Function* kernel : kernels) {
         const std::string full = comparable_name(source_name(kernel->name));
         for (const std::string& form :
              {kernel->name, comparable_name(source_signature(kernel->name)), full,
@@ -148,16 +180,23 @@ std::vector<const ptx::Function*> matching_kernels(const ptx::Module& module,
             break;
         }
     }
-    return wanted.empty() ? kernels_of(module) : exact.empty() ? unqualified : exact;
+    return exact.empty() ? unqualified : exact;
 }
 
 std::vector<std::string> distinct_names(const std::vector<const ptx::Function*>& kernels) {
     std::map<std::string, int> uses;
-    for (const ptx::Function* kernel : kernels) ++uses[source_name(kernel->name)];
+    std::map<std::string, int> signatures;
+    for (const ptx::Function* kernel : kernels) {
+        ++uses[source_name(kernel->name)];
+        ++signatures[source_signature(kernel->name)];
+    }
     std::vector<std::string> names;
     for (const ptx::Function* kernel : kernels) {
         const std::string name = source_name(kernel->name);
-        names.push_back(uses[name] == 1 ? name : source_signature(kernel->name));
+        const std::string signature = source_signature(kernel->name);
+        names.push_back(uses[name] == 1              ? name
+                        : signatures[signature] == 1 ? signature
+                                                     : kernel->name);
     }
     return names;
 }

@@ -35,11 +35,17 @@ struct SourceKernel {
 SourceKernel describe_kernel(const std::shared_ptr<const ptx::Module>& module,
                              const ptx::Function& entry, const DebugInfo& debug = {});
 
+/// The same with a usage that the PTX does not show.
+SourceKernel describe_kernel(const std::shared_ptr<const ptx::Module>& module,
+                             const ptx::Function& entry, const DebugInfo& debug, KernelUsage usage);
+
 /// The kernels in the order of their source, without a library's own.
 std::vector<const ptx::Function*> kernels_of(const ptx::Module& module);
 
 /// Those that `wanted` names: with or without namespaces, template arguments or parameter types.
 std::vector<const ptx::Function*> matching_kernels(const ptx::Module& module,
+                                                   std::string_view wanted);
+std::vector<const ptx::Function*> matching_kernels(const std::vector<const ptx::Function*>& kernels,
                                                    std::string_view wanted);
 
 /// For each kernel, a name that matches it alone.

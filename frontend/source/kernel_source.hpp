@@ -33,4 +33,9 @@ std::shared_ptr<KernelSource> open_cuda(const std::filesystem::path& path, const
 /// Takes what Triton wrote beside the file too.
 std::shared_ptr<KernelSource> open_ptx(const std::filesystem::path& path, std::string text);
 
+/// Whether it starts as an ELF file, an archive or a fat binary does.
+bool is_binary_file(const std::filesystem::path& path);
+
+std::shared_ptr<KernelSource> open_binary(const std::filesystem::path& path);
+
 }  // namespace warpcost

@@ -36,7 +36,7 @@ std::string key_figures(const Result& result) {
 /// A line that makes accesses opens, at a click, on their figures and pictures.
 std::string listed_line(const Result& result, const SourceLineText& line) {
     const std::string code =
-        element("span", std::to_string(line.location.line), "number") + element("code", line.text);
+        element("span", line_label(line.location), "number") + element("code", line.text);
 
     std::vector<const Site*> sites;
     for (const Site& site : result.sites) {

@@ -43,6 +43,9 @@ template <class Io>
 void json_fields(Io& io, Location& location) {
     io("file", location.file);
     io("line", location.line);
+    std::optional<bool> is_offset = location.is_offset ? std::optional(true) : std::nullopt;
+    io.if_present("line_is_offset", is_offset);
+    location.is_offset = is_offset.value_or(false);
 }
 
 template <class Io>
@@ -71,6 +74,7 @@ template <class Io>
 void json_fields(Io& io, ExplainedWarp& warp) {
     io("block", warp.block);
     io("warp", warp.warp);
+    io("instruction", warp.instruction);
     io("space", warp.access.space);
     io("op", warp.access.operation);
     io("width", warp.access.width);

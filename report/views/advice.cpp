@@ -116,7 +116,7 @@ std::string advice_html(const Result& result) {
     std::string html;
     for (const Advice& advice : result.advice) {
         const std::string line =
-            advice.location.line > 0 ? fmt::format("Line {}: ", advice.location.line) : "";
+            advice.location.line > 0 ? fmt::format("Line {}: ", line_label(advice.location)) : "";
         html += container("div",
                           container("p", prose_html(line + advice.finding), "strong") +
                               container("p", prose_html("Why: " + advice.why)) +

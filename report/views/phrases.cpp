@@ -72,8 +72,11 @@ std::vector<std::string> caveats_once(std::span<const Result> results,
 
 }  // namespace
 
-std::string place_of(const Location& location) {
-    return fmt::format("{}:{}", location.file, location.line);
+std::string place_of(const Location& location) { return to_string(location); }
+
+std::string line_label(const Location& location) {
+    return location.is_offset ? fmt::format("{:#06x}", location.line)
+                              : std::to_string(location.line);
 }
 
 std::string card_title(const CardSummary& card) {
@@ -170,7 +173,7 @@ Table access_table(const Result& result, const std::optional<Location>& line) {
             is_wasteful(site) ? Tone::bad : Tone::plain};
         if (previous == nullptr || *previous != site.location) {
             const Location brief{std::string(split(site.location.file, '/').back()),
-                                 site.location.line};
+                                 site.location.line, site.location.is_offset};
             row.heading = shortened(fmt::format("{}  {}", place_of(brief), trim(site.text)),
                                     2 * page_columns - 20);
         }
@@ -192,7 +195,7 @@ Table traffic_table(const Result& result) {
     for (const Site& site : result.sites) {
         if (!reaches_caches(site.space)) continue;
         table.rows.push_back(
-            {traffic_cells(fmt::format("{}: {}", site.location.line, site.name()), site)});
+            {traffic_cells(fmt::format("{}: {}", line_label(site.location), site.name()), site)});
     }
     if (table.rows.size() > 1)
         table.rows.push_back({traffic_cells("total", result.cached_total()), Tone::strong});

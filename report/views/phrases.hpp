@@ -9,10 +9,11 @@
 
 namespace warpcost::report {
 
-std::string place_of(const Location& location);   ///< "transpose.cu:6"
-std::string card_title(const CardSummary& card);  ///< "Tesla T4 (cc 7.5)"
-std::string result_title(const Result& result);   ///< "naive on Tesla T4 (cc 7.5)"
-std::string launch_phrase(const Result& result);  ///< "128x512 blocks of 32x8, n=4096, ..."
+std::string place_of(const Location& location);    ///< "transpose.cu:6"
+std::string line_label(const Location& location);  ///< "6", or an offset: "0x00f0"
+std::string card_title(const CardSummary& card);   ///< "Tesla T4 (cc 7.5)"
+std::string result_title(const Result& result);    ///< "naive on Tesla T4 (cc 7.5)"
+std::string launch_phrase(const Result& result);   ///< "128x512 blocks of 32x8, n=4096, ..."
 std::string code_phrase(const ExecutedCode& code);
 std::string access_phrase(const Site& site);         ///< "store shared tile"
 std::string used_share(const RequestCost& cost);     ///< "12.5%"

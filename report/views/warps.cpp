@@ -112,8 +112,10 @@ std::string warps_text(const Report& report, const Ink& ink, const Shown& shown)
                                     page_columns)) +
                       wrapped("", position);
         if (std::exchange(last_place, place) != place) parts.push_back(place);
+        const std::string instruction =
+            warp.instruction.empty() ? "" : wrapped("  instruction: ", warp.instruction);
         parts.push_back(ink(Tone::strong, wrapped("", warp_title(result, site) + ":")) +
-                        wrapped("  ", warp_answer(result, site, warp.rule.cost)));
+                        instruction + wrapped("  ", warp_answer(result, site, warp.rule.cost)));
         if (last != nullptr && is_worked_alike(*last, warp)) {
             parts.back() += "  The same rule as above, with the same result.\n";
         } else {
@@ -137,6 +139,7 @@ std::string warp_html(const Result& result, const Site& site) {
     const ExplainedWarp& warp = *site.warp;
     const std::string words = element("p", warp_answer(result, site, warp.rule.cost), "strong") +
                               element("p", warp_position(result, site, warp), "faint") +
+                              (warp.instruction.empty() ? "" : element("code", warp.instruction)) +
                               element("p", "Rule: " + warp.rule.statement) +
                               element("p", join(warp.rule.remarks, " "));
     return container("div",

@@ -36,6 +36,8 @@ struct TracedAccess {
     ByteAddress buffer_start;
     Count block = 0;  ///< x fastest.
     unsigned warp = 0;
+    std::optional<std::uint32_t> sass_position;  ///< In the launch's machine code, if that ran.
+    int ptx_line = 0;
 };
 
 /// Runs one block, and shows its accesses in order to `visit` until that returns false.

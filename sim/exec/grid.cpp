@@ -103,8 +103,13 @@ TracedAccess Grid::describe(const Op& step, const WarpAccess& access, std::uint3
     } else if (target != nowhere) {
         start = {program.variables[target - launch.buffers.size()].offset.value};
     }
-    return {access, step.id, locate(launch, step.where()), name_of_target(target), start,
-            block,  warp};
+    std::optional<std::uint32_t> position;
+    if (step.source->origin != nowhere) {
+        position = program.issued[step.source->origin].instruction -
+                   launch.machine_code->code.instructions.data();
+    }
+    return {access, step.id,  locate(launch, step.where()), name_of_target(target), start, block,
+            warp,   position, step.where().ptx_line};
 }
 
 }  // namespace warpcost

@@ -33,8 +33,8 @@ std::string Warp::describe_fault(const Op& at, unsigned lane, std::string_view m
     const Location location = locate(*launch_, at.where());
     const Dim3 block = block_index();
     const Dim3 thread = launch_->block.position(Count{index_} * warp_size + lane);
-    return fmt::format("{}:{}: {} (block {},{},{}, thread {},{},{})", location.file, location.line,
-                       message, block.x, block.y, block.z, thread.x, thread.y, thread.z);
+    return fmt::format("{}: {} (block {},{},{}, thread {},{},{})", to_string(location), message,
+                       block.x, block.y, block.z, thread.x, thread.y, thread.z);
 }
 
 void Warp::fault(const Op& at, unsigned lane, FaultKind kind, std::string_view message) const {

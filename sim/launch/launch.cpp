@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
+#include "sim/sass/kernel.hpp"
 
 namespace warpcost {
 namespace {
@@ -26,7 +27,14 @@ const ptx::Function& Launch::kernel() const {
     return *function;
 }
 
+void Launch::require_ptx(std::string_view purpose) const {
+    if (kernel().is_defined) return;
+    fail("{}, and {} has no PTX of `{}` for {}", purpose, module->name, kernel_name,
+         module->target);
+}
+
 Location locate(const Launch& launch, const ptx::SourceLine& where) {
+    if (where.file == machine_code_file) return {launch.module->name, where.line, true};
     if (where.line > 0) {
         if (const auto source = launch.sources.find(where.file); source != launch.sources.end()) {
             return {source->second.name, where.line};
@@ -39,7 +47,16 @@ Location locate(const Launch& launch, const ptx::SourceLine& where) {
     return {launch.module->name, where.ptx_line};
 }
 
+std::string to_string(const Location& location) {
+    return location.is_offset ? fmt::format("{}+{:#06x}", location.file, location.line)
+                              : fmt::format("{}:{}", location.file, location.line);
+}
+
 std::string source_text(const Launch& launch, const Location& location) {
+    if (location.is_offset)
+        return launch.machine_code->code.instructions
+            .at(location.line / sass::instruction_size.value)
+            .text;
     for (const auto& [key, source] : launch.sources) {
         if (source.name == location.file) return nth_line(source.text, location.line);
     }

@@ -59,17 +59,26 @@ struct Launch {
     std::shared_ptr<IrCache> ir_cache = std::make_shared<IrCache>();
 
     const ptx::Function& kernel() const;
+
+    /// Throws an InputError if the kernel came as machine code alone. `purpose` is what needs PTX.
+    void require_ptx(std::string_view purpose) const;
 };
 
 /// A file and a line as the user knows them: the PTX's own, if it has no line information.
 struct Location {
     std::string file;
     int line = 0;
+    bool is_offset = false;  ///< Machine code has no lines: `line` is a byte of the kernel's code.
 
     auto operator<=>(const Location&) const = default;
 };
 
+/// The `file` of a SourceLine whose `line` is an instruction's offset.
+inline constexpr int machine_code_file = -1;
+
 Location locate(const Launch& launch, const ptx::SourceLine& where);
+
+std::string to_string(const Location& location);  ///< "scale.cu:12", "libk.so+0x00f0".
 
 /// The text of that line, or nothing if the source is not at hand.
 std::string source_text(const Launch& launch, const Location& location);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "sim/lift/lift.hpp"
 #include "sim/lift/statement.hpp"
 
 namespace warpcost::isa {
@@ -45,6 +46,17 @@ constexpr auto slot_places = std::to_array<SlotPlace>({
     {Slot::sm_count, 1, {0x10C, 0x10C, 0x2D0}},
 });
 
+/// And the word within it.
+std::optional<std::pair<Slot, unsigned>> slot_at(const sass::Resources& resources, u64 offset) {
+    const unsigned layout = resources.architecture < 90 ? 0 : resources.architecture < 100 ? 1 : 2;
+    for (const SlotPlace& place : slot_places) {
+        const u64 word = (offset - place.offsets.at(layout)) / 4;
+        if (place.offsets.at(layout) >= 0 && word < place.words)
+            return std::pair(place.slot, static_cast<unsigned>(word));
+    }
+    return std::nullopt;
+}
+
 Operand read_slot(Statement& s, Slot slot, unsigned word) {
     const auto half_of = [&](u64 address) { return s.constant(address >> 32 * word); };
     const auto axis = static_cast<char>('x' + word);
@@ -67,12 +79,8 @@ Operand launch_word(Statement& s, u64 offset) {
     const sass::Resources& resources = s.machine().resources();
     if (const auto word = s.machine().parameter_word(offset - resources.parameters_start.value))
         return *word;
-    const unsigned layout = resources.architecture < 90 ? 0 : resources.architecture < 100 ? 1 : 2;
-    for (const SlotPlace& place : slot_places) {
-        const u64 word = (offset - place.offsets.at(layout)) / 4;
-        if (place.offsets.at(layout) >= 0 && word < place.words)
-            return read_slot(s, place.slot, word);
-    }
+    if (const auto found = slot_at(resources, offset))
+        return read_slot(s, found->first, found->second);
     return s.unknown(Type::b32, "the driver fills that place in a way that is not known");
 }
 
@@ -180,3 +188,17 @@ Operand read_constant_bank(Statement& s, const sass::Operand& from, unsigned byt
 }
 
 }  // namespace warpcost::isa
+
+std::string warpcost::name_in_launch_bank(const sass::Resources& resources, Bytes offset) {
+    const auto found = isa::slot_at(resources, offset.value);
+    if (!found) return {};
+    const auto axis = static_cast<char>('x' + found->second);
+    switch (found->first) {
+        case isa::Slot::block_size: return fmt::format("%ntid.{}", axis);
+        case isa::Slot::grid_size: return fmt::format("%nctaid.{}", axis);
+        case isa::Slot::environment: return fmt::format("%envreg{}", found->second);
+        case isa::Slot::bank_address:
+        case isa::Slot::parameters_address: return std::string(parameters_address_name);
+        default: return {};
+    }
+}

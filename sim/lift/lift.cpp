@@ -99,7 +99,11 @@ private:
                 machine_.flattener().is_users_file(key->second))
                 return {key->second, place.line, instruction.ptx_line};
         }
-        if (function.call_site.file != 0) return function.call_site;
+        if (function.call_site.file > 0) return function.call_site;
+        if (instruction.ptx_line == 0) {
+            const auto position = static_cast<u64>(&instruction - code_.instructions.data());
+            return {machine_code_file, static_cast<int>(position * sass::instruction_size.value)};
+        }
         return {.ptx_line = instruction.ptx_line};
     }
 

@@ -2,6 +2,7 @@
 
 #include "sim/decode/emit/primitives.hpp"
 #include "sim/decode/instructions/table.hpp"
+#include "sim/lift/lift.hpp"
 
 namespace warpcost::isa {
 namespace {
@@ -68,10 +69,12 @@ void MachineState::read_addresses() {
     for (const sass::BankEntry& entry : resources().addresses) {
         const Buffer* buffer = flattener_.symbols().find_buffer(entry.symbol);
         if (buffer == nullptr) continue;
-        const Operand address = out.value(op::convert(Type::u64, Type::s64), Type::b64,
-                                          {out.constant(buffer->address.value + entry.addend, Type::b64)});
+        const Operand address =
+            out.value(op::convert(Type::u64, Type::s64), Type::b64,
+                      {out.constant(buffer->address.value + entry.addend, Type::b64)});
         address_words_[entry.offset.value] = out.resized(address, Type::b32);
-        address_words_[entry.offset.value + 4] = out.value(op::upper_half(Type::b64), Type::b32, {address});
+        address_words_[entry.offset.value + 4] =
+            out.value(op::upper_half(Type::b64), Type::b32, {address});
     }
 }
 
@@ -101,3 +104,7 @@ Operand MachineState::spill_slot(unsigned function, std::int64_t offset) {
 }
 
 }  // namespace warpcost::isa
+
+warpcost::Bytes warpcost::static_shared_of(const sass::Resources& resources) {
+    return isa::shared_layout_of(resources).static_variables;
+}

@@ -30,7 +30,8 @@ std::string opcode_manual() {
     std::string page = "| Kind | Opcodes |\n|---|---|\n";
     for (const SassFamily& family : sass_families()) {
         page += fmt::format("| {} |", family.title);
-        for (const SassRow& row : family.rows) page += fmt::format(" `{}`", row.opcode);
+        for (const SassRow& row : family.rows)
+            page += fmt::format(" `{}`{}", row.opcode, row.lift == lift_uncomputed ? "\\*" : "");
         page += " |\n";
     }
     return page;

@@ -66,6 +66,7 @@ Program specialise(const KernelIr& kernel, const Launch& launch, Evaluation eval
 }  // namespace
 
 Program compile_ptx(const Launch& launch, Evaluation evaluation) {
+    launch.require_ptx("values are computed from PTX");
     return specialise(*ir_of(launch, Language::ptx), launch, evaluation);
 }
 
@@ -74,6 +75,7 @@ Program compile_program(const Launch& launch, Evaluation evaluation) {
     try {
         return specialise(*ir_of(launch, Language::sass), launch, evaluation);
     } catch (const CannotLift& obstacle) {
+        launch.require_ptx(fmt::format("the SASS cannot be executed ({})", obstacle.what()));
         Program program = compile_ptx(launch, evaluation);
         program.why_not_lifted = obstacle.what();
         return program;

@@ -50,7 +50,10 @@ Symbols::Symbols(const Launch& launch, const CallGraph& calls, Listing& listing,
 void Symbols::place_shared(const CallGraph& calls, std::optional<SharedLayout> layout) {
     // Cooperative groups keep the scratch space of large tiles in memory that the driver reserves.
     constexpr std::string_view scratch_name = "%reserved_smem_offset_1";
-    if (layout) listing_.reserve_shared(layout->reserved, calls.mentions(scratch_name));
+    const bool has_ptx = launch_.kernel().is_defined;
+    if (layout) listing_.reserve_shared(layout->reserved, !has_ptx || calls.mentions(scratch_name));
+    if (layout && !has_ptx && layout->static_variables > Bytes())
+        listing_.place("shared", Space::shared, layout->static_variables, Bytes(1));
     std::vector<const ptx::Variable*> dynamic;
     Bytes dynamic_alignment(16);
     const auto place_used = [&](const std::vector<ptx::Variable>& variables) {

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "frontend/binary/binary_file.hpp"
+#include "frontend/kernel/kernel.hpp"
+
+namespace warpcost {
+
+/// The kernel `entry` of the unit's image for the card, which must have one.
+SourceKernel describe_shipped_kernel(const std::filesystem::path& file, const DeviceUnit& unit,
+                                     const std::string& entry, ComputeCapability cc);
+
+}  // namespace warpcost
