@@ -1,5 +1,5 @@
 # What `run` needs: building a program, starting it, and reading what it did.
-warpcost_component(run FOLDERS program USES warpcost_report)
+warpcost_component(run FOLDERS program USES warpcost_report nlohmann_json::nlohmann_json)
 warpcost_cold_code(warpcost_run)
 warpcost_embed(warpcost_run warpcost::runtime::program_headers
   BASE program/headers FILES program/headers/warpcost_cuda12_names.h)
@@ -12,12 +12,12 @@ if(NOT WARPCOST_CUDA_IS_KNOWN)
   return()
 endif()
 
-# The GPU that the program sees, and the CUDA runtime's calls on top of it.
-warpcost_component(runtime FOLDERS device pricing launching
-  USES warpcost_run ${WARPCOST_XXHASH})
+# The GPU that the program sees. It needs none of CUDA's headers.
+warpcost_component(runtime FOLDERS device USES warpcost_run ${WARPCOST_XXHASH})
 target_include_directories(warpcost_runtime SYSTEM PRIVATE ${WARPCOST_XXHASH_HEADERS})
 
-file(GLOB calls CONFIGURE_DEPENDS api/*.cpp api/graphs/*.cpp api/memory/*.cpp api/ordering/*.cpp)
+# The runtime API on top of it.
+file(GLOB calls CONFIGURE_DEPENDS api/*.cpp api/graphs/*.cpp api/memory/*.cpp)
 add_library(warpcost_cuda_calls OBJECT ${calls})
 warpcost_configure(warpcost_cuda_calls)
 warpcost_cold_code(warpcost_cuda_calls)

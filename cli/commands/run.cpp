@@ -64,14 +64,14 @@ runtime::RunSettings run_settings_of(const Arguments& arguments, const Output& o
 }
 
 /// Says what was asked for and did not happen, and returns the status that this calls for.
-int check_requests(const runtime::Journal& journal, const runtime::RunSettings& settings) {
-    if (journal.launches.empty() && !journal.unreported_kernels.empty()) {
+int check_requests(const runtime::RunLog& log, const runtime::RunSettings& settings) {
+    if (log.launches.empty() && !log.unreported_kernels.empty()) {
         print_error(fmt::format("no launch is of --kernel {}; the program launched {}",
                                 wording::listed(settings.kernels),
-                                wording::listed(journal.unreported_kernels)));
+                                wording::listed(log.unreported_kernels)));
         return status::bad_input;
     }
-    if (!settings.case_file.empty() && !journal.saved_launch) {
+    if (!settings.case_file.empty() && !log.saved_launch) {
         print_error("nothing was saved: the program made no such launch");
         return status::bad_input;
     }
@@ -80,17 +80,17 @@ int check_requests(const runtime::Journal& journal, const runtime::RunSettings& 
 
 /// Many programs check no call, and would end with status 0 on results that were never computed.
 int check_launch_errors(const runtime::ProgramRun& run) {
-    if (run.status != 0 || run.journal.unchecked_errors.empty()) return status::done;
+    if (run.status != 0 || run.log.unchecked_errors.empty()) return status::done;
     print_error(fmt::format("a launch failed with {}, and the program never looked at that error",
-                            wording::listed(run.journal.unchecked_errors)));
+                            wording::listed(run.log.unchecked_errors)));
     return status::bad_input;
 }
 
 void print_troubles(const runtime::ProgramRun& run) {
-    for (const Failure& failure : run.journal.failures) {
+    for (const Failure& failure : run.log.failures) {
         print_error(failure.case_name + ' ' + failure.error);
     }
-    if (run.journal.stop) print_error(run.journal.stop->message);
+    if (run.log.stop) print_error(run.log.stop->message);
     if (run.signal != 0) {
         print_error(fmt::format("the program was ended by signal {} ({})", run.signal,
                                 strsignal(run.signal)));
@@ -108,15 +108,15 @@ int run_whole_program(const Arguments& arguments) {
         {{files.begin(), files.end()}, arguments.trailing, compiler_options_of(arguments)},
         settings);
 
-    const Report report = runtime::report_by_launch(run.journal);
-    output.write(render_program(run.journal, report, output.style()));
-    print_caveats(featured_report(run.journal), output);
+    const Report report = runtime::report_by_launch(run.log);
+    output.write(render_program(run.log, report, output.style()));
+    print_caveats(featured_report(run.log), output);
     print_troubles(run);
-    if (run.journal.stop) {
-        return run.journal.stop->machine_lacks ? status::machine_lacks : status::bad_input;
+    if (run.log.stop) {
+        return run.log.stop->machine_lacks ? status::machine_lacks : status::bad_input;
     }
     const int ours = std::max(
-        {check_launch_errors(run), check_requests(run.journal, settings), limits.enforce(report)});
+        {check_launch_errors(run), check_requests(run.log, settings), limits.enforce(report)});
     return run.status != 0 ? run.status : ours;
 }
 

@@ -1,10 +1,10 @@
 // cuRAND's generators for the device need a GPU. Its generators for the host give the same numbers,
-// so the program gets one of those, and it writes to where the stand-in keeps the device's bytes.
+// so the program gets one of those, and it writes to where the shim keeps the device's bytes.
 
 #include <dlfcn.h>
 
 #include "runtime/api/call.hpp"
-#include "runtime/launching/device.hpp"
+#include "runtime/device/device.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -44,7 +44,7 @@ extern "C" {
 
 CurandStatus curandCreateGenerator(void** generator, int type) {
     call_despite_fault([] {
-        device().journal.add_warning(
+        device().log.add_warning(
             {"curand_on_host",
              "cuRAND's numbers were made on the host: its kernels are in no count and no time"});
     });

@@ -1,37 +1,27 @@
 // Device management. There is one device, number 0, and it has no peers.
 
-#include "runtime/launching/device.hpp"
-
 #include <cuda_runtime_api.h>
 
-#include <array>
 #include <cstdio>
 #include <cstring>
 
 #include "runtime/api/call.hpp"
-#include "runtime/api/streams.hpp"
+#include "runtime/device/device.hpp"
 
 namespace warpcost::runtime {
 namespace {
 
 constexpr const char* pci_bus_id = "0000:01:00.0";
 
-/// What the program can set and read back. None of it changes a prediction.
-struct DevicePreferences {
-    unsigned flags = cudaDeviceMapHost;
-    cudaFuncCache cache = cudaFuncCachePreferNone;
-    cudaSharedMemConfig banks = cudaSharedMemBankSizeFourByte;
-    std::array<std::size_t, 7> limits{1024, 8650752, 8 << 20, 2, 2048, 64, 0};  ///< By cudaLimit.
-} preferences;
-
 std::size_t& limit_named(cudaLimit limit) {
-    require(static_cast<std::size_t>(limit) < preferences.limits.size(), cudaErrorUnsupportedLimit);
-    return preferences.limits.at(limit);
+    require(static_cast<std::size_t>(limit) < device().preferences.limits.size(),
+            cudaErrorUnsupportedLimit);
+    return device().preferences.limits.at(limit);
 }
 
 void set_device_flags(unsigned flags) {
     require((flags & ~cudaDeviceMask) == 0);
-    preferences.flags = flags | cudaDeviceMapHost;
+    device().preferences.flags = flags;
 }
 
 }  // namespace
@@ -74,26 +64,17 @@ cudaError_t cudaDeviceSynchronize() {
     return call([] { wait_for_device(); });
 }
 
-cudaError_t cudaDeviceReset() {
-    return call_despite_fault([] {
-        device().reset();
-        preferences = {};
-        set_sticky_error(cudaSuccess);
-    });
-}
-
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
     return call([&] { set_device_flags(flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-    return call([&] { give(flags, preferences.flags); });
+    return call([&] { give(flags, device().preferences.flags | cudaDeviceMapHost); });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     return call([&] {
         limit_named(limit) = value;
-        if (limit == cudaLimitMallocHeapSize) device().heap_size = Bytes(value);
         if (limit == cudaLimitMaxL2FetchGranularity) note_unmodelled("the L2 fetch granularity");
     });
 }
@@ -104,24 +85,24 @@ cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
     return call([&] {
-        preferences.cache = cacheConfig;
+        device().preferences.cache = cacheConfig;
         note_unmodelled("a split between L1 and shared memory");
     });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* pCacheConfig) {
-    return call([&] { give(pCacheConfig, preferences.cache); });
+    return call([&] { give(pCacheConfig, device().preferences.cache); });
 }
 
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
     return call([&] {
-        preferences.banks = config;
+        device().preferences.banks = config;
         if (config == cudaSharedMemBankSizeEightByte) note_unmodelled("eight-byte banks");
     });
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* pConfig) {
-    return call([&] { give(pConfig, preferences.banks); });
+    return call([&] { give(pConfig, device().preferences.banks); });
 }
 
 /// No line ever persists, so there is nothing to reset.
@@ -153,16 +134,16 @@ cudaError_t cudaDeviceCanAccessPeer(int* canAccessPeer, int device, int peerDevi
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int /*peerDevice*/, unsigned /*flags*/) {
-    return call([] { throw Refusal{cudaErrorInvalidDevice}; });
+    return call([] { throw CudaError{cudaErrorInvalidDevice}; });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int /*peerDevice*/) {
-    return call([] { throw Refusal{cudaErrorInvalidDevice}; });
+    return call([] { throw CudaError{cudaErrorInvalidDevice}; });
 }
 
 cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr /*attr*/, int /*srcDevice*/,
                                       int /*dstDevice*/) {
-    return call([] { throw Refusal{cudaErrorInvalidDevice}; });
+    return call([] { throw CudaError{cudaErrorInvalidDevice}; });
 }
 
 // As on a GPU with no profiler attached, these do nothing: every launch is reported.

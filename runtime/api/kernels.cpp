@@ -1,22 +1,15 @@
 // The attributes and the occupancy of kernels.
 
-#include "runtime/api/kernels.hpp"
-
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
 
 #include "runtime/api/call.hpp"
-#include "runtime/api/properties.hpp"
-#include "runtime/launching/device.hpp"
-#include "sim/launch/occupancy.hpp"
+#include "runtime/device/device.hpp"
+#include "runtime/device/launch/launch_limits.hpp"
 
 namespace warpcost::runtime {
 namespace {
-
-Bytes left_for_dynamic(const Kernel& kernel, Bytes per_block) {
-    return per_block - std::min(kernel.static_shared, per_block);
-}
 
 unsigned largest_block_of(const Kernel& kernel) {
     auto threads = static_cast<unsigned>(
@@ -66,27 +59,6 @@ unsigned occupancy_asked(const void* function, int threads, std::size_t dynamic_
 }
 
 }  // namespace
-
-Kernel& kernel_of(const void* function) {
-    Kernel* kernel = device().modules.find_kernel(function);
-    require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
-    return *kernel;
-}
-
-Bytes dynamic_shared_limit(const Kernel& kernel) {
-    const Bytes unasked = std::min(card().limits.shared_per_block, Bytes(default_shared_bytes));
-    return kernel.dynamic_shared_allowed.value_or(left_for_dynamic(kernel, unasked));
-}
-
-unsigned resident_blocks_per_sm(const Kernel& kernel, Dim3 block, Bytes dynamic_shared) {
-    try {
-        const BlockNeeds needs{block, kernel.static_shared + dynamic_shared,
-                               kernel.launch.registers};
-        return occupancy_of(needs, card()).blocks_per_sm;
-    } catch (const CardLimitError&) {
-        return 0;
-    }
-}
 
 extern "C" {
 

@@ -2,14 +2,12 @@
 
 #include <cuda_runtime_api.h>
 
-#include <cstring>
 #include <span>
 
-#include "runtime/api/call.hpp"
-#include "runtime/api/kernels.hpp"
-#include "runtime/api/streams.hpp"
-#include "runtime/launching/device.hpp"
-#include "sim/launch/refusal.hpp"
+#include "runtime/api/launch.hpp"
+#include "runtime/device/device.hpp"
+#include "runtime/device/launch/launch_limits.hpp"
+#include "runtime/device/streams/streams.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -24,78 +22,16 @@ struct PushedConfiguration {
 };
 thread_local PushedConfiguration* pushed_configuration = nullptr;
 
-bool is_within(Dim3 size, Dim3 most) {
-    return size.volume() != 0 && size.x <= most.x && size.y <= most.y && size.z <= most.z;
-}
-
-std::string dimensions(Dim3 size) { return fmt::format("{}x{}x{}", size.x, size.y, size.z); }
-
-/// Programs often do not check a launch, so the report says why it did not happen.
-[[noreturn]] void refuse_launch(std::string_view subject, cudaError_t code, std::string_view why) {
-    device().journal.add_warning({"launch_refused", fmt::format("{} was not launched: {} ({})",
-                                                                subject, why, error_name(code))});
-    device().journal.add_launch_error(error_name(code));
-    throw Refusal{code, true};
-}
-
-[[noreturn]] void refuse_launch(const KernelCall& launch, cudaError_t code, std::string_view why) {
-    refuse_launch('`' + launch.kernel->launch.kernel_name + '`', code, why);
-}
-
 /// A call that launches. Whatever refuses it, such as a destroyed stream, refuses the launch.
 cudaError_t launching_call(CallBody body) {
     return call([&] {
         try {
             body();
-        } catch (const Refusal& refusal) {
-            if (refusal.is_explained) throw;
-            refuse_launch("a kernel", refusal.code, error_text(refusal.code));
+        } catch (const CudaError& error) {
+            if (error.is_explained) throw;
+            refuse_launch("a kernel", error.code, error_text(error.code));
         }
     });
-}
-
-void check_configuration(const KernelCall& launch) {
-    const Kernel& kernel = *launch.kernel;
-    const LaunchLimits& limits = card().limits;
-    const Count threads = launch.block.volume();
-    if (!is_within(launch.grid, limits.grid)) {
-        refuse_launch(launch, cudaErrorInvalidConfiguration,
-                      fmt::format("its grid is {}, and the card takes from 1x1x1 to {}",
-                                  dimensions(launch.grid), dimensions(limits.grid)));
-    }
-    if (!is_within(launch.block, limits.block) || threads > limits.threads_per_block) {
-        refuse_launch(launch, cudaErrorInvalidConfiguration,
-                      fmt::format("its block is {}, and the card takes 1 to {} threads, within {}",
-                                  dimensions(launch.block), limits.threads_per_block,
-                                  dimensions(limits.block)));
-    }
-    if (const auto why = refusal_of_block(kernel.launch.kernel(), launch.block))
-        refuse_launch(launch, cudaErrorInvalidValue, *why);
-    // A launch may state the cluster that its kernel leaves open.
-    if (const auto why = refusal_of_grid(kernel.launch.kernel(), launch.grid);
-        why && kernel.launch.kernel().cluster)
-        refuse_launch(launch, cudaErrorInvalidClusterSize, *why);
-    if (launch.dynamic_shared > dynamic_shared_limit(kernel)) {
-        refuse_launch(launch, cudaErrorInvalidValue,
-                      fmt::format("it asks for {} B of dynamic shared memory, and may have {} B",
-                                  launch.dynamic_shared.value, dynamic_shared_limit(kernel).value));
-    }
-    if (resident_blocks_per_sm(kernel, launch.block, launch.dynamic_shared) == 0) {
-        refuse_launch(launch, cudaErrorLaunchOutOfResources,
-                      "one block needs more registers or shared memory than the card has");
-    }
-}
-
-KernelCall cooperative(KernelCall launch) {
-    const Count most = Count{card().sms} *
-                       resident_blocks_per_sm(*launch.kernel, launch.block, launch.dynamic_shared);
-    if (launch.grid.volume() > most) {
-        refuse_launch(launch, cudaErrorCooperativeLaunchTooLarge,
-                      fmt::format("it has {} blocks, and the card holds {} at once",
-                                  launch.grid.volume(), most));
-    }
-    launch.cooperative = true;
-    return launch;
 }
 
 }  // namespace
@@ -117,18 +53,8 @@ KernelCall with_attribute(KernelCall launch, const cudaLaunchAttribute& attribut
 
 KernelCall kernel_call(const void* function, dim3 grid, dim3 block, void** arguments,
                        std::size_t shared_bytes) {
-    Kernel& kernel = kernel_of(function);
-    KernelCall launch{&kernel,
-                      {grid.x, grid.y, grid.z},
-                      {block.x, block.y, block.z},
-                      Bytes(shared_bytes),
-                      kernel.launch.parameters};
-    check_configuration(launch);
-    for (const Parameter& parameter : kernel.parameters) {
-        std::memcpy(&launch.arguments[parameter.offset.value], given(arguments++),
-                    parameter.size.value);
-    }
-    return launch;
+    return checked_call(kernel_of(function), {grid.x, grid.y, grid.z}, {block.x, block.y, block.z},
+                        Bytes(shared_bytes), arguments);
 }
 
 extern "C" {
@@ -141,7 +67,7 @@ cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void
 
 cudaError_t cudaLaunchKernel_ptsz(const void* func, dim3 gridDim, dim3 blockDim, void** args,
                                   size_t sharedMem, cudaStream_t stream) {
-    call_despite_fault([] { use_per_thread_streams(); });
+    call_despite_fault([] { device().timeline.default_is_per_thread = true; });
     return cudaLaunchKernel(func, gridDim, blockDim, args, sharedMem, stream);
 }
 

@@ -1,5 +1,5 @@
 // What the program learns of the card. Sizes and rates are the card's own. Features and the limits
-// of textures are the stand-in's, whatever the card.
+// of textures are the shim's, whatever the card.
 
 #include "runtime/api/properties.hpp"
 
@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "runtime/api/call.hpp"
+#include "runtime/device/launch/launch_limits.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -183,7 +184,7 @@ extern "C" {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
     return call_despite_fault([&] {
         require_device(device);
-        // Those that are not listed ask for features, such as clusters, that the stand-in lacks.
+        // Those that are not listed ask for features, such as clusters, that the shim lacks.
         constexpr int attribute_count = 160;
         require(attr > 0 && attr < attribute_count);
         const std::vector<Property> all = properties_of(card());

@@ -4,8 +4,6 @@
 
 namespace warpcost::runtime {
 
-/// The shared memory that a block can have without asking for more.
-inline constexpr std::size_t default_shared_bytes = 48 << 10;
 inline constexpr std::size_t texture_alignment = 512;
 inline constexpr std::size_t texture_pitch_alignment = 32;
 

@@ -3,7 +3,7 @@
 #include <vector_types.h>
 
 #include "runtime/api/call.hpp"
-#include "runtime/launching/device.hpp"
+#include "runtime/device/device.hpp"
 
 namespace warpcost::runtime {
 namespace {

@@ -15,12 +15,12 @@ namespace {
 constexpr std::string_view runtime_library = "libcudart.so.";
 
 #ifdef WARPCOST_ASAN_LIBRARY
-constexpr const char* before_stand_in = WARPCOST_ASAN_LIBRARY ":";  // ASan has to be the first.
+constexpr const char* before_shim = WARPCOST_ASAN_LIBRARY ":";  // ASan has to be the first.
 #else
-constexpr const char* before_stand_in = "";
+constexpr const char* before_shim = "";
 #endif
 
-std::string stand_in_name(std::string_view cuda_major) {
+std::string shim_name(std::string_view cuda_major) {
     return fmt::format("libwarpcost_cudart{}.so", cuda_major);
 }
 
@@ -49,20 +49,20 @@ std::string before_any_of(const char* variable, const std::string& ours) {
 
 }  // namespace
 
-std::filesystem::path stand_in_folder() {
+std::filesystem::path shim_folder() {
     const std::filesystem::path own = own_executable().parent_path();
     for (const auto& folder : {own / "lib/warpcost", own.parent_path() / "lib/warpcost"}) {
-        if (exists(folder / stand_in_name("13"))) return folder;
+        if (exists(folder / shim_name("13"))) return folder;
     }
     fail<MachineError>(
-        "`run` needs warpcost's stand-in for the CUDA runtime, and there is no lib/warpcost/{} in "
+        "`run` needs warpcost's shim for the CUDA runtime, and there is no lib/warpcost/{} in "
         "or beside {}. It is built only where CMake finds the headers of CUDA 12 or 13: "
         "install those and build again",
-        stand_in_name("13"), own.string());
+        shim_name("13"), own.string());
 }
 
 std::map<std::string, std::string> environment_for(const std::filesystem::path& executable,
-                                                   const std::filesystem::path& stand_ins) {
+                                                   const std::filesystem::path& shims) {
     const std::string name = executable.filename();
     const std::vector<std::string> libraries = libraries_of(executable);
     if (const auto other = std::ranges::find_if(libraries, needs_a_real_gpu);
@@ -75,13 +75,13 @@ std::map<std::string, std::string> environment_for(const std::filesystem::path& 
     if (cudart == libraries.end()) {
         fail("{} does not load the CUDA runtime as a shared library; {}", name, how_to_rebuild);
     }
-    const std::string stand_in = stand_in_name(cudart->substr(runtime_library.size()));
-    if (!exists(stand_ins / stand_in)) {
+    const std::string shim = shim_name(cudart->substr(runtime_library.size()));
+    if (!exists(shims / shim)) {
         fail("{} uses {}; rebuild it with CUDA 12 or 13", name, *cudart);
     }
-    // The stand-in has the runtime's soname. Loaded first, it wins even over a program's RPATH.
-    return {{"LD_LIBRARY_PATH", before_any_of("LD_LIBRARY_PATH", stand_ins)},
-            {"LD_PRELOAD", before_any_of("LD_PRELOAD", before_stand_in + stand_in)}};
+    // The shim has the runtime's soname. Loaded first, it wins even over a program's RPATH.
+    return {{"LD_LIBRARY_PATH", before_any_of("LD_LIBRARY_PATH", shims)},
+            {"LD_PRELOAD", before_any_of("LD_PRELOAD", before_shim + shim)}};
 }
 
 }  // namespace warpcost::runtime

@@ -1,6 +1,6 @@
 #pragma once
 
-// Getting the system's loader to put the stand-in in the place of CUDA's runtime.
+// Getting the system's loader to put the shim in the place of CUDA's runtime.
 
 #include <filesystem>
 #include <map>
@@ -8,18 +8,18 @@
 
 namespace warpcost::runtime {
 
-/// The flags with which a program can run on the stand-in, as a sentence.
+/// The flags with which a program can run on the shim, as a sentence.
 inline constexpr std::string_view how_to_rebuild =
     "rebuild it with `nvcc -cudart shared -lineinfo -arch=compute_75` or a later compute_NN (in "
     "CMake: CMAKE_CUDA_RUNTIME_LIBRARY=Shared and CMAKE_CUDA_ARCHITECTURES=75-virtual), or give "
     "`warpcost run` its sources";
 
-/// Where the stand-ins are, in a build tree or an installation. Throws a MachineError if nowhere.
-std::filesystem::path stand_in_folder();
+/// Where the shims are, in a build tree or an installation. Throws a MachineError if nowhere.
+std::filesystem::path shim_folder();
 
-/// The variables that make `executable` load the stand-in for its version of CUDA. Throws an
+/// The variables that make `executable` load the shim for its version of CUDA. Throws an
 /// InputError if it does not load the runtime as a shared library, or needs more of CUDA than that.
 std::map<std::string, std::string> environment_for(const std::filesystem::path& executable,
-                                                   const std::filesystem::path& stand_ins);
+                                                   const std::filesystem::path& shims);
 
 }  // namespace warpcost::runtime

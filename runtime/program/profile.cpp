@@ -5,12 +5,12 @@
 
 namespace warpcost::runtime {
 
-std::vector<KernelProfile> profile_by_kernel(const Journal& journal) {
+std::vector<KernelProfile> profile_by_kernel(const RunLog& log) {
     std::vector<KernelProfile> kernels;
     std::map<std::string_view, std::size_t> places;
-    std::vector<bool> is_repeat(journal.costs.size());
-    for (const Journal::Launched& launch : journal.launches) {
-        const auto& [result, featured] = journal.costs.at(launch.cost);
+    std::vector<bool> is_repeat(log.costs.size());
+    for (const RunLog::Launched& launch : log.launches) {
+        const auto& [result, featured] = log.costs.at(launch.cost);
         const auto [place, is_new] = places.emplace(result.kernel, kernels.size());
         KernelProfile& kernel = is_new ? kernels.emplace_back() : kernels[place->second];
         if (is_new || (featured && !is_repeat[launch.cost])) {
@@ -28,11 +28,11 @@ std::vector<KernelProfile> profile_by_kernel(const Journal& journal) {
     return kernels;
 }
 
-Report report_by_launch(const Journal& journal) {
-    Report report{.failures = journal.failures, .warnings = journal.warnings};
-    report.results.reserve(journal.launches.size());
-    for (const Journal::Launched& launch : journal.launches) {
-        Result& result = report.results.emplace_back(journal.costs.at(launch.cost).result);
+Report report_by_launch(const RunLog& log) {
+    Report report{.failures = log.failures, .warnings = log.warnings};
+    report.results.reserve(log.launches.size());
+    for (const RunLog::Launched& launch : log.launches) {
+        Result& result = report.results.emplace_back(log.costs.at(launch.cost).result);
         result.case_name = launch_name(launch.number);
     }
     return report;

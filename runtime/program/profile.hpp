@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "runtime/program/journal.hpp"
+#include "runtime/program/run_log.hpp"
 
 namespace warpcost::runtime {
 
-/// All the launches of one kernel. It points into the journal.
+/// All the launches of one kernel. It points into the log.
 struct KernelProfile {
     const Result* featured = nullptr;  ///< Its longest launch, or one nearly as long.
     Count featured_launch = 0;         ///< The number of that launch.
@@ -18,9 +18,9 @@ struct KernelProfile {
 };
 
 /// The kernel with the most time in total comes first.
-std::vector<KernelProfile> profile_by_kernel(const Journal& journal);
+std::vector<KernelProfile> profile_by_kernel(const RunLog& log);
 
 /// One result for each launch, in order, with the launch's number in its case name.
-Report report_by_launch(const Journal& journal);
+Report report_by_launch(const RunLog& log);
 
 }  // namespace warpcost::runtime

@@ -171,16 +171,16 @@ std::string program_html(const KernelProfiles& kernels, const Report& by_launch,
 
 }  // namespace
 
-Report featured_report(const Journal& journal) {
-    Report featured{.failures = journal.failures, .warnings = journal.warnings};
+Report featured_report(const RunLog& log) {
+    Report featured{.failures = log.failures, .warnings = log.warnings};
     std::set<std::string> shown;
-    for (const auto& kernel : profile_by_kernel(journal)) {
+    for (const auto& kernel : profile_by_kernel(log)) {
         Result& result = featured.results.emplace_back(*kernel.featured);
         result.variant = result.kernel;
         for (const Warning& warning : result.warnings) shown.insert(warning.text);
     }
-    for (const Journal::Launched& launch : journal.launches) {
-        for (const Warning& warning : journal.costs.at(launch.cost).result.warnings) {
+    for (const RunLog::Launched& launch : log.launches) {
+        for (const Warning& warning : log.costs.at(launch.cost).result.warnings) {
             if (shown.insert(warning.text).second)
                 featured.warnings.push_back(
                     {warning.code, fmt::format("{} (in launch {})", warning.text, launch.number)});
@@ -189,10 +189,9 @@ Report featured_report(const Journal& journal) {
     return featured;
 }
 
-std::string render_program(const Journal& journal, const Report& by_launch,
-                           const report::Style& style) {
-    const KernelProfiles kernels = profile_by_kernel(journal);
-    const Report featured = featured_report(journal);
+std::string render_program(const RunLog& log, const Report& by_launch, const report::Style& style) {
+    const KernelProfiles kernels = profile_by_kernel(log);
+    const Report featured = featured_report(log);
     switch (style.format) {
         case report::Format::text:
             return program_text(kernels, by_launch, featured, style.ink) +

@@ -3,16 +3,15 @@
 #include <string>
 
 #include "report/formats.hpp"
-#include "runtime/program/journal.hpp"
+#include "runtime/program/run_log.hpp"
 
 namespace warpcost::runtime {
 
 /// One launch of each kernel, longest first. The report's own warnings are the program's, and
 /// those that only other launches have.
-Report featured_report(const Journal& journal);
+Report featured_report(const RunLog& log);
 
 /// Text and pages go kernel by kernel, longest first. The other formats hold `by_launch`.
-std::string render_program(const Journal& journal, const Report& by_launch,
-                           const report::Style& style);
+std::string render_program(const RunLog& log, const Report& by_launch, const report::Style& style);
 
 }  // namespace warpcost::runtime

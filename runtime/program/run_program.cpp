@@ -31,7 +31,7 @@ void check_files(const std::vector<std::filesystem::path>& files) {
 
 ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
     check_files(program.files);
-    const std::filesystem::path stand_ins = stand_in_folder();
+    const std::filesystem::path shims = shim_folder();
     const TemporaryFolder folder;
     const std::filesystem::path& first = program.files.front();
     std::filesystem::path executable = absolute(first);
@@ -53,7 +53,7 @@ ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
 
     require_unread_outputs();
     Process process{.command = {executable.string()},
-                    .environment = environment_for(executable, stand_ins),
+                    .environment = environment_for(executable, shims),
                     .capture = false};
     std::ranges::copy(program.arguments, std::back_inserter(process.command));
     process.environment[run_folder_variable] = folder.path();
@@ -61,9 +61,9 @@ ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
     const ProcessResult result = run_process(process);
 
     ProgramRun run{
-        .status = result.status, .signal = result.signal, .journal = read_journal(folder.path())};
-    run.journal.warnings.insert(run.journal.warnings.begin(), warnings.begin(), warnings.end());
-    for (Failure& failure : run.journal.failures) failure.gpu = settings.card.id;
+        .status = result.status, .signal = result.signal, .log = read_log(folder.path())};
+    run.log.warnings.insert(run.log.warnings.begin(), warnings.begin(), warnings.end());
+    for (Failure& failure : run.log.failures) failure.gpu = settings.card.id;
     return run;
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "frontend/input.hpp"
-#include "runtime/program/journal.hpp"
+#include "runtime/program/run_log.hpp"
 #include "runtime/program/settings.hpp"
 
 namespace warpcost::runtime {
@@ -19,10 +19,10 @@ struct ProgramToRun {
 struct ProgramRun {
     int status = 0;  ///< The program's own; 128 + `signal` if a signal ended it.
     int signal = 0;
-    Journal journal;
+    RunLog log;
 };
 
-/// Builds the program if it has to, and runs it on the stand-in runtime. It has the user's rights,
+/// Builds the program if it has to, and runs it on the shim. It has the user's rights,
 /// and our standard input, output and error.
 ProgramRun run_program(const ProgramToRun& program, RunSettings settings);
 

@@ -11,13 +11,13 @@
 
 namespace warpcost::runtime {
 
-/// Names the folder that holds a run's settings and its journal.
+/// Names the folder that holds a run's settings and its log.
 inline constexpr const char* run_folder_variable = "WARPCOST_RUN_FOLDER";
 
-/// What the stand-in is to do with a program's launches.
+/// What the shim is to do with a program's launches.
 struct RunSettings {
     Card card;
-    SimulationOptions simulation;  ///< Only its plain values reach the stand-in.
+    SimulationOptions simulation;  ///< Only its plain values reach the shim.
     Extras extras;
     bool cold = false;  ///< Every launch starts from empty caches.
     std::optional<bool> l1;

@@ -87,7 +87,7 @@ TEST_CASE("launches are reported even if the program then crashes") {
     CHECK(contains(run.errors, "1 launch of 1 kernel"));
 }
 
-TEST_CASE("a call that the stand-in lacks stops the program with its name") {
+TEST_CASE("a call that the shim lacks stops the program with its name") {
     const ProcessResult run = run_scenario("missing_call");
     CHECK(run.status == 2);
     CHECK(run.output.empty());

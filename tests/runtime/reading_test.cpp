@@ -1,10 +1,10 @@
-// What the stand-in reads: fat binaries, source text, and its own records.
+// What the shim reads: fat binaries, source text, and its own records.
 
 #include "base/error.hpp"
 #include "frontend/binary/fatbin.hpp"
 #include "frontend/compiler/toolkit.hpp"
-#include "runtime/device/parameters.hpp"
-#include "runtime/program/records.hpp"
+#include "runtime/device/code/parameters.hpp"
+#include "runtime/program/run_log.hpp"
 #include "tests/runtime/running.hpp"
 
 namespace warpcost::test {
@@ -60,13 +60,18 @@ TEST_CASE("parameters are read from the definition, past comments, templates and
 }
 
 TEST_CASE("a record that a crash cut short is dropped, and those before it are kept") {
-    const std::string first = runtime::encode_record("warning", "two\nlines 3\n");
-    const std::string both = first + runtime::encode_record("launch", "12 7");
-    CHECK(runtime::decode_records(both).size() == 2);
-    for (std::size_t size = first.size(); size < both.size(); ++size) {
-        const auto records = runtime::decode_records(both.substr(0, size));
-        REQUIRE(records.size() == 1);
-        CHECK(records[0].text == "two\nlines 3\n");
+    const TemporaryFolder folder;
+    const std::filesystem::path file = folder.path() / "log";
+    runtime::LogWriter writer(folder.path());
+    writer.add_warning({"code", "two\nlines, and a bad byte: \xff"});
+    const std::size_t first = file_size(file);
+    writer.add_saved_launch(12345);
+    CHECK(runtime::read_log(folder.path()).saved_launch == 12345);
+    for (std::size_t size = file_size(file); size-- > first;) {
+        resize_file(file, size);
+        const runtime::RunLog log = runtime::read_log(folder.path());
+        CHECK(log.warnings.at(0).text == "two\nlines, and a bad byte: \xff");
+        CHECK_FALSE(log.saved_launch);
     }
 }
 

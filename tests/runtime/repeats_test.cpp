@@ -1,4 +1,4 @@
-#include "runtime/pricing/history.hpp"
+#include "runtime/device/prediction/history.hpp"
 #include "tests/runtime/running.hpp"
 
 #include <algorithm>

@@ -2,21 +2,17 @@
 
 #include <cuda_runtime_api.h>
 
-#include "runtime/api/graphs/graph.hpp"
-#include "runtime/api/handles.hpp"
-#include "runtime/api/streams.hpp"
+#include "runtime/api/call.hpp"
+#include "runtime/device/streams/graph.hpp"
+#include "runtime/device/streams/streams.hpp"
 
 namespace warpcost::runtime {
 namespace {
 
-CUgraphExec_st& executable_of(cudaGraphExec_t handle) {
-    return *Handles<CUgraphExec_st>::at(handle, cudaErrorInvalidValue);
-}
-
 cudaGraphExec_t instantiate(cudaGraph_t graph, unsigned long long flags) {
     if ((flags & cudaGraphInstantiateFlagDeviceLaunch) != 0) lack("graphs launched by a kernel");
     in_dependency_order(graph_of(graph));
-    return Handles<CUgraphExec_st>::add({clone_of(graph_of(graph)), flags});
+    return objects().add(CUgraphExec_st{clone_of(graph_of(graph)), flags});
 }
 
 cudaGraphExecUpdateResultInfo compare_for_update(const CUgraph_st& old, const CUgraph_st& update) {
@@ -34,10 +30,6 @@ cudaGraphExecUpdateResultInfo compare_for_update(const CUgraph_st& old, const CU
 }
 
 }  // namespace
-
-CUgraphNode_st& counterpart(cudaGraphExec_t executable, cudaGraphNode_t original) {
-    return counterpart(*executable_of(executable).graph, original);
-}
 
 extern "C" {
 
@@ -66,7 +58,7 @@ cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t graphExec, unsigned long long*
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec) {
-    return call([&] { Handles<CUgraphExec_st>::remove(graphExec); });
+    return call([&] { objects().remove(graphExec); });
 }
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,

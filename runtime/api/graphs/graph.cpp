@@ -1,26 +1,18 @@
 // The shape of graphs: making, copying and looking into them.
 
-#include "runtime/api/graphs/graph.hpp"
-
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
 #include <array>
 
-#include "runtime/api/handles.hpp"
+#include "runtime/api/graphs/graphs.hpp"
+#include "runtime/device/device.hpp"
 
 namespace warpcost::runtime {
 namespace {
 
-using GraphNodes = Handles<CUgraphNode_st>;
-
 bool depends_on(const CUgraphNode_st& node, const CUgraphNode_st* earlier) {
     return std::ranges::find(node.dependencies, earlier) != node.dependencies.end();
-}
-
-CUgraphNode_st& node_in(cudaGraph_t graph, cudaGraphNode_t handle) {
-    require(node_of(handle).graph == graph);
-    return *handle;
 }
 
 template <class Predicate>
@@ -44,78 +36,7 @@ void give_nodes(const std::vector<cudaGraphNode_t>& nodes, cudaGraphNode_t* out,
     std::copy_n(nodes.begin(), *count, out);
 }
 
-cudaGraph_t new_copy_of(const CUgraph_st& graph) {
-    cudaGraph_t copy = Handles<CUgraph_st>::add({});
-    copy->conditions = graph.conditions;
-    std::map<cudaGraphNode_t, cudaGraphNode_t> copies;
-    for (const auto& node : graph.nodes) {
-        Work work = node->work;
-        if (auto* child = std::get_if<ChildGraph>(&work)) child->graph = clone_of(*child->graph);
-        if (auto* conditional = std::get_if<Conditional>(&work)) {
-            for (ChildGraph& body : conditional->bodies) body.graph = clone_of(*body.graph);
-        }
-        cudaGraphNode_t made = copies[node.get()] = add_node(copy, nullptr, 0, std::move(work));
-        made->original = node.get();
-    }
-    for (const auto& [node, made] : copies) {
-        for (auto* earlier : node->dependencies) made->dependencies.push_back(copies.at(earlier));
-    }
-    return copy;
-}
-
-void destroy_graph(cudaGraph_t graph) {
-    for (const auto& node : graph_of(graph).nodes) GraphNodes::remove(node.get());
-    Handles<CUgraph_st>::remove(graph);
-}
-
 }  // namespace
-
-CUgraph_st& graph_of(cudaGraph_t handle) {
-    return *Handles<CUgraph_st>::at(handle, cudaErrorInvalidValue);
-}
-
-CUgraphNode_st& node_of(cudaGraphNode_t handle) {
-    return *GraphNodes::at(handle, cudaErrorInvalidValue);
-}
-
-CUgraphNode_st& counterpart(const CUgraph_st& copy, cudaGraphNode_t original) {
-    const auto found = std::ranges::find(copy.nodes, original, &CUgraphNode_st::original);
-    require(found != copy.nodes.end());
-    return **found;
-}
-
-cudaGraphNode_t add_node(cudaGraph_t graph, const cudaGraphNode_t* dependencies, std::size_t count,
-                         Work work) {
-    CUgraph_st& owner = graph_of(graph);
-    if (auto* allocation = std::get_if<GraphAllocation>(&work)) allocation->is_in_graph = true;
-    CUgraphNode_st node{graph, std::move(work)};
-    for (std::size_t k = 0; k < count; ++k) {
-        node.dependencies.push_back(&node_in(graph, given(dependencies + k)));
-    }
-    return owner.nodes.emplace_back(GraphNodes::at(GraphNodes::add(std::move(node)))).get();
-}
-
-std::shared_ptr<CUgraph_st> clone_of(const CUgraph_st& graph) {
-    return {new_copy_of(graph), destroy_graph};
-}
-
-std::vector<const CUgraphNode_st*> in_dependency_order(const CUgraph_st& graph) {
-    std::map<const CUgraphNode_st*, std::size_t> awaited;
-    std::multimap<const CUgraphNode_st*, const CUgraphNode_st*> dependents;
-    std::vector<const CUgraphNode_st*> order;
-    for (const auto& node : graph.nodes) {
-        awaited[node.get()] = node->dependencies.size();
-        for (const auto* earlier : node->dependencies) dependents.emplace(earlier, node.get());
-        if (node->dependencies.empty()) order.push_back(node.get());
-    }
-    for (std::size_t done = 0; done < order.size(); ++done) {
-        for (auto [edge, end] = dependents.equal_range(order[done]); edge != end; ++edge) {
-            if (--awaited[edge->second] == 0) order.push_back(edge->second);
-        }
-    }
-    require(order.size() == graph.nodes.size());  // The rest wait for each other.
-    return order;
-}
 
 void add_edges(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                std::size_t count) {
@@ -160,16 +81,12 @@ extern "C" {
 cudaError_t cudaGraphCreate(cudaGraph_t* pGraph, unsigned flags) {
     return call([&] {
         require(flags == 0);
-        give(pGraph, Handles<CUgraph_st>::add({}));
+        give(pGraph, objects().add(CUgraph_st{}));
     });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-    return call([&] {
-        // Its child graphs remove their own handles, so it must outlive the removal of its own.
-        const auto doomed = Handles<CUgraph_st>::at(graph, cudaErrorInvalidValue);
-        destroy_graph(doomed.get());
-    });
+    return call([&] { destroy_graph(graph); });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* pGraphClone, cudaGraph_t originalGraph) {
@@ -184,7 +101,7 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* pNode, cudaGraphNode_t ori
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
     return call([&] {
         auto& nodes = node_of(node).graph->nodes;
-        GraphNodes::remove(node);
+        objects().remove(node);
         for (const auto& other : nodes) std::erase(other->dependencies, node);
         std::erase_if(nodes, [&](const auto& other) { return other.get() == node; });
     });
@@ -212,6 +129,19 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* pType)
         cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord, cudaGraphNodeTypeMemAlloc,
         cudaGraphNodeTypeMemFree,   conditional_node_type};
     return call([&] { give(pType, types.at(node_of(node).work.index())); });
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(unsigned long long* pHandle_out, cudaGraph_t graph,
+                                             unsigned defaultLaunchValue, unsigned flags) {
+    return call([&] {
+        constexpr unsigned assigns_default = 1;
+        require(flags <= assigns_default);
+        CUgraph_st& owner = graph_of(graph);
+        give(pHandle_out, device().conditions.size() + 1);
+        Condition& made = device().conditions.emplace_back();
+        if (flags == assigns_default) made.at_launch = defaultLaunchValue;
+        owner.conditions.push_back(*pHandle_out);
+    });
 }
 
 }  // extern "C"

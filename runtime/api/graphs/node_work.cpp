@@ -1,8 +1,10 @@
-#include "runtime/api/graphs/node_work.hpp"
+// From what a program says of a node to its Work.
 
 #include <array>
 
-#include "runtime/api/graphs/conditions.hpp"
+#include "runtime/api/graphs/graphs.hpp"
+#include "runtime/api/launch.hpp"
+#include "runtime/api/memory/memory.hpp"
 
 struct cudaGraphNodeParams;
 
@@ -56,7 +58,7 @@ Work described_work(void* description) {
         case cudaGraphNodeTypeKernel: return kernel_call_of(node.kernel);
         case cudaGraphNodeTypeMemcpy: return copy_of(node.copy.parameters);
         case cudaGraphNodeTypeMemset: return set_of(node.set);
-        case cudaGraphNodeTypeHost: return node.host;
+        case cudaGraphNodeTypeHost: return host_call_of(node.host);
         case cudaGraphNodeTypeGraph: return ChildGraph{clone_of(graph_of(node.child))};
         case cudaGraphNodeTypeEmpty: return std::monostate();
         case cudaGraphNodeTypeWaitEvent: return EventWait{node.event};
@@ -68,11 +70,6 @@ Work described_work(void* description) {
 }
 
 }  // namespace
-
-void replace_work(CUgraphNode_st& node, Work work) {
-    require(work.index() == node.work.index());
-    node.work = std::move(work);
-}
 
 KernelCall kernel_call_of(const cudaKernelNodeParams& parameters) {
     if (parameters.extra != nullptr) lack("`extra` in a kernel node's parameters");

@@ -2,10 +2,12 @@
 
 #include <cuda_runtime_api.h>
 
-#include "runtime/api/call.hpp"
-#include "runtime/api/graphs/graph.hpp"
-#include "runtime/api/graphs/node_work.hpp"
-#include "runtime/device/modules.hpp"
+#include <bit>
+
+#include "runtime/api/graphs/graphs.hpp"
+#include "runtime/api/launch.hpp"
+#include "runtime/api/memory/memory.hpp"
+#include "runtime/device/code/modules.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -31,194 +33,48 @@ cudaMemsetParams set_parameters_of(const Set& set) {
 
 }  // namespace
 
+// The three calls that add a type of node, change one, and change one in an executable graph.
+#define WARPCOST_NODE_CALLS(add, set, set_in_executable, work, ...)                                \
+    cudaError_t add(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,        \
+                    size_t after_count, __VA_ARGS__) {                                             \
+        return call([&] { give(node, add_node(graph, after, after_count, work)); });               \
+    }                                                                                              \
+    cudaError_t set(cudaGraphNode_t node, __VA_ARGS__) {                                           \
+        return call([&] { replace_work(node_of(node), work); });                                   \
+    }                                                                                              \
+    cudaError_t set_in_executable(cudaGraphExec_t executable, cudaGraphNode_t node, __VA_ARGS__) { \
+        return call([&] { replace_work(counterpart(executable, node), work); });                   \
+    }
+
 extern "C" {
 
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                   const cudaGraphNode_t* pDependencies, size_t numDependencies,
-                                   const cudaKernelNodeParams* pNodeParams) {
-    return call([&] {
-        give(pGraphNode,
-             add_node(graph, pDependencies, numDependencies, kernel_call_of(given(pNodeParams))));
-    });
-}
-
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
-                                         const cudaKernelNodeParams* pNodeParams) {
-    return call([&] { replace_work(node_of(node), kernel_call_of(given(pNodeParams))); });
-}
-
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node,
-                                             const cudaKernelNodeParams* pNodeParams) {
-    return call(
-        [&] { replace_work(counterpart(hGraphExec, node), kernel_call_of(given(pNodeParams))); });
-}
-
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                   const cudaGraphNode_t* pDependencies, size_t numDependencies,
-                                   const cudaMemcpy3DParms* pCopyParams) {
-    return call([&] {
-        give(pGraphNode,
-             add_node(graph, pDependencies, numDependencies, copy_of(given(pCopyParams))));
-    });
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
-                                         const cudaMemcpy3DParms* pNodeParams) {
-    return call([&] { replace_work(node_of(node), copy_of(given(pNodeParams))); });
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node,
-                                             const cudaMemcpy3DParms* pNodeParams) {
-    return call([&] { replace_work(counterpart(hGraphExec, node), copy_of(given(pNodeParams))); });
-}
-
-cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                     const cudaGraphNode_t* pDependencies, size_t numDependencies,
-                                     void* dst, const void* src, size_t count,
-                                     cudaMemcpyKind kind) {
-    return call([&] {
-        give(pGraphNode,
-             add_node(graph, pDependencies, numDependencies, copy_of(dst, src, count, kind)));
-    });
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void* dst, const void* src,
-                                           size_t count, cudaMemcpyKind kind) {
-    return call([&] { replace_work(node_of(node), copy_of(dst, src, count, kind)); });
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t hGraphExec, cudaGraphNode_t node,
-                                               void* dst, const void* src, size_t count,
-                                               cudaMemcpyKind kind) {
-    return call(
-        [&] { replace_work(counterpart(hGraphExec, node), copy_of(dst, src, count, kind)); });
-}
-
-cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                           const cudaGraphNode_t* pDependencies,
-                                           size_t numDependencies, const void* symbol,
-                                           const void* src, size_t count, size_t offset,
-                                           cudaMemcpyKind kind) {
-    return call([&] {
-        give(pGraphNode, add_node(graph, pDependencies, numDependencies,
-                                  copy_to_symbol(symbol, src, count, offset, kind)));
-    });
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void* symbol,
-                                                 const void* src, size_t count, size_t offset,
-                                                 cudaMemcpyKind kind) {
-    return call(
-        [&] { replace_work(node_of(node), copy_to_symbol(symbol, src, count, offset, kind)); });
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t hGraphExec,
-                                                     cudaGraphNode_t node, const void* symbol,
-                                                     const void* src, size_t count, size_t offset,
-                                                     cudaMemcpyKind kind) {
-    return call([&] {
-        replace_work(counterpart(hGraphExec, node),
-                     copy_to_symbol(symbol, src, count, offset, kind));
-    });
-}
-
-cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                             const cudaGraphNode_t* pDependencies,
-                                             size_t numDependencies, void* dst, const void* symbol,
-                                             size_t count, size_t offset, cudaMemcpyKind kind) {
-    return call([&] {
-        give(pGraphNode, add_node(graph, pDependencies, numDependencies,
-                                  copy_from_symbol(dst, symbol, count, offset, kind)));
-    });
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* dst,
-                                                   const void* symbol, size_t count, size_t offset,
-                                                   cudaMemcpyKind kind) {
-    return call(
-        [&] { replace_work(node_of(node), copy_from_symbol(dst, symbol, count, offset, kind)); });
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t hGraphExec,
-                                                       cudaGraphNode_t node, void* dst,
-                                                       const void* symbol, size_t count,
-                                                       size_t offset, cudaMemcpyKind kind) {
-    return call([&] {
-        replace_work(counterpart(hGraphExec, node),
-                     copy_from_symbol(dst, symbol, count, offset, kind));
-    });
-}
-
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                   const cudaGraphNode_t* pDependencies, size_t numDependencies,
-                                   const cudaMemsetParams* pMemsetParams) {
-    return call([&] {
-        give(pGraphNode,
-             add_node(graph, pDependencies, numDependencies, set_of(given(pMemsetParams))));
-    });
-}
-
-cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
-                                         const cudaMemsetParams* pNodeParams) {
-    return call([&] { replace_work(node_of(node), set_of(given(pNodeParams))); });
-}
-
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node,
-                                             const cudaMemsetParams* pNodeParams) {
-    return call([&] { replace_work(counterpart(hGraphExec, node), set_of(given(pNodeParams))); });
-}
-
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                 const cudaGraphNode_t* pDependencies, size_t numDependencies,
-                                 const cudaHostNodeParams* pNodeParams) {
-    return call([&] {
-        give(pGraphNode, add_node(graph, pDependencies, numDependencies, given(pNodeParams)));
-    });
-}
-
-cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
-                                       const cudaHostNodeParams* pNodeParams) {
-    return call([&] { replace_work(node_of(node), given(pNodeParams)); });
-}
-
-cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node,
-                                           const cudaHostNodeParams* pNodeParams) {
-    return call([&] { replace_work(counterpart(hGraphExec, node), given(pNodeParams)); });
-}
-
-cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                        const cudaGraphNode_t* pDependencies,
-                                        size_t numDependencies, cudaEvent_t event) {
-    return call([&] {
-        give(pGraphNode, add_node(graph, pDependencies, numDependencies, EventRecord{event}));
-    });
-}
-
-cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
-    return call([&] { replace_work(node_of(node), EventRecord{event}); });
-}
-
-cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode,
-                                                 cudaEvent_t event) {
-    return call([&] { replace_work(counterpart(hGraphExec, hNode), EventRecord{event}); });
-}
-
-cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                      const cudaGraphNode_t* pDependencies, size_t numDependencies,
-                                      cudaEvent_t event) {
-    return call([&] {
-        give(pGraphNode, add_node(graph, pDependencies, numDependencies, EventWait{event}));
-    });
-}
-
-cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
-    return call([&] { replace_work(node_of(node), EventWait{event}); });
-}
-
-cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode,
-                                               cudaEvent_t event) {
-    return call([&] { replace_work(counterpart(hGraphExec, hNode), EventWait{event}); });
-}
+WARPCOST_NODE_CALLS(cudaGraphAddKernelNode, cudaGraphKernelNodeSetParams,
+                    cudaGraphExecKernelNodeSetParams, kernel_call_of(given(kernel)),
+                    const cudaKernelNodeParams* kernel)
+WARPCOST_NODE_CALLS(cudaGraphAddMemcpyNode, cudaGraphMemcpyNodeSetParams,
+                    cudaGraphExecMemcpyNodeSetParams, copy_of(given(copy)),
+                    const cudaMemcpy3DParms* copy)
+WARPCOST_NODE_CALLS(cudaGraphAddMemcpyNode1D, cudaGraphMemcpyNodeSetParams1D,
+                    cudaGraphExecMemcpyNodeSetParams1D, copy_of(to, from, bytes, kind), void* to,
+                    const void* from, size_t bytes, cudaMemcpyKind kind)
+WARPCOST_NODE_CALLS(cudaGraphAddMemcpyNodeToSymbol, cudaGraphMemcpyNodeSetParamsToSymbol,
+                    cudaGraphExecMemcpyNodeSetParamsToSymbol,
+                    copy_to_symbol(symbol, from, bytes, offset, kind), const void* symbol,
+                    const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind)
+WARPCOST_NODE_CALLS(cudaGraphAddMemcpyNodeFromSymbol, cudaGraphMemcpyNodeSetParamsFromSymbol,
+                    cudaGraphExecMemcpyNodeSetParamsFromSymbol,
+                    copy_from_symbol(to, symbol, bytes, offset, kind), void* to, const void* symbol,
+                    size_t bytes, size_t offset, cudaMemcpyKind kind)
+WARPCOST_NODE_CALLS(cudaGraphAddMemsetNode, cudaGraphMemsetNodeSetParams,
+                    cudaGraphExecMemsetNodeSetParams, set_of(given(fill)),
+                    const cudaMemsetParams* fill)
+WARPCOST_NODE_CALLS(cudaGraphAddHostNode, cudaGraphHostNodeSetParams,
+                    cudaGraphExecHostNodeSetParams, host_call_of(given(host)),
+                    const cudaHostNodeParams* host)
+WARPCOST_NODE_CALLS(cudaGraphAddEventRecordNode, cudaGraphEventRecordNodeSetEvent,
+                    cudaGraphExecEventRecordNodeSetEvent, EventRecord{event}, cudaEvent_t event)
+WARPCOST_NODE_CALLS(cudaGraphAddEventWaitNode, cudaGraphEventWaitNodeSetEvent,
+                    cudaGraphExecEventWaitNodeSetEvent, EventWait{event}, cudaEvent_t event)
 
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
                                        const cudaGraphNode_t* pDependencies, size_t numDependencies,
@@ -277,7 +133,7 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t hNode, cudaKernelNod
     return call([&] {
         auto& launch = work_of<KernelCall>(hNode);
         launch = with_attribute(launch, {.id = attr, .val = given(value)});
-        hNode->attributes[attr] = *value;
+        hNode->attributes[attr] = std::bit_cast<LaunchAttributes::mapped_type>(*value);
     });
 }
 
@@ -285,12 +141,15 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t hNode, cudaKernelNod
                                             cudaKernelNodeAttrValue* value_out) {
     return call([&] {
         work_of<KernelCall>(hNode);
-        give(value_out, hNode->attributes[attr]);
+        give(value_out, std::bit_cast<cudaLaunchAttributeValue>(hNode->attributes[attr]));
     });
 }
 
 cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, cudaHostNodeParams* pNodeParams) {
-    return call([&] { give(pNodeParams, work_of<cudaHostNodeParams>(node)); });
+    return call([&] {
+        const auto& host = work_of<HostCall>(node);
+        give(pNodeParams, cudaHostNodeParams{host.function, host.data});
+    });
 }
 
 cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t* pGraph) {

@@ -6,8 +6,8 @@
 
 #include "runtime/api/call.hpp"
 #include "runtime/api/memory/memory.hpp"
-#include "runtime/api/streams.hpp"
-#include "runtime/launching/device.hpp"
+#include "runtime/device/device.hpp"
+#include "runtime/device/streams/streams.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -40,14 +40,6 @@ std::size_t volume_of(std::size_t pitch, std::size_t rows, std::size_t slices) {
                 !__builtin_mul_overflow(bytes, slices, &bytes),
             cudaErrorMemoryAllocation);
     return bytes;
-}
-
-void free_memory(const void* pointer, std::initializer_list<MemoryKind> kinds) {
-    if (pointer == nullptr) return;
-    const Allocation& allocation = allocation_holding(pointer, 1);
-    require(allocation.address == address_of(pointer));
-    require(std::ranges::find(kinds, allocation.kind) != kinds.end());
-    memory().release(allocation);
 }
 
 Allocation& symbol_allocation(const void* symbol) {

@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
-#include "runtime/api/handles.hpp"
+#include "runtime/api/call.hpp"
 #include "runtime/api/memory/memory.hpp"
-#include "runtime/api/streams.hpp"
+#include "runtime/device/streams/streams.hpp"
 
 std::size_t cudaArray::element_bytes() const { return warpcost::runtime::bytes_of(format); }
 std::size_t cudaArray::pitch() const { return extent.width * element_bytes(); }
 std::size_t cudaArray::rows() const { return std::max<std::size_t>(extent.height, 1); }
 std::size_t cudaArray::slices() const { return std::max<std::size_t>(extent.depth, 1); }
 
-warpcost::runtime::Region cudaArray::region(cudaPos at, cudaExtent size) const {
+warpcost::runtime::Region cudaArray::region(cudaPos at, warpcost::runtime::Extent size) const {
     warpcost::runtime::require(at.x + size.width <= pitch() && at.y + size.height <= rows() &&
                                at.z + size.depth <= slices());
     return {start + (at.z * rows() + at.y) * pitch() + at.x, pitch(), pitch() * rows()};
@@ -28,7 +28,7 @@ cudaArray_t new_array(const cudaChannelFormatDesc& format, cudaExtent extent, un
     cudaArray array{format, extent, flags};
     const std::size_t bytes = volume_of(array.pitch(), array.rows(), array.slices());
     array.start = pointer_to(allocate(bytes, MemoryKind::array).address);
-    return Handles<cudaArray>::add(array);
+    return objects().add(array);
 }
 
 Region rectangle(cudaArray_const_t array, std::size_t x, std::size_t y, std::size_t width,
@@ -52,7 +52,7 @@ std::size_t bytes_of(const cudaChannelFormatDesc& format) {
     return (format.x + format.y + format.z + format.w) / 8;
 }
 
-const cudaArray& array_of(cudaArray_const_t handle) { return *Handles<cudaArray>::at(handle); }
+const cudaArray& array_of(cudaArray_const_t handle) { return *objects().at(handle); }
 
 extern "C" {
 
@@ -74,7 +74,7 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
     return call([&] {
         if (array == nullptr) return;
         free_memory(array_of(array).start, {MemoryKind::array});
-        Handles<cudaArray>::remove(array);
+        objects().remove(array);
     });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "runtime/api/work.hpp"
+#include <driver_types.h>
+
+#include "runtime/device/streams/work.hpp"
 
 /// A CUDA array. Its elements lie row after row, with no padding.
 struct cudaArray {
@@ -15,7 +17,7 @@ struct cudaArray {
     std::size_t slices() const;
 
     /// A box within it, with x and width in bytes.
-    warpcost::runtime::Region region(cudaPos at, cudaExtent size) const;
+    warpcost::runtime::Region region(cudaPos at, warpcost::runtime::Extent size) const;
 };
 
 namespace warpcost::runtime {

@@ -3,10 +3,29 @@
 #include <cuda_runtime_api.h>
 
 #include "runtime/api/call.hpp"
-#include "runtime/api/streams.hpp"
+#include "runtime/api/memory/arrays.hpp"
+#include "runtime/api/memory/memory.hpp"
+#include "runtime/device/streams/streams.hpp"
 
 namespace warpcost::runtime {
 namespace {
+
+const void* within_symbol(const void* symbol, std::size_t offset, std::size_t bytes) {
+    const Allocation& variable = symbol_allocation(symbol);
+    require(variable.covers(variable.address + Bytes(offset), Bytes(bytes)));
+    return pointer_to(variable.address + Bytes(offset));
+}
+
+Region region_of(cudaArray_t array, const cudaPitchedPtr& pitched, cudaPos at, Extent extent) {
+    require((array == nullptr) != (pitched.ptr == nullptr));
+    if (array != nullptr) {
+        const cudaArray& known = array_of(array);
+        return known.region({at.x * known.element_bytes(), at.y, at.z}, extent);
+    }
+    const std::size_t slice_pitch = pitched.pitch * pitched.ysize;
+    const std::size_t offset = at.z * slice_pitch + at.y * pitched.pitch + at.x;
+    return {static_cast<std::byte*>(pitched.ptr) + offset, pitched.pitch, slice_pitch};
+}
 
 cudaMemcpyKind between(int to_device, int from_device) {
     require_device(to_device);
@@ -19,11 +38,60 @@ Copy peer_copy_of(const cudaMemcpy3DPeerParms& peers) {
                     peers.dstPtr, peers.extent, between(peers.dstDevice, peers.srcDevice)});
 }
 
-Set bytes_set_to(int value, const cudaPitchedPtr& to, cudaExtent extent) {
+Extent extent_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
+
+Set bytes_set_to(int value, const cudaPitchedPtr& to, Extent extent) {
     return {{to.ptr, to.pitch, to.pitch * to.ysize}, extent, static_cast<unsigned>(value)};
 }
 
 }  // namespace
+
+Copy copy_of(Region to, Region from, Extent extent, cudaMemcpyKind kind) {
+    require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
+            cudaErrorInvalidMemcpyDirection);
+    if (extent.bytes() == 0) return {};
+    const bool both = kind == cudaMemcpyDeviceToDevice;
+    require(allocation_under(to, extent) != nullptr || !(both || kind == cudaMemcpyHostToDevice));
+    require(allocation_under(from, extent) != nullptr || !(both || kind == cudaMemcpyDeviceToHost));
+    return {to, from, extent};
+}
+
+Copy copy_of(const void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+    return copy_of(Region{to}, Region{from}, {bytes, 1, 1}, kind);
+}
+
+Copy copy_of(const cudaMemcpy3DParms& parameters) {
+    Extent extent = extent_of(parameters.extent);
+    if (auto* array = parameters.srcArray != nullptr ? parameters.srcArray : parameters.dstArray) {
+        extent.width *= array_of(array).element_bytes();
+    }
+    return copy_of(region_of(parameters.dstArray, parameters.dstPtr, parameters.dstPos, extent),
+                   region_of(parameters.srcArray, parameters.srcPtr, parameters.srcPos, extent),
+                   extent, parameters.kind);
+}
+
+Copy copy_to_symbol(const void* symbol, const void* from, std::size_t bytes, std::size_t offset,
+                    cudaMemcpyKind kind) {
+    require(kind != cudaMemcpyHostToHost && kind != cudaMemcpyDeviceToHost,
+            cudaErrorInvalidMemcpyDirection);
+    return copy_of(within_symbol(symbol, offset, bytes), from, bytes, kind);
+}
+
+Copy copy_from_symbol(void* to, const void* symbol, std::size_t bytes, std::size_t offset,
+                      cudaMemcpyKind kind) {
+    require(kind != cudaMemcpyHostToHost && kind != cudaMemcpyHostToDevice,
+            cudaErrorInvalidMemcpyDirection);
+    return copy_of(to, within_symbol(symbol, offset, bytes), bytes, kind);
+}
+
+Set set_of(const cudaMemsetParams& parameters) {
+    const unsigned size = parameters.elementSize;
+    require(size == 1 || size == 2 || size == 4);
+    return {{parameters.dst, parameters.pitch},
+            {parameters.width * size, parameters.height, 1},
+            parameters.value,
+            size};
+}
 
 extern "C" {
 
@@ -114,12 +182,12 @@ cudaError_t cudaMemset2DAsync(void* devPtr, size_t pitch, int value, size_t widt
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent) {
-    return call([&] { submit_and_wait(bytes_set_to(value, pitchedDevPtr, extent)); });
+    return call([&] { submit_and_wait(bytes_set_to(value, pitchedDevPtr, extent_of(extent))); });
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent,
                               cudaStream_t stream) {
-    return call([&] { submit(stream, bytes_set_to(value, pitchedDevPtr, extent)); });
+    return call([&] { submit(stream, bytes_set_to(value, pitchedDevPtr, extent_of(extent))); });
 }
 
 WARPCOST_ALSO_PTDS(cudaMemcpy);

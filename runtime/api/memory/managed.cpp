@@ -7,23 +7,15 @@
 
 #include "runtime/api/call.hpp"
 #include "runtime/api/memory/memory.hpp"
-#include "runtime/api/streams.hpp"
+#include "runtime/device/streams/streams.hpp"
 
 namespace warpcost::runtime {
 namespace {
 
-struct ManagedHints {
-    bool read_mostly = false;
-    int preferred = cudaInvalidDeviceId;
-    int prefetched = cudaInvalidDeviceId;
-    std::vector<int> accessed_by;
-};
-
 ManagedHints& hints_for(const void* start, std::size_t bytes) {
-    static auto* const hints = new std::map<ByteAddress, ManagedHints>;
-    const Allocation& allocation = allocation_holding(start, bytes);
+    Allocation& allocation = allocation_holding(start, bytes);
     require(allocation.kind == MemoryKind::managed && bytes != 0);
-    return (*hints)[allocation.address];
+    return allocation.hints;
 }
 
 void require_processor(int number) {
@@ -78,7 +70,7 @@ void advise(const void* start, std::size_t bytes, cudaMemoryAdvise advice, int d
             hints.accessed_by.push_back(device_number);
             return;
     }
-    throw Refusal{cudaErrorInvalidValue};
+    throw CudaError{cudaErrorInvalidValue};
 }
 
 extern "C" {

@@ -1,67 +1,16 @@
-// Stream-ordered allocation. A pool keeps no memory back, so what it reserves is what is in use.
+// Stream-ordered allocation.
 
 #include <cuda_runtime_api.h>
 
-#include <algorithm>
-#include <array>
-
-#include "runtime/api/handles.hpp"
+#include "runtime/api/call.hpp"
 #include "runtime/api/memory/memory.hpp"
-#include "runtime/api/streams.hpp"
-
-struct CUmemPoolHandle_st {
-    std::array<int, 3> reuse_policies{1, 1, 1};
-    std::uint64_t release_threshold = 0;
-    std::uint64_t most_used = 0;
-    std::vector<warpcost::ByteAddress> given_out;
-};
+#include "runtime/device/device.hpp"
 
 namespace warpcost::runtime {
 namespace {
 
-using Pools = Handles<CUmemPoolHandle_st>;
-
-cudaMemPool_t default_pool() {
-    static auto* const pool = Pools::add({});
-    return pool;
-}
-
-cudaMemPool_t& current_pool() {
-    static cudaMemPool_t pool = default_pool();
-    return pool;
-}
-
-/// What the allocation nodes of graphs draw on.
-CUmemPoolHandle_st& graph_pool() {
-    static auto* const pool = new CUmemPoolHandle_st;
-    return *pool;
-}
-
-std::uint64_t bytes_in_use(CUmemPoolHandle_st& pool) {
-    std::erase_if(pool.given_out, [](ByteAddress at) { return memory().find(at) == nullptr; });
-    Bytes sum;
-    for (const ByteAddress address : pool.given_out) sum += memory().find(address)->size;
-    return sum.value;
-}
-
-void count_as_given(CUmemPoolHandle_st& pool, ByteAddress address) {
-    std::erase(pool.given_out, address);
-    pool.given_out.push_back(address);
-    pool.most_used = std::max(pool.most_used, bytes_in_use(pool));
-}
-
 bool is_high_mark(cudaGraphMemAttributeType attribute) {
     return attribute == cudaGraphMemAttrUsedMemHigh || attribute == cudaGraphMemAttrReservedMemHigh;
-}
-
-void* allocate_from(cudaMemPool_t handle, std::size_t bytes, cudaStream_t stream) {
-    CUmemPoolHandle_st& pool = *Pools::at(handle);
-    stream_of(stream);
-    if (bytes == 0) return nullptr;
-    const Allocation& made = allocate(bytes, MemoryKind::device);
-    count_as_given(pool, made.address);
-    submit(stream, GraphAllocation{pointer_to(made.address), made.size});
-    return pointer_to(made.address);
 }
 
 int* reuse_policy(CUmemPoolHandle_st& pool, cudaMemPoolAttr attribute) {
@@ -76,28 +25,16 @@ std::uint64_t pool_figure(CUmemPoolHandle_st& pool, cudaMemPoolAttr attribute) {
         case cudaMemPoolAttrUsedMemCurrent: return bytes_in_use(pool);
         case cudaMemPoolAttrReservedMemHigh:
         case cudaMemPoolAttrUsedMemHigh: return pool.most_used;
-        default: throw Refusal{cudaErrorInvalidValue};
+        default: throw CudaError{cudaErrorInvalidValue};
     }
 }
 
 }  // namespace
 
-Busy perform(const GraphAllocation& allocation) {
-    require(memory().allocate_again(address_of(allocation.address), allocation.size) != nullptr,
-            cudaErrorMemoryAllocation);
-    if (allocation.is_in_graph) count_as_given(graph_pool(), address_of(allocation.address));
-    return {};
-}
-
-Busy perform(const GraphFree& free) {
-    free_memory(free.address, {MemoryKind::device});
-    return {};
-}
-
 extern "C" {
 
 cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
-    return call([&] { give(devPtr, allocate_from(current_pool(), size, hStream)); });
+    return call([&] { give(devPtr, allocate_from(device().current_pool, size, hStream)); });
 }
 
 cudaError_t cudaMallocFromPoolAsync(void** ptr, size_t size, cudaMemPool_t memPool,
@@ -114,46 +51,46 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* memPool, const cudaMemPoolProps* po
         const cudaMemLocation location = given(poolProps).location;
         require(location.type == cudaMemLocationTypeDevice, cudaErrorNotSupported);
         require_device(location.id);
-        give(memPool, Pools::add({}));
+        give(memPool, objects().add(CUmemPoolHandle_st{}));
     });
 }
 
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t memPool) {
     return call([&] {
-        require(memPool != default_pool());
-        Pools::remove(memPool);
-        if (current_pool() == memPool) current_pool() = default_pool();
+        require(memPool != device().default_pool);
+        objects().remove(memPool);
+        if (device().current_pool == memPool) device().current_pool = device().default_pool;
     });
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* memPool, int device) {
     return call([&] {
         require_device(device);
-        give(memPool, default_pool());
+        give(memPool, runtime::device().default_pool);
     });
 }
 
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* memPool, int device) {
     return call([&] {
         require_device(device);
-        give(memPool, current_pool());
+        give(memPool, runtime::device().current_pool);
     });
 }
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t memPool) {
     return call([&] {
         require_device(device);
-        current_pool() = Pools::at(memPool).get();
+        runtime::device().current_pool = objects().at(memPool).get();
     });
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t /*minBytesToKeep*/) {
-    return call([&] { Pools::at(memPool); });
+    return call([&] { objects().at(memPool); });
 }
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr, void* value) {
     return call([&] {
-        CUmemPoolHandle_st& pool = *Pools::at(memPool);
+        CUmemPoolHandle_st& pool = *objects().at(memPool);
         if (int* policy = reuse_policy(pool, attr)) {
             *policy = given(static_cast<int*>(value));
         } else if (attr == cudaMemPoolAttrReleaseThreshold) {
@@ -167,7 +104,7 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr,
 
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr, void* value) {
     return call([&] {
-        CUmemPoolHandle_st& pool = *Pools::at(memPool);
+        CUmemPoolHandle_st& pool = *objects().at(memPool);
         if (const int* policy = reuse_policy(pool, attr)) {
             give(static_cast<int*>(value), *policy);
         } else {
@@ -179,7 +116,7 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr,
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t memPool, const cudaMemAccessDesc* descList,
                                  size_t count) {
     return call([&] {
-        Pools::at(memPool);
+        objects().at(memPool);
         for (std::size_t k = 0; k < count; ++k) {
             require_device(device_number_of(given(descList + k).location));
             require(descList[k].flags == cudaMemAccessFlagsProtReadWrite);
@@ -190,7 +127,7 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t memPool, const cudaMemAccessDesc*
 cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t memPool,
                                  cudaMemLocation* location) {
     return call([&] {
-        Pools::at(memPool);
+        objects().at(memPool);
         require_device(device_number_of(given(location)));
         give(flags, cudaMemAccessFlagsProtReadWrite);
     });
@@ -200,8 +137,9 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType
                                            void* value) {
     return call([&] {
         require_device(device);
-        give(static_cast<std::uint64_t*>(value),
-             is_high_mark(attr) ? graph_pool().most_used : bytes_in_use(graph_pool()));
+        give(static_cast<std::uint64_t*>(value), is_high_mark(attr)
+                                                     ? runtime::device().graph_pool.most_used
+                                                     : bytes_in_use(runtime::device().graph_pool));
     });
 }
 
@@ -210,7 +148,7 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType
     return call([&] {
         require_device(device);
         require(is_high_mark(attr) && given(static_cast<std::uint64_t*>(value)) == 0);
-        graph_pool().most_used = bytes_in_use(graph_pool());
+        runtime::device().graph_pool.most_used = bytes_in_use(runtime::device().graph_pool);
     });
 }
 

@@ -8,7 +8,7 @@
 #include "runtime/api/call.hpp"
 #include "runtime/api/memory/arrays.hpp"
 #include "runtime/api/properties.hpp"
-#include "runtime/launching/device.hpp"
+#include "runtime/device/device.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -23,14 +23,9 @@ struct TextureDescriptions {
     cudaTextureDesc sampling{};
 };
 
-std::map<std::uint64_t, TextureDescriptions>& texture_descriptions() {
-    static auto* const descriptions = new std::map<std::uint64_t, TextureDescriptions>;
-    return *descriptions;
-}
-
 const TextureDescriptions& descriptions_of(std::uint64_t handle) {
-    require(texture_descriptions().contains(handle));
-    return texture_descriptions().at(handle);
+    require(device().texture_descriptions.contains(handle));
+    return std::any_cast<TextureDescriptions&>(device().texture_descriptions.at(handle));
 }
 
 Texture texels_at(const void* start, const cudaChannelFormatDesc& format, cudaExtent extent,
@@ -101,17 +96,16 @@ Texture sampled_texture(const cudaResourceDesc& resource, const cudaTextureDesc&
 
 std::uint64_t add_texture(Texture texture, const cudaResourceDesc& resource,
                           const cudaTextureDesc& sampling) {
-    static std::uint64_t textures_made = 0;
-    texture.handle = ++textures_made;
-    TextureDescriptions& kept = texture_descriptions()[texture.handle];
+    texture.handle = ++device().textures_made;
+    TextureDescriptions kept{.sampling = sampling};
     std::memcpy(&kept.resource, &resource, resource_bytes);
-    kept.sampling = sampling;
+    device().texture_descriptions[texture.handle] = kept;
     device().textures.push_back(texture);
     return texture.handle;
 }
 
 void destroy_texture(std::uint64_t handle) {
-    require(handle == 0 || texture_descriptions().erase(handle) != 0);
+    require(handle == 0 || device().texture_descriptions.erase(handle) != 0);
     std::erase_if(device().textures, [&](const Texture& other) { return other.handle == handle; });
 }
 

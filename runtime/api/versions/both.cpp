@@ -5,8 +5,7 @@
 #include <array>
 
 #include "runtime/api/call.hpp"
-#include "runtime/api/graphs/capture.hpp"
-#include "runtime/api/graphs/graph.hpp"
+#include "runtime/api/graphs/graphs.hpp"
 #include "runtime/api/memory/memory.hpp"
 #include "runtime/api/properties.hpp"
 

@@ -1,8 +1,7 @@
 // The calls that CUDA 13 removed, or whose names it gave to newer forms.
 
 #include "runtime/api/call.hpp"
-#include "runtime/api/graphs/capture.hpp"
-#include "runtime/api/graphs/graph.hpp"
+#include "runtime/api/graphs/graphs.hpp"
 #include "runtime/api/memory/memory.hpp"
 
 namespace warpcost::runtime {

@@ -1,0 +1,71 @@
+// Events carry predicted time.
+
+#include <cuda_runtime_api.h>
+
+#include "runtime/api/call.hpp"
+#include "runtime/device/streams/streams.hpp"
+
+namespace warpcost::runtime {
+namespace {
+
+cudaEvent_t new_event(unsigned flags) {
+    require((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) ==
+            0);
+    return objects().add(CUevent_st{.is_timed = (flags & cudaEventDisableTiming) == 0});
+}
+
+Seconds time_of_event(cudaEvent_t handle) {
+    const CUevent_st& event = *objects().at(handle);
+    if (!event.time || !event.is_timed) {
+        throw CudaError{cudaErrorInvalidResourceHandle};
+    }
+    return *event.time;
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+    return call([&] { give(event, new_event(cudaEventDefault)); });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+    return call([&] { give(event, new_event(flags)); });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    return call([&] { objects().remove(event); });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    return call([&] { record_event(event, stream, false); });
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    return call([&] { record_event(event, stream, flags == cudaEventRecordExternal); });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return call([&] { wait_for_event(event); });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    return call([&] { wait_for_event(event); });
+}
+
+cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
+    return call([&] { give(ms, (time_of_event(end) - time_of_event(start)).value * 1000); });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    return call([&] { make_stream_wait(stream, event, flags == cudaEventWaitExternal); });
+}
+
+WARPCOST_ALSO_PTSZ(cudaEventRecord);
+WARPCOST_ALSO_PTSZ(cudaEventRecordWithFlags);
+WARPCOST_ALSO_PTSZ(cudaStreamWaitEvent);
+
+}  // extern "C"
+
+}  // namespace warpcost::runtime

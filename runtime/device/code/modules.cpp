@@ -1,0 +1,168 @@
+#include "runtime/device/code/modules.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/system/process.hpp"
+#include "base/text/text.hpp"
+#include "frontend/binary/fatbin.hpp"
+#include "frontend/compiler/ptxas.hpp"
+#include "frontend/source/source_files.hpp"
+#include "runtime/device/code/link.hpp"
+#include "runtime/program/loading.hpp"
+#include "sim/decode/decode.hpp"
+#include "sim/launch/allocation.hpp"
+#include "sim/launch/names.hpp"
+
+namespace warpcost::runtime {
+namespace {
+
+/// nvcc adds this library to every -rdc link. It serves only kernels that launch kernels.
+bool is_device_runtime(std::string_view ptx) { return contains(ptx, "__cuda_syscall_cnp"); }
+
+void read_code(DeviceCode& code, ComputeCapability cc) {
+    const std::string program = own_executable().filename();
+    std::vector<ptx::Module> units;
+    for (const void* fatbin : code.fatbins) {
+        std::optional<std::string> text = ptx_in(fatbin_at(fatbin), cc);
+        if (!text || is_device_runtime(*text)) continue;
+        if (code.fatbins.size() > 1) code.unit_texts.push_back(*text);
+        units.push_back(ptx::parse(std::move(*text), program + ".ptx"));
+    }
+    if (units.empty()) fail("{} holds machine code but no PTX; {}", program, how_to_rebuild);
+    code.module = std::make_shared<const ptx::Module>(link_modules(std::move(units)));
+    code.sources = read_sources(*code.module);
+    for (const ptx::Function& function : code.module->functions) {
+        if (function.is_defined) continue;
+        code.uses_heap |= function.name == "malloc" || function.name.ends_with("Malloc");
+        code.calls_runtime |=
+            function.name.starts_with("cuda") || function.name.starts_with("__cuda");
+    }
+}
+
+void assemble_from(const DeviceCode& code, const RunSettings& settings, Launch& launch) {
+    std::vector<std::string> flags = settings.ptxas_flags;
+    const auto unit = std::ranges::find_if(code.unit_texts, [&](const std::string& text) {
+        return contains(text, ".entry " + launch.entry + "(");
+    });
+    const bool is_linked = unit != code.unit_texts.end();
+    if (is_linked) flags.emplace_back("--compile-only");
+    assemble(launch, is_linked ? *unit : code.module->text, settings.card.cc, flags);
+}
+
+Bytes constant_bytes_of(const ptx::Module& module) {
+    Bytes sum;
+    for (const ptx::Variable& variable : module.variables) {
+        if (variable.space == ptx::StateSpace::constant) sum += variable.size;
+    }
+    return sum;
+}
+
+int architecture_of(const ptx::Module& module) {
+    const std::string_view digits = split(module.target, '_').back();
+    int number = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return number;
+}
+
+}  // namespace
+
+void Modules::load(DeviceCode& code) {
+    if (!code.module) read_code(code, settings_.card.cc);
+    if (!code.symbols) make_variables(code);
+}
+
+void Modules::reset() {
+    for (DeviceCode& code : registry_.codes) {
+        const bool host_has_addresses = code.symbols && !code.managed.empty();
+        code.symbols.reset();
+        if (host_has_addresses) make_variables(code);
+    }
+}
+
+void Modules::make_variables(DeviceCode& code) {
+    const auto place = [&](const ptx::Variable& variable) {
+        const auto managed = code.managed.find(variable.name);
+        const bool is_managed = managed != code.managed.end();
+        const Allocation* made =
+            memory_.allocate(std::max(variable.size, Bytes(1)),
+                             is_managed ? MemoryKind::managed : MemoryKind::variable);
+        if (made == nullptr) fail("the card has no room for `{}`", source_name(variable.name));
+        if (is_managed) *managed->second = pointer_to(made->address);
+        return made->address;
+    };
+    auto& symbols = code.symbols.emplace();
+    for (const Buffer& buffer : module_variables(*code.module, place).buffers) {
+        Allocation& allocation = *memory_.find(buffer.address);
+        std::ranges::copy(*std::get<StoredBytes>(buffer.contents), allocation.bytes());
+        allocation.name = buffer.name;
+        symbols[buffer.address] = buffer.symbol;
+    }
+}
+
+Kernel Modules::make_kernel(const void* stub, const Registry::Symbol& registered) const {
+    DeviceCode& code = *registered.code;
+    if (code.module->find_function(registered.name) == nullptr) {
+        fail("the program holds no PTX for `{}`; {}", source_name(registered.name), how_to_rebuild);
+    }
+    Kernel kernel{.stub = stub,
+                  .code = &code,
+                  .launch = {.kernel_name = source_name(registered.name),
+                             .module = code.module,
+                             .entry = registered.name,
+                             .l1 = settings_.l1,
+                             .sources = code.sources},
+                  .constant_bytes = constant_bytes_of(*code.module),
+                  .architecture = architecture_of(*code.module)};
+    assemble_from(code, settings_, kernel.launch);
+    const ptx::Function& function = kernel.launch.kernel();
+    kernel.launch.parameters.resize(ptx::parameter_offsets(function).back().value);
+    kernel.parameters = parameters_of(kernel.launch);
+    if (function.largest_block) kernel.thread_bound = function.largest_block->volume();
+
+    Launch probe = kernel.launch;
+    add_module_variables(probe);
+    const DecodedKernel decoded = decode(probe);
+    kernel.static_shared = decoded.shared_bytes;
+    kernel.local_bytes = decoded.local_bytes;
+    return kernel;
+}
+
+Kernel* Modules::find_kernel(const void* stub) {
+    const auto registered = registry_.kernels.find(stub);
+    if (registered == registry_.kernels.end()) return nullptr;
+    load(*registered->second.code);
+    auto known = kernels_.find(stub);
+    if (known == kernels_.end()) {
+        known = kernels_.emplace(stub, make_kernel(stub, registered->second)).first;
+    }
+    return &known->second;
+}
+
+const void* Modules::stub_at(const DeviceCode& code, std::uint64_t address) const {
+    for (const auto& [stub, symbol] : registry_.kernels) {
+        if (symbol.code == &code && ptx::function_address(*code.module, symbol.name) == address)
+            return stub;
+    }
+    return nullptr;
+}
+
+Allocation* Modules::find_variable(const void* shadow) {
+    const auto registered = registry_.variables.find(shadow);
+    if (registered == registry_.variables.end()) {
+        const auto has_it = [&](const DeviceCode& code) {
+            return code.symbols && code.symbols->contains(address_of(shadow));
+        };
+        return std::ranges::any_of(registry_.codes, has_it) ? memory_.find(address_of(shadow))
+                                                            : nullptr;
+    }
+    DeviceCode& code = *registered->second.code;
+    load(code);
+    for (const auto& [address, symbol] : *code.symbols) {
+        if (symbol == registered->second.name) return memory_.find(address);
+    }
+    return nullptr;
+}
+
+}  // namespace warpcost::runtime

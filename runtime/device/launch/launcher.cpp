@@ -1,0 +1,213 @@
+#include "runtime/device/launch/launcher.hpp"
+
+#include <cstdio>
+#include <cstring>
+
+#include "frontend/save_case.hpp"
+#include "runtime/device/device.hpp"
+#include "sim/exec/execute.hpp"
+#include "sim/launch/driver_buffers.hpp"
+
+namespace warpcost::runtime {
+namespace {
+
+template <class... Plain>
+std::string bytes_of_all(const Plain&... values) {
+    std::string bytes;
+    (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+    return bytes;
+}
+
+std::string identity_of(const KernelCall& call) {
+    return bytes_of_all(address_of(call.kernel), call.grid, call.block, call.dynamic_shared,
+                        call.cooperative)
+        .append(reinterpret_cast<const char*>(call.arguments.data()), call.arguments.size());
+}
+
+CacheKey cache_key_of(const KernelCall& call, Memory& memory) {
+    std::string key = bytes_of_all(address_of(call.kernel), call.block, call.dynamic_shared);
+    for (const PointerArgument& pointer : pointer_arguments(call, memory)) {
+        key += bytes_of_all(pointer.target->address);
+    }
+    const std::hash<std::string> hash;
+    return {hash(key), hash(key + bytes_of_all(call.grid))};
+}
+
+bool would_stop_a_gpu(FaultKind kind) {
+    return kind == FaultKind::trap || kind == FaultKind::assertion ||
+           kind == FaultKind::out_of_bounds || kind == FaultKind::misaligned;
+}
+
+void print_for_kernel(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+}  // namespace
+
+/// One launch on its way.
+class Launcher::Attempt {
+public:
+    Attempt(Launcher& launcher, const KernelCall& call)
+        : launcher_(launcher),
+          device_(launcher.device_),
+          call_(call),
+          number_(launcher.launches_++),
+          history_(launcher.histories_[identity_of(call)]),
+          lent_(launcher.lend_buffers(call)),
+          key_(cache_key_of(call, device_.memory)) {}
+
+    LaunchEnd run() {
+        try {
+            save_if_chosen();
+            const std::optional<KnownCost> cost = predict_cost();
+            device_.caches.end_launch(key_);
+            compute();
+            if (!cost) return {};
+            if (cost->id) device_.log.add_launch(number_, *cost->id);
+            return {cost->time};
+        } catch (const KernelFault& fault) {
+            if (!would_stop_a_gpu(fault.kind())) throw;
+            report(fault);
+            return {.fault = fault.kind()};
+        }
+    }
+
+private:
+    const BoundLaunch& bound() {
+        if (!bound_) bound_ = bind_launch(call_, device_.memory, lent_, device_.textures);
+        return *bound_;
+    }
+
+    void save_if_chosen() {
+        const RunSettings& settings = device_.settings;
+        if (settings.case_file.empty() || launcher_.has_saved_) return;
+        if (settings.saved_launch ? settings.saved_launch != number_
+                                  : !launcher_.predictor_.is_reported(*call_.kernel)) {
+            return;
+        }
+        if (call_.kernel->code->unit_texts.size() > 1) {
+            fail("a kernel that is linked from several sources cannot be saved as a case");
+        }
+        Launch launch = self_contained(*bound().launch);
+        launch.case_name = launch_name(number_);
+        save_case(launch, settings.case_file);
+        device_.log.add_saved_launch(number_);
+        launcher_.has_saved_ = true;
+    }
+
+    /// Nothing if the kernel faults: computing it then shows the fault, after what it prints.
+    std::optional<KnownCost> predict_cost() {
+        Predictor& predictor = launcher_.predictor_;
+        const std::size_t past = predictor.caches_last() ? device_.caches.past().with_grid : 0;
+        if (const auto known = history_.find_cost(device_.memory, past)) return known;
+        try {
+            const LaunchPrediction predicted =
+                predictor.predict(*call_.kernel, *bound().launch, key_);
+            // The first time round a loop, the caches have not yet settled.
+            if (!history_.is_first() || !predictor.caches_last()) {
+                history_.add_cost(predicted.cost, past,
+                                  bound().allocations_at(predicted.steering_buffers));
+            }
+            return predicted.cost;
+        } catch (const KernelFault& fault) {
+            if (!would_stop_a_gpu(fault.kind())) throw;
+            fault_in_prediction_ = std::current_exception();
+            return std::nullopt;
+        }
+    }
+
+    void compute() {
+        if (const auto printed = history_.replay(device_.memory)) {
+            print_for_kernel(*printed);
+        } else {
+            execute_every_block();
+        }
+        // A race can fault in the order of the card's SMs and not in that of the execution.
+        if (fault_in_prediction_) std::rethrow_exception(fault_in_prediction_);
+    }
+
+    void execute_every_block() {
+        const RunSettings& settings = device_.settings;
+        std::string printed;
+        const auto print = [&](std::string_view text) {
+            print_for_kernel(text);
+            printed += text;
+        };
+        history_.before_execution(device_.memory);
+        const Execution execution =
+            execute(*bound().launch, {.threads = settings.simulation.threads,
+                                      .sm_count = settings.card.sms,
+                                      .limits = settings.simulation.limits,
+                                      .print = print});
+        history_.after_execution(bound().allocations_at(execution.read_buffers),
+                                 bound().allocations_at(execution.written_buffers),
+                                 std::move(printed), launcher_.snapshots_);
+    }
+
+    void report(const KernelFault& fault) {
+        std::string message = fault.what();
+        if (const auto address = fault.address();
+            address && fault.kind() == FaultKind::out_of_bounds) {
+            const std::string more = device_.memory.explain(*address);
+            if (!more.empty()) message += "\n" + more;
+            if (const Bytes padding = device_.settings.padding; padding.value > 0) {
+                message +=
+                    fmt::format("\nAllocations include the {} B of --padding.", padding.value);
+            }
+        }
+        device_.log.add_failure(number_, call_.kernel->launch.kernel_name, message);
+    }
+
+    Launcher& launcher_;
+    Device& device_;
+    const KernelCall& call_;
+    Count number_;
+    LaunchHistory& history_;
+    std::map<ByteAddress, std::string> lent_;
+    CacheKey key_;
+    std::optional<BoundLaunch> bound_;
+    std::exception_ptr fault_in_prediction_;
+};
+
+Launcher::Launcher(Device& device)
+    : device_(device), predictor_(device.settings, device.log, device.caches) {}
+
+LaunchEnd Launcher::launch(const KernelCall& call) {
+    device_.modules.load(*call.kernel->code);
+    for (auto& [address, allocation] : device_.memory.allocations()) {
+        // The host may have written to it at any time.
+        if (allocation.is_on_host()) allocation.mark_changed();
+    }
+    LaunchEnd end = Attempt(*this, call).run();
+    if (Allocation* calls = device_.memory.find(device_calls_)) end.calls = take_made_calls(*calls);
+    return end;
+}
+
+Allocation& Launcher::driver_buffer(ByteAddress& address, Bytes size, std::string_view name) {
+    if (Allocation* present = device_.memory.find(address)) return *present;
+    Allocation* made = device_.memory.allocate(size, MemoryKind::variable);
+    if (made == nullptr) fail("the card has no room for the {}", name);
+    made->name = name;
+    address = made->address;
+    return *made;
+}
+
+std::map<ByteAddress, std::string> Launcher::lend_buffers(const KernelCall& call) {
+    std::map<ByteAddress, std::string> lent;
+    const DeviceCode& code = *call.kernel->code;
+    if (code.uses_heap) {
+        lent[driver_buffer(heap_, device_.preferences.heap_size(), "heap").address] =
+            device_heap_symbol;
+    }
+    if (code.calls_runtime) {
+        lent[driver_buffer(device_calls_, device_calls_size, "launch queue").address] =
+            device_calls_symbol;
+    }
+    if (call.cooperative) {
+        Allocation& workspace = driver_buffer(grid_workspace_, grid_workspace_size, "grid barrier");
+        std::memset(workspace.bytes(), 0, workspace.size.value);
+        workspace.mark_changed();
+        lent[workspace.address] = grid_workspace_symbol;
+    }
+    return lent;
+}
+
+}  // namespace warpcost::runtime

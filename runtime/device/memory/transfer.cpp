@@ -1,0 +1,99 @@
+// Doing and timing copies and sets. Every kind comes down to rows of bytes.
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/device/device.hpp"
+
+namespace warpcost::runtime {
+namespace {
+
+/// From the region's first byte to just after its last.
+std::size_t span_of(const Region& region, Extent extent) {
+    return (extent.depth - 1) * region.slice_pitch + (extent.height - 1) * region.pitch +
+           extent.width;
+}
+
+/// One side of a transfer, where this process can reach it.
+struct Endpoint {
+    Region region;
+    std::byte* first = nullptr;
+    Allocation* allocation = nullptr;  ///< None for the program's pageable memory.
+
+    std::byte* row(std::size_t index, Extent extent) const {
+        return first + index / extent.height * region.slice_pitch +
+               index % extent.height * region.pitch;
+    }
+    bool is_on_card() const {
+        return allocation != nullptr && allocation->kind < MemoryKind::pinned;
+    }
+};
+
+Endpoint endpoint_of(const Region& region, Extent extent) {
+    Allocation* allocation = allocation_under(region, extent);
+    const ByteAddress address = address_of(region.start);
+    if (allocation == nullptr) return {region, pointer_to(address), nullptr};
+    return {region, allocation->bytes() + (address - allocation->address).value, allocation};
+}
+
+Seconds time_in_dram(std::size_t bytes) {
+    return card().timing.launch_cost +
+           Bytes(bytes) / (card().dram.peak * card().timing.dram_efficiency);
+}
+
+Busy time_of_copy(const Endpoint& to, const Endpoint& from, std::size_t bytes) {
+    if (!to.is_on_card() && !from.is_on_card()) return {};
+    if (to.is_on_card() && from.is_on_card()) return {Engine::compute, time_in_dram(2 * bytes)};
+    // Assumed: the driver stages pageable memory at about the speed of one core's memcpy.
+    constexpr BytesPerSecond staging_rate(10e9);
+    const bool is_pinned = to.allocation != nullptr && from.allocation != nullptr;
+    const auto rate = is_pinned ? card().host_link : std::min(card().host_link, staging_rate);
+    return {to.is_on_card() ? Engine::upload : Engine::download,
+            card().timing.launch_cost + Bytes(bytes) / rate};
+}
+
+}  // namespace
+
+Allocation* allocation_under(const Region& region, Extent extent) {
+    require(region.start != nullptr);
+    require(extent.height * extent.depth == 1 || region.pitch >= extent.width,
+            cuda_error::invalid_pitch_value);
+    const ByteAddress address = address_of(region.start);
+    if (!Memory::is_device_address(address) && memory().find(address) == nullptr) return nullptr;
+    return &allocation_holding(region.start, span_of(region, extent));
+}
+
+Busy perform(const Copy& copy) {
+    const Extent extent = copy.extent;
+    if (extent.bytes() == 0) return {};
+    const Endpoint to = endpoint_of(copy.to, extent);
+    const Endpoint from = endpoint_of(copy.from, extent);
+    for (std::size_t row = 0; row < extent.height * extent.depth; ++row) {
+        std::memmove(to.row(row, extent), from.row(row, extent), extent.width);
+    }
+    if (to.allocation != nullptr) to.allocation->mark_changed();
+    if (to.is_on_card() || from.is_on_card()) device().caches.note_transfer(Bytes(extent.bytes()));
+    return time_of_copy(to, from, extent.bytes());
+}
+
+Busy perform(const Set& set) {
+    const Extent extent = set.extent;
+    if (extent.bytes() == 0) return {};
+    const Endpoint to = endpoint_of(set.to, extent);
+    require(to.allocation != nullptr);
+    for (std::size_t row = 0; row < extent.height * extent.depth; ++row) {
+        std::byte* out = to.row(row, extent);
+        if (set.value_bytes == 1) {
+            std::memset(out, static_cast<int>(set.value), extent.width);
+            continue;
+        }
+        for (std::size_t at = 0; at < extent.width; at += set.value_bytes) {
+            std::memcpy(out + at, &set.value, set.value_bytes);
+        }
+    }
+    to.allocation->mark_changed();
+    device().caches.note_transfer(Bytes(extent.bytes()));
+    return {Engine::compute, time_in_dram(extent.bytes())};
+}
+
+}  // namespace warpcost::runtime

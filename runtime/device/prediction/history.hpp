@@ -1,0 +1,82 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/device/memory/memory.hpp"
+
+/// What lets a repeated launch skip its work.
+///
+/// Results are reused if every allocation that the launch read holds what it held then, and every
+/// one that it wrote holds what it held before or after. A cost is reused if the allocations that
+/// steered addresses and branches are unchanged, and the caches have the same past.
+namespace warpcost::runtime {
+
+/// What an allocation held at some moment.
+struct Held {
+    ByteAddress allocation;
+    SharedContents contents;
+};
+
+/// Copies of what launches wrote. When they take too much room, the oldest go.
+class Snapshots {
+public:
+    explicit Snapshots(Bytes room) : room_(room) {}
+    void take(Allocation& allocation);
+
+private:
+    Bytes room_;
+    Bytes taken_;
+    std::deque<SharedContents> kept_;
+};
+
+/// The time of a launch, and where its report is in the log.
+struct KnownCost {
+    std::optional<Count> id;  ///< None if its kernel is not reported.
+    Seconds time;
+};
+
+/// The earlier launches of one kernel with one shape and one set of arguments.
+class LaunchHistory {
+public:
+    bool is_first() const { return executions_ == 0; }
+
+    /// `cache_past` stands for whatever decides what the caches hold.
+    std::optional<KnownCost> find_cost(Memory& memory, std::size_t cache_past) const;
+    void add_cost(KnownCost cost, std::size_t cache_past, std::span<Allocation* const> steering);
+
+    /// If the results are known, puts them in memory and returns what the kernel printed.
+    std::optional<std::string> replay(Memory& memory);
+
+    /// Call these on either side of executing the launch.
+    void before_execution(Memory& memory) const;
+    void after_execution(std::span<Allocation* const> read, std::span<Allocation* const> written,
+                         std::string printed, Snapshots& snapshots);
+
+private:
+    struct Cost {
+        KnownCost known;
+        std::size_t cache_past = 0;
+        std::vector<Held> steering;
+    };
+    struct Change {
+        Held before;
+        SharedContents after;
+    };
+    struct Outcome {
+        std::vector<Held> inputs;
+        std::vector<Change> changes;
+        std::string printed;
+    };
+
+    bool is_worth_digests() const;
+
+    std::deque<Cost> costs_;        ///< Newest first.
+    std::deque<Outcome> outcomes_;  ///< Newest first.
+    Count executions_ = 0;
+    Count executions_in_a_row_ = 0;
+};
+
+}  // namespace warpcost::runtime

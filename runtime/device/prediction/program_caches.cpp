@@ -1,0 +1,27 @@
+#include "runtime/device/prediction/program_caches.hpp"
+
+#include <algorithm>
+
+#include "sim/memory/l2_accesses.hpp"
+
+namespace warpcost::runtime {
+
+LastingCaches& ProgramCaches::for_simulation() {
+    if (!caches_.l2) return caches_;
+    L2& l2 = *caches_.l2;
+    l2.begin_launch();
+    TrafficLog unread{.sites = {CacheTraffic{}}, .completed_sectors = {0}};
+    // Twice the capacity reaches every way of every set.
+    const Count lines = std::min(moved_.value / line_bytes, 2 * l2.capacity_in_lines());
+    for (Count k = 0; k < lines; ++k, ++next_filler_.value) {
+        l2.read(whole_line, l2.place(next_filler_, l2.home_of(next_filler_)), {unread, Burst{}});
+    }
+    return caches_;
+}
+
+void ProgramCaches::end_launch(CacheKey key) {
+    last_key_ = key;
+    moved_ = Bytes();
+}
+
+}  // namespace warpcost::runtime
