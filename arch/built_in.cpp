@@ -10,14 +10,6 @@ namespace warpcost {
 
 yaml::Node BuiltInFile::parse() const { return yaml::parse(text, fmt::format("arch/{}", path)); }
 
-std::string_view BuiltInFile::peek(std::string_view key) const {
-    const std::string label = fmt::format("\n{}: ", key);
-    const std::size_t at = text.find(label);
-    if (at == std::string_view::npos) return {};
-    const std::string_view rest = text.substr(at + label.size());
-    return rest.substr(0, rest.find('\n'));
-}
-
 const std::vector<BuiltInFile>& built_in_files() {
     static const std::vector<BuiltInFile> files = [] {
         std::vector<BuiltInFile> found;

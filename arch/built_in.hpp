@@ -16,10 +16,6 @@ struct BuiltInFile {
 
     bool is_card() const { return path.starts_with("cards/"); }
     yaml::Node parse() const;
-
-    /// The value of a top-level key, found without parsing: parsing every file in search of one
-    /// name would take longer than a whole prediction. Empty if the file has no such key.
-    std::string_view peek(std::string_view key) const;
 };
 
 const std::vector<BuiltInFile>& built_in_files();

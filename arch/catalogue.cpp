@@ -92,12 +92,14 @@ struct KnownName {
 std::vector<KnownName> built_in_names() {
     std::vector<KnownName> names;
     for (const BuiltInFile& file : built_in_files()) {
-        if (!file.is_card() && file.peek("stand_in").empty()) continue;
+        const yaml::Node node = file.parse();
+        if (!file.is_card() && node.find("stand_in") == nullptr) continue;
         names.push_back({card_key(file.id), &file});
-        for (const std::string_view list : {file.peek("name"), file.peek("aliases")}) {
-            if (list.empty()) continue;
-            for (const std::string_view name : split(list, ','))
-                names.push_back({card_key(name), &file});
+        if (const yaml::Node* name = node.find("name"))
+            names.push_back({card_key(name->text()), &file});
+        if (const yaml::Node* aliases = node.find("aliases")) {
+            for (const yaml::Node& name : aliases->items())
+                names.push_back({card_key(name.text()), &file});
         }
     }
     return names;
@@ -128,13 +130,13 @@ const KnownName* nearest_model(const std::string& key, const std::vector<KnownNa
 }
 
 const BuiltInFile& stand_in_of(const BuiltInFile& generation) {
-    const BuiltInFile* card = find_built_in(generation.peek("stand_in"));
+    const BuiltInFile* card = find_built_in(generation.parse().at("stand_in").text());
     if (card == nullptr) fail("arch/{}: `stand_in` must name a card", generation.path);
     return *card;
 }
 
 bool has_own_card(const BuiltInFile& generation) {
-    return stand_in_of(generation).peek("extends") == generation.id;
+    return stand_in_of(generation).parse().at("extends").text() == generation.id;
 }
 
 Card load_built_in(const BuiltInFile& file) {
@@ -201,6 +203,10 @@ Card find_card(std::string_view name) {
         return read_card(yaml::load(path), path.stem().string());
     }
     const std::string key = card_key(name);
+    // An id is found without parsing every file, which takes longer than a small prediction.
+    for (const BuiltInFile& file : built_in_files()) {
+        if (file.is_card() && card_key(file.id) == key) return load_built_in(file);
+    }
     std::vector<KnownName> names = built_in_names();
     const auto exact = std::ranges::find(names, generation_key(key), &KnownName::key);
     if (exact != names.end()) return load_built_in(*exact->file);
@@ -227,7 +233,7 @@ std::vector<Card> all_cards() {
 std::vector<Card> generation_cards() {
     std::vector<Card> cards;
     for (const BuiltInFile& file : built_in_files()) {
-        if (!file.peek("stand_in").empty() && has_own_card(file)) {
+        if (!file.is_card() && file.parse().find("stand_in") != nullptr && has_own_card(file)) {
             cards.push_back(load_built_in(stand_in_of(file)));
         }
     }

@@ -1,5 +1,5 @@
 warpcost_component(frontend FOLDERS ${CMAKE_CURRENT_SOURCE_DIR} binary
-  USES warpcost_sim nlohmann_json::nlohmann_json
+  USES warpcost_sim warpcost_system nlohmann_json::nlohmann_json
   ${WARPCOST_ELF} ${WARPCOST_XXHASH} ${WARPCOST_ZSTD} ${WARPCOST_LZ4})
 warpcost_cold_code(warpcost_frontend)
 target_include_directories(warpcost_frontend SYSTEM PRIVATE

@@ -48,14 +48,14 @@ InputFile identify_input(const fs::path& path, std::string text) {
     using Format = InputFile::Format;
     const std::string extension = lower_case(path.extension().string());
     if (trim(text).empty()) fail("{} is empty", path.string());
+    if (yaml::is_file_name(extension) || extension == ".json")
+        return {path, std::move(text), Format::cases};
     if (text.find('\0') != std::string::npos) {
         fail(
             "{} is not text; give a .cu, .ptx or case file, or the path of a cubin, a library or a "
             "program. Data goes to --arg NAME=@file.npy",
             path.string());
     }
-    if (yaml::is_file_name(extension) || extension == ".json")
-        return {path, std::move(text), Format::cases};
     Format format = Format::cuda;
     if (extension == ".ptx" ||
         has_line_starting(text, {".target ", ".visible .entry", ".entry "})) {

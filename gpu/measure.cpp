@@ -1,22 +1,55 @@
 #include "gpu/measure.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "gpu/bench.hpp"
-#include "gpu/packet.hpp"
+
+template <>
+struct nlohmann::adl_serializer<warpcost::Seconds> {
+    static void to_json(json& out, warpcost::Seconds time) { out = time.value; }
+    static void from_json(const json& in, warpcost::Seconds& time) { in.get_to(time.value); }
+};
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+    static void to_json(json& out, const std::optional<T>& value) {
+        if (value) out = *value;
+    }
+    static void from_json(const json& in, std::optional<T>& value) {
+        if (!in.is_null()) value = in.get<T>();
+    }
+};
+
+template <>
+struct nlohmann::adl_serializer<std::vector<std::byte>> {
+    static void to_json(json& out, const std::vector<std::byte>& bytes) {
+        const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
+        out = json::binary({first, first + bytes.size()});
+    }
+    static void from_json(const json& in, std::vector<std::byte>& bytes) {
+        const std::span given = std::as_bytes(std::span(in.get_binary()));
+        bytes.assign(given.begin(), given.end());
+    }
+};
 
 namespace warpcost::gpu {
 namespace {
 
-void visit_fields(auto& visit, Device& d) {
-    visit(d.name, d.driver, d.cc, d.sms, d.clock, d.memory_clock, d.bus_bits, d.l2, d.memory);
+using Json = nlohmann::json;
+
+// An answer crosses the pipe from the child as CBOR: a list of the fields that `visit_fields`
+// names.
+
+void visit_fields(const auto& visit, Device& d) {
+    visit(d.name, d.driver, d.cc.major, d.cc.minor, d.sms, d.clock.value, d.memory_clock.value,
+          d.bus_bits, d.l2.value, d.memory.value);
 }
 
-void visit_fields(auto& visit, Measurement& m) {
+void visit_fields(const auto& visit, Measurement& m) {
     visit(m.time, m.spread, m.warm_time, m.counters, m.method, m.limitation);
 }
 
-void visit_fields(auto& visit, Answers& answers) { visit(answers); }
-
-void visit_fields(auto& visit, Seconds& time) { visit(time); }
+void visit_fields(const auto& visit, auto& value) { visit(value); }
 
 /// run_isolated, for a task that turns its number into a value.
 template <class Task, class Answer = std::invoke_result_t<Task, std::size_t>>
@@ -25,16 +58,20 @@ std::vector<Outcome<Answer>> isolated_answers(std::size_t count,
                                               Task task) {
     const auto in_child = [&](std::size_t i) {
         Answer answer = task(i);
-        PacketWriter writer;
-        visit_fields(writer, answer);
-        return writer.bytes();
+        std::string bytes;
+        visit_fields(
+            [&](const auto&... fields) { Json::to_cbor(Json::array({Json(fields)...}), bytes); },
+            answer);
+        return bytes;
     };
     std::vector<Outcome<Answer>> outcomes(count);
     run_isolated(count, in_child, [&](std::size_t i, const Outcome<std::string>& outcome) {
         outcomes[i].failure = outcome.failure;
         if (outcome.answer) {
-            PacketReader reader(*outcome.answer);
-            visit_fields(reader, outcomes[i].answer.emplace());
+            const Json list = Json::from_cbor(*outcome.answer);
+            auto next = list.begin();
+            visit_fields([&](auto&... fields) { ((next++)->get_to(fields), ...); },
+                         outcomes[i].answer.emplace());
         }
         if (progress) progress(i);
     });

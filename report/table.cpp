@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/text/csv.hpp"
+#include "report/csv/sheet.hpp"
 #include "report/html/page.hpp"
 #include "report/json/json.hpp"
 

@@ -1,6 +1,7 @@
 #include "base/system/files.hpp"
 
 #include <fcntl.h>
+#include <glib.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -14,7 +15,10 @@
 
 #include "base/error.hpp"
 #include "base/system/descriptor.hpp"
+#include "base/system/process.hpp"
 #include "base/text/text.hpp"
+#include "base/text/utf8.hpp"
+#include "base/text/yaml.hpp"
 
 namespace warpcost {
 namespace {
@@ -27,69 +31,6 @@ namespace fs = std::filesystem;
                                             std::generic_category().message(error));
     if (error == ENOSPC || error == EDQUOT || error == EFBIG) throw MachineError(message);
     throw InputError(message);
-}
-
-void append_utf8(std::string& text, char32_t code) {
-    if (code < 0x80) return text.push_back(static_cast<char>(code));
-    const int trailing = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
-    text.push_back(static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing))));
-    for (int k = trailing - 1; k >= 0; --k) {
-        text.push_back(static_cast<char>(0x80U | ((code >> (6 * k)) & 0x3FU)));
-    }
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-    const auto unit = [&](std::size_t at) -> char32_t {
-        const auto first = static_cast<unsigned char>(bytes[at]);
-        const auto second = static_cast<unsigned char>(bytes[at + 1]);
-        return big_endian ? first << 8U | second : second << 8U | first;
-    };
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        char32_t code = unit(at);
-        if ((code & 0xFC00U) == 0xD800 && at + 3 < bytes.size()) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-        }
-        append_utf8(text, code);
-    }
-    return text;
-}
-
-bool is_utf8(std::string_view bytes) {
-    int owed = 0;
-    for (const unsigned char byte : bytes) {
-        const bool continues = (byte & 0xC0U) == 0x80;
-        if (continues != (owed > 0) || byte == 0xC0 || byte == 0xC1 || byte > 0xF4) return false;
-        owed = continues ? owed - 1 : int{byte >= 0xC0} + int{byte >= 0xE0} + int{byte >= 0xF0};
-    }
-    return owed == 0;
-}
-
-/// Keeps the lines that are UTF-8 already, and reads the others as Windows-1252.
-std::string from_legacy(std::string_view bytes) {
-    constexpr std::u32string_view from_0x80 = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-    std::string text;
-    for (const std::string_view line : split(bytes, '\n')) {
-        if (is_utf8(line)) {
-            text += line;
-        } else {
-            for (const unsigned char byte : line) {
-                append_utf8(text, (byte & 0xE0U) == 0x80 ? from_0x80[byte - 0x80] : byte);
-            }
-        }
-        text += '\n';
-    }
-    text.pop_back();
-    return text;
-}
-
-std::string to_utf8(std::string_view bytes) {
-    const bool unmarked = bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
-    if (unmarked || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-        return from_utf16(bytes, bytes[0] == 0 || bytes[0] == '\xFE');
-    }
-    return is_utf8(bytes) ? std::string(bytes) : from_legacy(bytes);
 }
 
 void write_all(int descriptor, std::string_view bytes, const fs::path& path) {
@@ -136,6 +77,8 @@ void remove_quietly(const fs::path& path) {
 fs::path make_private_folder() {
     std::error_code error;
     fs::path parent = fs::temp_directory_path(error);
+    // The stand-in runtime handles no signal, so `run` removes its folders with its own.
+    if (const auto run = environment_variable("WARPCOST_RUN_FOLDER")) parent = *run;
     // Compilers put this path in shell commands.
     if (error || shell_word(parent.string()) != parent.string()) parent = "/tmp";
     std::string pattern = fs::absolute(parent / "warpcost-XXXXXX");
@@ -226,13 +169,26 @@ std::string read_file(const fs::path& path) {
     return bytes;
 }
 
-std::string normalise_text(std::string_view bytes) {
-    std::string text = to_utf8(bytes);
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+std::string normalise_text(std::string_view bytes, std::string_view name) {
+    if (is_utf16(bytes)) fail("{} is UTF-16 or not text; save it as UTF-8", name);
+    if (bytes.starts_with("\uFEFF")) bytes.remove_prefix(3);
+    // A zero byte stays, since it is how readers tell a binary file.
+    std::string text;
+    for (const std::string_view piece : split(bytes, '\0')) {
+        g_autofree char* valid =
+            g_utf8_make_valid(piece.empty() ? "" : piece.data(), std::ssize(piece));
+        text.append(valid).push_back('\0');
+    }
+    text.pop_back();
     return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
-std::string read_text(const fs::path& path) { return normalise_text(read_file(path)); }
+std::string read_text(const fs::path& path) {
+    const std::string bytes = read_file(path);
+    return is_utf16(bytes) && yaml::is_file_name(path.string())
+               ? bytes
+               : normalise_text(bytes, path.string());
+}
 
 void write_file(const fs::path& path, std::string_view bytes) {
     require_unread_if_declared(path);

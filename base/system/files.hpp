@@ -11,8 +11,8 @@ namespace warpcost {
 /// A file's bytes. Throws an InputError that names the file and the cause.
 std::string read_file(const std::filesystem::path& path);
 
-/// Text as people save it (UTF-8 or UTF-16, a BOM, CRLF) as UTF-8 with plain newlines.
-std::string normalise_text(std::string_view bytes);
+/// UTF-8 with bad bytes replaced, no BOM and plain newlines. UTF-16 is an InputError about `name`.
+std::string normalise_text(std::string_view bytes, std::string_view name = "the input");
 std::string read_text(const std::filesystem::path& path);
 
 /// Replaces the file whole or not at all, whatever interrupts it. A symbolic link is followed;

@@ -1,79 +1,43 @@
 #include "base/system/interrupt.hpp"
 
-#include <semaphore.h>
 #include <unistd.h>
 
 #include <atomic>
-#include <csignal>
 #include <mutex>
-#include <thread>
+
+#include "warpcost/interrupt.hpp"
 
 namespace warpcost {
 namespace {
 
-/// A signal handler may do almost nothing, so it only wakes a thread that cleans up.
-class Janitor {
-public:
-    std::mutex mutex;
-    std::list<UndoOnInterrupt::Undo> pending;
-    static inline std::atomic<int> caught = 0;
+std::atomic<bool> is_interrupted = false;
+std::mutex undo_mutex;
 
-    static Janitor& instance() {
-        static auto* const janitor = new Janitor;  // Its thread outlives static destructors.
-        return *janitor;
-    }
-
-private:
-    static inline sem_t wake_up;
-    static inline pid_t owner = 0;
-
-    Janitor() {
-        owner = getpid();
-        sem_init(&wake_up, 0, 0);
-        std::thread([this] { clean_up_when_woken(); }).detach();
-        for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-            struct sigaction action {};
-            if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
-            action.sa_handler = on_signal;
-            action.sa_flags = SA_RESTART;
-            sigaction(signal, &action, nullptr);
-        }
-    }
-
-    static void die_of(int signal) {
-        std::signal(signal, SIG_DFL);
-        kill(getpid(), signal);
-    }
-
-    static void on_signal(int signal) {
-        const bool forked = getpid() != owner;
-        if (forked || caught.exchange(signal) != 0) return die_of(signal);
-        sem_post(&wake_up);
-    }
-
-    void clean_up_when_woken() {
-        while (sem_wait(&wake_up) != 0) continue;
-        mutex.lock();
-        for (const auto& undo : pending) undo(caught);
-        die_of(caught);
-    }
-};
+/// Never destroyed: a signal may come while the program exits.
+std::list<UndoOnInterrupt::Undo>& pending_undos() {
+    static auto* const undos = new std::list<UndoOnInterrupt::Undo>;
+    return *undos;
+}
 
 }  // namespace
 
+void announce_interrupt() noexcept { is_interrupted = true; }
+
+void clean_up_after_interrupt(int signal) {
+    undo_mutex.lock();  // For good, so that nothing more is started.
+    for (const auto& undo : pending_undos()) undo(signal);
+}
+
 UndoOnInterrupt::UndoOnInterrupt(const std::function<void()>& action, Undo undo) {
-    Janitor& janitor = Janitor::instance();
-    const std::scoped_lock lock(janitor.mutex);
+    const std::scoped_lock lock(undo_mutex);
     action();
-    entry_ = janitor.pending.insert(janitor.pending.begin(), std::move(undo));
+    entry_ = pending_undos().insert(pending_undos().begin(), std::move(undo));
 }
 
 UndoOnInterrupt::~UndoOnInterrupt() {
-    // Going on would report the interrupted work as a failure.
-    while (Janitor::caught != 0) pause();
-    Janitor& janitor = Janitor::instance();
-    const std::scoped_lock lock(janitor.mutex);
-    janitor.pending.erase(entry_);
+    while (is_interrupted) pause();
+    const std::scoped_lock lock(undo_mutex);
+    pending_undos().erase(entry_);
 }
 
 }  // namespace warpcost

@@ -5,8 +5,8 @@
 
 namespace warpcost {
 
-/// Undoes something if Ctrl-C, SIGTERM or SIGHUP ends the process while this object lives.
-/// The newest is undone first. A signal that the program handles or ignores is left alone.
+/// Undoes something if the program calls clean_up_after_interrupt while this object lives.
+/// The newest is undone first.
 class UndoOnInterrupt {
 public:
     using Undo = std::function<void(int signal)>;

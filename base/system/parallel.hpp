@@ -15,15 +15,15 @@ unsigned available_threads();
 
 /// Threads that share numbered tasks with their caller. They stay alert between rounds, since a
 /// simulation has thousands of rounds of well under a millisecond.
-class Crew {
+class ThreadPool {
 public:
     /// `worker` is below size(), and no two tasks have the same one at once.
     using Task = std::function<void(std::size_t index, unsigned worker)>;
 
-    explicit Crew(unsigned threads);
-    ~Crew();
-    Crew(const Crew&) = delete;
-    Crew& operator=(const Crew&) = delete;
+    explicit ThreadPool(unsigned threads);
+    ~ThreadPool();
+    ThreadPool(const ThreadPool&) = delete;
+    ThreadPool& operator=(const ThreadPool&) = delete;
 
     unsigned size() const { return size_; }
 
@@ -48,7 +48,7 @@ private:
     std::vector<std::jthread> threads_;
 };
 
-/// One round of a Crew.
+/// One round of a ThreadPool.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t)>& task);
 

@@ -1,99 +1,66 @@
 #include "base/system/process.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
-#include <poll.h>
-#include <spawn.h>
+#include <glib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
 
-#include <dlfcn.h>
 #include "base/error.hpp"
 #include "base/system/descriptor.hpp"
+#include "base/system/files.hpp"
 #include "base/system/interrupt.hpp"
 #include "base/text/text.hpp"
 
 namespace warpcost {
 namespace {
 
-struct Pipe {
-    Descriptor reader;
-    Descriptor writer;
-
-    Pipe() {
-        std::array<int, 2> ends{};
-        if (pipe2(ends.data(), O_CLOEXEC) != 0) fail<MachineError>("too many files are open");
-        reader.reset(ends[0]);
-        writer.reset(ends[1]);
-    }
-};
-
-std::vector<char*> c_strings(std::vector<std::string>& strings) {
-    std::vector<char*> pointers;
-    pointers.reserve(strings.size() + 1);
-    for (std::string& text : strings) pointers.push_back(text.data());
-    pointers.push_back(nullptr);
-    return pointers;
+/// In a group of its own, a tool can be stopped together with whatever it starts.
+void detach_tool(void* /*unused*/) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-std::vector<std::string> environment_of(const Process& process) {
-    std::vector<std::string> entries;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string name(split(*entry, '=').front());
-        if (!process.environment.contains(name)) entries.emplace_back(*entry);
-    }
-    for (const auto& [name, value] : process.environment) {
-        entries.push_back(fmt::format("{}={}", name, value));
-    }
-    return entries;
-}
+pid_t spawn(const Process& process, const Descriptor& output, const Descriptor& errors) {
+    std::vector<const char*> words;
+    words.reserve(process.command.size() + 1);
+    for (const std::string& word : process.command) words.push_back(word.c_str());
+    words.push_back(nullptr);
+    g_auto(GStrv) environment = g_get_environ();
+    for (const auto& [name, value] : process.environment)
+        environment = g_environ_setenv(environment, name.c_str(), value.c_str(), TRUE);
 
-pid_t spawn(const Process& process, const Pipe& output, const Pipe& errors) {
-    std::vector<std::string> command = process.command;
-    std::vector<std::string> environment = environment_of(process);
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    if (process.capture) {
-        posix_spawn_file_actions_adddup2(&actions, output.writer.get(), STDOUT_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, errors.writer.get(), STDERR_FILENO);
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-        // In a group of its own, it can be stopped together with whatever it starts.
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    }
-    if (!process.folder.empty()) {
-        posix_spawn_file_actions_addchdir_np(&actions, process.folder.c_str());
-    }
+    const int flags =
+        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+        (process.capture ? 0 : G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, command.at(0).c_str(), &actions, &attributes,
-                                   c_strings(command).data(), c_strings(environment).data());
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    if (error != 0) {
-        fail<MachineError>("cannot run {}: {}", command[0], std::generic_category().message(error));
-    }
+    g_autoptr(GError) error = nullptr;
+    g_spawn_async_with_fds(process.folder.empty() ? nullptr : process.folder.c_str(),
+                           const_cast<char**>(words.data()), environment,
+                           static_cast<GSpawnFlags>(flags), process.capture ? detach_tool : nullptr,
+                           nullptr, &child, -1, output.get(), errors.get(), &error);
+    if (error != nullptr)
+        fail<MachineError>("cannot run {}: {}", process.command.at(0), error->message);
     return child;
 }
 
-void drain(const Pipe& output, const Pipe& errors, ProcessResult& result) {
-    std::array<pollfd, 2> ends{
-        {{output.reader.get(), POLLIN, 0}, {errors.reader.get(), POLLIN, 0}}};
-    const std::array texts{&result.output, &result.errors};
-    std::array<char, 4096> chunk{};
-    while (ends[0].fd >= 0 || ends[1].fd >= 0) {
-        if (poll(ends.data(), ends.size(), -1) < 0) continue;
-        for (std::size_t k = 0; k < ends.size(); ++k) {
-            if (ends[k].revents == 0) continue;
-            const ssize_t got = read(ends[k].fd, chunk.data(), chunk.size());
-            if (got > 0) texts[k]->append(chunk.data(), got);
-            if (got == 0 || (got < 0 && errno != EINTR)) ends[k].fd = -1;
-        }
-    }
+/// A file in memory. Unlike a pipe it never fills, so it can be read once the program has ended.
+int capture_file() {
+    const int file = memfd_create("output", MFD_CLOEXEC);
+    if (file < 0) fail<MachineError>("too many files are open");
+    // Processes that share it must not write over each other.
+    fcntl(file, F_SETFL, O_APPEND);
+    return file;
+}
+
+std::string captured(const Descriptor& file) {
+    return file ? read_file(fmt::format("/proc/self/fd/{}", file.get())) : "";
 }
 
 int wait_for(pid_t child) {
@@ -105,20 +72,16 @@ int wait_for(pid_t child) {
 }  // namespace
 
 ProcessResult run_process(const Process& process) {
-    Pipe output;
-    Pipe errors;
+    const Descriptor output(process.capture ? capture_file() : -1);
+    const Descriptor errors(process.capture ? capture_file() : -1);
     pid_t child = 0;
     const auto stop = [&](int signal) {
         process.capture ? kill(-child, SIGKILL) : kill(child, signal);
         wait_for(child);
     };
     const UndoOnInterrupt running([&] { child = spawn(process, output, errors); }, stop);
-    output.writer.reset();
-    errors.writer.reset();
-
-    ProcessResult result;
-    drain(output, errors, result);
     const int status = wait_for(child);
+    ProcessResult result{.output = captured(output), .errors = captured(errors)};
     result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     result.status = result.signal != 0 ? 128 + result.signal : WEXITSTATUS(status);
     return result;

@@ -24,8 +24,8 @@ struct ProcessResult {
     std::string errors;
 };
 
-/// Waits for the program to end. Throws a MachineError if it cannot start. A signal that ends us
-/// ends it too.
+/// Waits for the program to end. Throws a MachineError if it cannot start. An interrupt (see
+/// interrupt.hpp) ends it too.
 ProcessResult run_process(const Process& process);
 
 /// The executable file of that name on PATH.

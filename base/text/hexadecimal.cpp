@@ -1,6 +1,7 @@
 #include "base/text/hexadecimal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 
@@ -9,10 +10,7 @@
 namespace warpcost {
 
 std::string to_hexadecimal(std::span<const std::byte> bytes) {
-    std::string digits;
-    for (const std::byte byte : bytes)
-        digits += fmt::format("{:02x}", std::to_integer<unsigned>(byte));
-    return digits;
+    return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
 std::optional<std::vector<std::byte>> from_hexadecimal(std::string_view text) {

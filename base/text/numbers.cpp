@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
+#include "base/text/utf8.hpp"
 
 namespace warpcost {
 namespace {
@@ -180,6 +181,8 @@ std::optional<Number> try_parse_number(std::string_view text) {
 
 Number parse_number(std::string_view text, std::string_view what) {
     if (const auto number = try_parse_number(text)) return *number;
+    if (const std::string_view hint = encoding_hint(text); !hint.empty())
+        fail("{}: `{}` is not a number{}", what, text, hint);
     fail("{}: `{}` is not a number; {}", what, text,
          contains(text, ",") ? "write it with no comma, as 1000000 or 0.5"
                              : "write it as 4096, 0.5, 1e6, 0x100 or '1<<20'");

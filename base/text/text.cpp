@@ -1,5 +1,8 @@
 #include "base/text/text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -38,12 +41,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string join(std::span<const std::string> pieces, std::string_view separator) {
-    std::string text;
-    for (const std::string& piece : pieces) {
-        if (&piece != pieces.data()) text += separator;
-        text += piece;
-    }
-    return text;
+    return fmt::to_string(fmt::join(pieces, separator));
 }
 
 std::string shell_word(std::string_view text) {

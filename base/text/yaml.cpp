@@ -14,6 +14,7 @@
 #include "base/text/numbers.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
+#include "base/text/utf8.hpp"
 
 namespace warpcost::yaml {
 namespace {
@@ -37,7 +38,8 @@ public:
     Node build(std::string_view text) {
         root_ = node_at(YAML::Mark(), Node::Kind::null);
         if (text.size() > largest_text) root_.fail("over 8 MiB; put large data in .npy files");
-        if (text.find('\0') != std::string_view::npos) root_.fail("this is not a text file");
+        if (!is_utf16(text) && text.find('\0') != std::string_view::npos)
+            root_.fail("this is not a text file");
         std::istringstream stream{std::string(text)};
         try {
             YAML::Parser parser(stream);
@@ -171,7 +173,9 @@ std::string Node::where() const {
     return path.empty() ? place : place + ": " + path;
 }
 
-void Node::fail(std::string_view message) const { warpcost::fail("{}: {}", where(), message); }
+void Node::fail(std::string_view message) const {
+    warpcost::fail("{}: {}{}", where(), message, encoding_hint(fmt::format("{}{}", key, message)));
+}
 
 const std::vector<Node>& Node::items() const {
     if (is_scalar() || is_map()) fail("expected a list, such as [a, b]");

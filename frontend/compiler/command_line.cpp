@@ -1,5 +1,7 @@
 #include "frontend/compiler/command_line.hpp"
 
+#include <glib.h>
+
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -7,29 +9,13 @@
 
 namespace warpcost {
 
-std::vector<std::string> split_words(std::string_view command, std::string_view quotes) {
-    std::vector<std::string> words;
-    bool in_word = false;
-    char quote = 0;
-    for (std::size_t at = 0; at < command.size(); ++at) {
-        const char c = command[at];
-        if (quote == 0 && trim({&c, 1}).empty()) {
-            in_word = false;
-            continue;
-        }
-        if (!in_word) words.emplace_back();
-        in_word = true;
-        const std::string_view next = command.substr(at + 1, 1);
-        if (c == '\\' && !next.empty() &&
-            (quote == 0 || (quote == '"' && contains("\"\\$`", next)))) {
-            words.back() += command[++at];
-        } else if (quote == 0 ? contains(quotes, {&c, 1}) : c == quote) {
-            quote = quote == 0 ? c : '\0';
-        } else {
-            words.back() += c;
-        }
-    }
-    return words;
+std::vector<std::string> split_words(std::string_view command) {
+    if (trim(command).empty()) return {};
+    int count = 0;
+    g_auto(GStrv) words = nullptr;
+    if (g_shell_parse_argv(std::string(command).c_str(), &count, &words, nullptr) == FALSE)
+        fail("a quote or a backslash is left open in: {}", command);
+    return {words, words + count};
 }
 
 std::vector<std::string> split_nvcc_list(std::string_view list) {
@@ -50,10 +36,10 @@ std::vector<std::string> split_nvcc_list(std::string_view list) {
 
 std::vector<std::string> split_nvcc_options(std::string_view text) {
     std::vector<std::string> words;
-    // nvcc takes quotes off twice, so one survives only as \\\".
-    for (const std::string& word : split_words(text, "\"")) {
+    // To nvcc an apostrophe is no quote. It takes quotes off twice, so one survives only as \\\".
+    for (const std::string& word : split_words(replace_all(text, "'", "\1"))) {
         std::string& bare = words.emplace_back();
-        for (const char c : word) {
+        for (const char c : replace_all(word, "\1", "'")) {
             if (c != '"' || bare.ends_with('\\')) bare += c;
         }
     }

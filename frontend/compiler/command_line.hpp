@@ -11,7 +11,7 @@
 namespace warpcost {
 
 /// Splits a command line as a shell would, expanding nothing.
-std::vector<std::string> split_words(std::string_view command, std::string_view quotes = "\"'");
+std::vector<std::string> split_words(std::string_view command);
 
 /// Splits the value of an nvcc option at its commas. A backslash escapes the next character, and
 /// double quotes protect commas and are kept.

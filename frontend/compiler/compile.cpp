@@ -234,7 +234,8 @@ Preprocessing preprocess(const CompileJob& job) {
         cached(compile_key("trace", job), [&] { return CompileRun(job).trace(); });
     Preprocessing result;
     for (const std::string_view marker : split(texts.at(0), '\n')) {
-        const std::vector<std::string> words = split_words(marker);  // # 12 "file" 1
+        const std::vector<std::string> words =
+            split_words(fmt::format("line{}", marker));  // # 12 "file" 1
         if (words.size() < 3) continue;
         Preprocessing::Visit visit{.file = words[2]};
         std::from_chars(words[1].data(), words[1].data() + words[1].size(), visit.line);

@@ -127,8 +127,10 @@ std::vector<std::string> NvccWorkspace::list_includes(std::vector<std::string> a
 
 std::vector<std::string> NvccWorkspace::prerequisites(std::string_view rule_file) const {
     if (!exists(folder() / rule_file)) return {};
-    const std::string rule = replace_all(read_file(folder() / rule_file), "\\\n", " ");
-    std::vector<std::string> files = split_words(replace_all(rule, "$$", "$"), "");
+    std::string rule = replace_all(read_file(folder() / rule_file), "\\\n", " ");
+    // Make's escapes are a shell's, but it has no quotes.
+    rule = replace_all(replace_all(rule, "'", "\\'"), "\"", "\\\"");
+    std::vector<std::string> files = split_words(replace_all(rule, "$$", "$"));
     if (!files.empty()) files.erase(files.begin());
     return files;
 }

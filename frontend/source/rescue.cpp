@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
+#include "base/text/utf8.hpp"
 #include "frontend/compiler/workspace.hpp"
 #include "frontend/source/absent_headers.hpp"
 #include "frontend/source/cpp_text.hpp"
@@ -316,7 +317,7 @@ std::string explain_errors(const CompileJob& job, const Compilation& failed) {
     }
     if (shown.size() > most_shown)
         text += fmt::format("\nand {} more errors", shown.size() - most_shown);
-    return text + hint_for_errors(job, failed);
+    return text + std::string(encoding_hint(text)) + hint_for_errors(job, failed);
 }
 
 }  // namespace warpcost

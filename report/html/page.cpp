@@ -1,12 +1,13 @@
 #include "report/html/page.hpp"
 
 #include <fmt/core.h>
+#include <glib.h>
+#include <kainjow/mustache.hpp>
 
 #include <array>
-#include <bit>
 
 #include "base/text/text.hpp"
-#include "embedded/style_sheets.hpp"
+#include "embedded/page_assets.hpp"
 #include "report/svg/canvas.hpp"
 
 namespace warpcost::report {
@@ -17,40 +18,16 @@ constexpr std::string_view hatch_pattern =
     R"svg(<defs><pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse" )svg"
     R"svg(patternTransform="rotate(45)"><path d="M2 0v5" class="hatching"/></pattern></defs>)svg";
 
-std::string_view style_sheet(std::string_view name) {
-    return find_embedded(style_sheets(), name).value_or("");
-}
-
-/// The bytes of the UTF-8 character at the start of `text`, or zero if there is none.
-std::size_t character_bytes(std::string_view text) {
-    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
-    if (byte(0) < 0x80) return 1;
-    const std::size_t length = std::countl_one(byte(0));
-    if (byte(0) < 0xC2 || byte(0) > 0xF4 || length > text.size()) return 0;
-    for (std::size_t at = 1; at < length; ++at) {
-        if (std::countl_one(byte(at)) != 1) return 0;
-    }
-    return length;
+std::string_view asset(std::string_view name) {
+    return find_embedded(page_assets(), name).value_or("");
 }
 
 }  // namespace
 
 std::string escaped(std::string_view text) {
-    const std::string safe = printable(text);
-    std::string markup;
-    for (std::string_view rest = safe; !rest.empty();) {
-        const std::size_t length = character_bytes(rest);
-        switch (rest.front()) {
-            case '&': markup += "&amp;"; break;
-            case '<': markup += "&lt;"; break;
-            case '>': markup += "&gt;"; break;
-            case '"': markup += "&quot;"; break;
-            case '\'': markup += "&#39;"; break;
-            default: markup += length == 0 ? "?" : rest.substr(0, length);
-        }
-        rest.remove_prefix(length == 0 ? 1 : length);
-    }
-    return markup;
+    g_autofree char* valid = g_utf8_make_valid(printable(text).c_str(), -1);
+    const std::string markup = kainjow::mustache::html_escape(replace_all(valid, "\uFFFD", "?"));
+    return replace_all(markup, "&apos;", "&#39;");
 }
 
 std::string element(std::string_view tag, std::string_view text, std::string_view css_class) {
@@ -68,28 +45,16 @@ std::string_view css_class_of(Tone tone) {
 }
 
 std::string html_page(std::string_view title, std::string_view body) {
-    return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="generator" content="warpcost {version}">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>
-{page}{picture}</style>
-</head>
-<body>
-<svg class="patterns" aria-hidden="true">{hatch}</svg>
-<h1>{title}</h1>
-{body}
-</body>
-</html>
-)",
-                       fmt::arg("version", WARPCOST_VERSION), fmt::arg("title", escaped(title)),
-                       fmt::arg("page", style_sheet("html/page.css")),
-                       fmt::arg("picture", style_sheet("svg/picture.css")),
-                       fmt::arg("hatch", hatch_pattern), fmt::arg("body", body));
+    kainjow::mustache::mustache page{std::string(asset("html/page.mustache"))};
+    page.set_custom_escape(escaped);
+    kainjow::mustache::data values;
+    values.set("version", WARPCOST_VERSION);
+    values.set("title", std::string(title));
+    values.set("page_style", std::string(asset("html/page.css")));
+    values.set("picture_style", std::string(asset("svg/picture.css")));
+    values.set("hatch", std::string(hatch_pattern));
+    values.set("body", std::string(body));
+    return page.render(values);
 }
 
 std::string stacked(std::span<const std::string> pictures) {
@@ -127,7 +92,7 @@ std::string svg_file(std::string_view picture) {
         "<svg xmlns=\"http://www.w3.org/2000/svg\"{}\n<!-- warpcost {} "
         "-->\n<style>\n{}</style>{}{}\n",
         picture.substr(tag.size(), contents - tag.size()), WARPCOST_VERSION,
-        style_sheet("svg/picture.css"), hatch_pattern, picture.substr(contents));
+        asset("svg/picture.css"), hatch_pattern, picture.substr(contents));
 }
 
 }  // namespace warpcost::report

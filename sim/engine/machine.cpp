@@ -30,10 +30,10 @@ std::vector<unsigned> order_of_dealing(const Card& card) {
 Machine::Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads)
     : setup_(setup),
       l2_lines_(l2 ? l2->capacity_in_lines() : 0),
-      crew_(threads),
+      pool_(threads),
       sites_(setup.grid),
       tapes_(setup, sites_),
-      benches_(crew_.size()),
+      benches_(pool_.size()),
       sms_(setup.card.sms),
       dealing_order_(order_of_dealing(setup.card)),
       filling_(setup.card.sms),
@@ -101,7 +101,7 @@ void Machine::run_round(Round& round, bool in_parallel) {
             run_sm(index, bench_of(worker));
     };
     if (in_parallel) {
-        crew_.run(shares + 1, task);
+        pool_.run(shares + 1, task);
     } else {
         task(0, 0);
         task(1, 0);
@@ -143,7 +143,7 @@ void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progre
         }
         deal(dealer, resident + spare_blocks);
         if (busy_.empty()) break;
-        run_round(round, crew_.size() > 1 && last.steps >= steps_worth_sharing);
+        run_round(round, pool_.size() > 1 && last.steps >= steps_worth_sharing);
         watch_for_stall(round);
         finished_blocks_ += round.finished_blocks;
         if (progress) progress(dealer.progress(finished_blocks_));

@@ -46,7 +46,7 @@ private:
 
     const SmSetup& setup_;
     Count l2_lines_;
-    Crew crew_;
+    ThreadPool pool_;
     SiteIndex sites_;
     TapeDeck tapes_;
     std::vector<std::unique_ptr<Workbench>> benches_;

@@ -146,12 +146,12 @@ Execution execute(const Launch& launch, const ExecutionOptions& options) {
     make_accesses_direct(program);
     Grid grid(launch, program, options);
     const Count blocks = launch.grid.volume();
-    Crew crew(has_independent_blocks(launch, program) ? options.threads : 1);
+    ThreadPool pool(has_independent_blocks(launch, program) ? options.threads : 1);
     constexpr Count shares_per_thread = 16;
-    const Count shares = crew.size() == 1 ? 1 : std::min(blocks, crew.size() * shares_per_thread);
+    const Count shares = pool.size() == 1 ? 1 : std::min(blocks, pool.size() * shares_per_thread);
     const Count share = (blocks + shares - 1) / std::max<Count>(shares, 1);
-    std::vector<std::optional<BlockRunner>> runners(crew.size());
-    crew.run(shares, [&](std::size_t index, unsigned worker) {
+    std::vector<std::optional<BlockRunner>> runners(pool.size());
+    pool.run(shares, [&](std::size_t index, unsigned worker) {
         if (!runners[worker]) runners[worker].emplace(grid);
         runners[worker]->run(index * share, std::min(blocks, (index + 1) * share));
     });

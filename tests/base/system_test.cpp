@@ -52,31 +52,24 @@ TEST_CASE_FIXTURE(TemporaryFolder, "a program gets its words, folder and environ
     CHECK_THROWS_AS(run_process({.command = {"/no/such/program"}}), MachineError);
 }
 
-TEST_CASE("a crew's threads do each task once, and the first failure in order is thrown") {
-    Crew crew(3);
+TEST_CASE("a pool's threads do each task once, and the first failure in order is thrown") {
+    ThreadPool pool(3);
     std::vector<int> done(50);
     for (int round = 0; round < 20; ++round)
-        crew.run(done.size(), [&](std::size_t index, unsigned) { ++done[index]; });
+        pool.run(done.size(), [&](std::size_t index, unsigned) { ++done[index]; });
     CHECK(done == std::vector(50, 20));
     const auto failing = [](std::size_t index, unsigned) {
         if (index >= 7) fail("task {}", index);
     };
-    CHECK_THROWS_WITH_AS(crew.run(50, failing), "task 7", InputError);
+    CHECK_THROWS_WITH_AS(pool.run(50, failing), "task 7", InputError);
 }
 
-TEST_CASE("(the victim of the next test)" * doctest::skip()) {
-    std::signal(SIGTERM, SIG_DFL);  // The test runner has a handler of its own.
+TEST_CASE("the library installs no signal handler") {
+    std::signal(SIGHUP, SIG_DFL);
     const TemporaryFolder folder;
     write_file(folder.path() / "file", "text");
-    run_process({.command = {"sh", "-c", "kill -TERM $PPID; sleep 60"}});
-}
-
-TEST_CASE_FIXTURE(TemporaryFolder, "a signal stops what we started, and leaves no temporary file") {
-    const ProcessResult result =
-        run_process({.command = {own_executable(), "--no-skip", "--test-case=(the victim*"},
-                     .environment = {{"TMPDIR", path()}}});
-    CHECK(result.signal == SIGTERM);
-    CHECK(fs::is_empty(path()));
+    run_process({.command = {"true"}});
+    CHECK((std::signal(SIGHUP, SIG_DFL) == SIG_DFL));
 }
 
 }  // namespace

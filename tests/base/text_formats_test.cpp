@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "base/error.hpp"
-#include "base/system/files.hpp"
+#include "base/system/yaml_file.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/yaml.hpp"
 
@@ -43,17 +43,27 @@ TEST_CASE("extents are read with commas, an x or brackets") {
     CHECK_THROWS_WITH(parse_dim3("1<<32", "b"), Contains("too large"));
 }
 
-TEST_CASE("text is the same however it was saved") {
+TEST_CASE("text is UTF-8 with any line ending, and a bad byte is replaced") {
     using namespace std::string_view_literals;
-    for (const std::string_view bytes : {"a\né"sv,
-                                         "\xEF\xBB\xBF"
-                                         "a\r\né"sv,
-                                         "a\r\xE9"sv,
-                                         "\xFF\xFE"
-                                         "a\0\r\0\n\0\xE9\0"sv,
-                                         "\0a\0\n\0\xE9"sv}) {
+    for (const char* bytes : {"a\né", "\uFEFFa\r\né", "a\ré"})
         CHECK(normalise_text(bytes) == "a\né");
-    }
+    CHECK(normalise_text("caf\xE9\n") == "caf\uFFFD\n");
+    CHECK(normalise_text("ab\0c"sv) == "ab\0c"sv);
+}
+
+TEST_CASE("a file whose figures would change is refused, with the remedy") {
+    using namespace std::string_view_literals;
+    for (const std::string_view bytes : {"\xFF\xFEx\0"sv, "\0x\0y"sv})
+        CHECK_THROWS_WITH(normalise_text(bytes, "m.csv"),
+                          "m.csv is UTF-16 or not text; save it as UTF-8");
+    CHECK_THROWS_WITH(parse_dim3(normalise_text("32\xD7 8"), "block"),
+                      Contains("save the file as UTF-8"));
+}
+
+TEST_CASE_FIXTURE(TemporaryFolder, "YAML may be UTF-16") {
+    using namespace std::string_view_literals;
+    write_file(path() / "f.yaml", "\xFF\xFEx\0:\0 \0\xE9\0\r\0\n\0"sv);
+    CHECK(yaml::load(path() / "f.yaml").at("x").text() == "é");
 }
 
 TEST_CASE("YAML values know their file, line and key") {

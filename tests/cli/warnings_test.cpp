@@ -1,6 +1,6 @@
 // Guesses and warnings reach the user, whatever the command and the format.
-#include "base/text/csv.hpp"
 #include "program.hpp"
+#include "report/csv/sheet.hpp"
 
 namespace warpcost {
 namespace {

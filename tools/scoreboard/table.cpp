@@ -5,8 +5,8 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
-#include "base/text/csv.hpp"
 #include "base/text/numbers.hpp"
+#include "report/csv/sheet.hpp"
 
 namespace warpcost::scoreboard {
 namespace {

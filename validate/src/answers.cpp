@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/text/csv.hpp"
 #include "base/text/hexadecimal.hpp"
 #include "base/text/text.hpp"
+#include "report/csv/sheet.hpp"
 #include "sim/launch/element.hpp"
 #include "validate/src/sheet_numbers.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text/csv.hpp"
+#include "report/csv/sheet.hpp"
 #include "validate/src/recording.hpp"
 
 namespace warpcost::validate {

@@ -5,10 +5,10 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
-#include "base/text/csv.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
+#include "report/csv/sheet.hpp"
 #include "validate/src/ncu.hpp"
 #include "validate/src/sheet_numbers.hpp"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/text/csv.hpp"
+#include "report/csv/sheet.hpp"
 
 namespace warpcost::validate {
 

@@ -145,10 +145,10 @@ public:
           group_size_((blocks_ + most_groups - 1) / most_groups),
           task_size_(group_size_ * std::clamp<Count>(blocks_ / tasks_per_batch, 1, 64)),
           groups_((blocks_ + group_size_ - 1) / group_size_),
-          crew_(threads),
+          pool_(threads),
           sites_(setup.grid),
           tapes_(setup, sites_),
-          counters_(crew_.size()),
+          counters_(pool_.size()),
           tape_counter_(setup, sites_) {}
 
     Census take() {
@@ -158,7 +158,7 @@ public:
             for (Count block = first; block < end; ++block) {
                 if (!count_by_tape(block)) tasks[(block - first) / task_size_].push_back(block);
             }
-            crew_.run(tasks.size(), [&](std::size_t task, unsigned worker) {
+            pool_.run(tasks.size(), [&](std::size_t task, unsigned worker) {
                 if (!tasks[task].empty()) interpret(tasks[task], worker);
             });
         }
@@ -198,7 +198,7 @@ private:
     Count group_size_;
     Count task_size_;
     std::vector<Workload> groups_;
-    Crew crew_;
+    ThreadPool pool_;
     SiteIndex sites_;
     TapeDeck tapes_;
     std::vector<std::unique_ptr<BlockCounter>> counters_;  ///< By thread.

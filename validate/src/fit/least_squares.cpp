@@ -1,77 +1,74 @@
 #include "validate/src/fit/least_squares.hpp"
 
-#include <Eigen/Cholesky>
-#include <Eigen/Core>
+#include <cminpack.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace warpcost::validate {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
+/// MINPACK knows no bounds, so it moves an angle for each value, whose sine spans the value's
+/// range.
+struct Problem {
+    std::span<const BoundedValue> bounds;
+    const Residuals& residuals;
 
-VectorXd residuals_at(const VectorXd& values, const Residuals& residuals) {
-    const std::vector<double> found =
-        residuals({values.data(), static_cast<std::size_t>(values.size())});
-    return Eigen::Map<const VectorXd>(found.data(), static_cast<Index>(found.size()));
-}
-
-/// By central differences, wide enough to see across the corners of a maximum.
-MatrixXd jacobian_at(const VectorXd& values, Index rows, const Residuals& residuals) {
-    constexpr double nudge = 2e-3;
-    MatrixXd jacobian(rows, values.size());
-    for (Index k = 0; k < values.size(); ++k) {
-        const VectorXd change = VectorXd::Unit(values.size(), k) * nudge;
-        jacobian.col(k) =
-            (residuals_at(values + change, residuals) - residuals_at(values - change, residuals)) /
-            (2 * nudge);
+    std::vector<double> values_at(const double* angles) const {
+        std::vector<double> values(bounds.size());
+        for (std::size_t k = 0; k < values.size(); ++k)
+            values[k] = std::lerp(bounds[k].least, bounds[k].most, (1 + std::sin(angles[k])) / 2);
+        return values;
     }
-    return jacobian;
+};
+
+/// The slopes are central differences, wide enough to see across the corners of a maximum.
+int evaluate(void* context, int rows, int columns, const double* angles, double* errors,
+             double* slopes, int /*stride*/, int wanted) {
+    constexpr double nudge = 2e-3;
+    const Problem& problem = *static_cast<const Problem*>(context);
+    const auto errors_at = [&](int column, double change) {
+        std::vector<double> moved(angles, angles + columns);
+        moved[column] += change;
+        return problem.residuals(problem.values_at(moved.data()));
+    };
+    if (wanted == 1) std::ranges::copy(errors_at(0, 0), errors);
+    for (int column = 0; wanted == 2 && column < columns; ++column, slopes += rows) {
+        std::ranges::transform(
+            errors_at(column, nudge), errors_at(column, -nudge), slopes,
+            [](double above, double below) { return (above - below) / (2 * nudge); });
+    }
+    return 0;
 }
 
 }  // namespace
 
 std::vector<double> least_squares(std::span<const BoundedValue> start, const Residuals& residuals) {
-    constexpr int most_steps = 40;
-    constexpr double most_damping = 1e6;
-    constexpr double worthwhile_gain = 1e-4;
-    const auto count = static_cast<Index>(start.size());
-    VectorXd values(count);
-    VectorXd least(count);
-    VectorXd most(count);
-    for (Index k = 0; k < count; ++k) {
-        least[k] = start[k].least;
-        most[k] = start[k].most;
-        values[k] = std::clamp(start[k].value, least[k], most[k]);
+    constexpr double tolerance = 1e-5;
+    constexpr int most_steps = 200;
+    constexpr double innermost = 0.99;  // On a bound the sine is flat, and a value could not leave.
+    std::vector<double> angles;
+    angles.reserve(start.size());
+    for (const BoundedValue& each : start) {
+        const double share =
+            each.most > each.least ? (each.value - each.least) / (each.most - each.least) : 0;
+        angles.push_back(std::asin(std::clamp(2 * share - 1, -innermost, innermost)));
     }
-
-    VectorXd errors = residuals_at(values, residuals);
-    double damping = 1;
-    for (int step = 0; step < most_steps && damping < most_damping; ++step) {
-        MatrixXd jacobian = jacobian_at(values, errors.size(), residuals);
-        for (Index k = 0; k < count; ++k) {
-            // A value that presses against its bound sits this step out.
-            const double slope = jacobian.col(k).dot(errors);
-            if ((values[k] <= least[k] && slope > 0) || (values[k] >= most[k] && slope < 0))
-                jacobian.col(k).setZero();
-        }
-        const MatrixXd normal = jacobian.transpose().lazyProduct(jacobian);
-        const VectorXd gradient = jacobian.transpose().lazyProduct(errors);
-        const double before = errors.squaredNorm();
-        for (; damping < most_damping; damping *= 4) {
-            const MatrixXd damped = normal + damping * MatrixXd::Identity(count, count);
-            const VectorXd tried =
-                (values - damped.ldlt().solve(gradient)).cwiseMax(least).cwiseMin(most);
-            const VectorXd tried_errors = residuals_at(tried, residuals);
-            if (tried_errors.squaredNorm() >= before) continue;
-            values = tried;
-            errors = tried_errors;
-            damping /= 4;
-            break;
-        }
-        if (damping < 1 && errors.squaredNorm() > before * (1 - worthwhile_gain)) break;
-    }
-    return {values.begin(), values.end()};
+    Problem problem{start, residuals};
+    std::vector<double> errors = residuals(problem.values_at(angles.data()));
+    const auto rows = static_cast<int>(errors.size());
+    const auto columns = static_cast<int>(angles.size());
+    std::vector<double> slopes(errors.size() * angles.size());
+    std::vector<double> scales(angles.size(), 1);
+    std::vector<int> pivots(angles.size());
+    std::vector work(5, errors);
+    int evaluations = 0;
+    int steps = 0;
+    lmder(evaluate, &problem, rows, columns, angles.data(), errors.data(), slopes.data(), rows,
+          tolerance, tolerance, 0, most_steps, scales.data(), /*mode=*/2, /*factor=*/0.1, 0,
+          &evaluations, &steps, pivots.data(), work[0].data(), work[1].data(), work[2].data(),
+          work[3].data(), work[4].data());
+    return problem.values_at(angles.data());
 }
 
 }  // namespace warpcost::validate

@@ -15,7 +15,7 @@ struct BoundedValue {
 using Residuals = std::function<std::vector<double>(std::span<const double> values)>;
 
 /// Minimises the sum of the squared residuals within the bounds, by Levenberg and Marquardt's
-/// method. Values should be of a similar scale, as logarithms are.
+/// method. There must be at least as many residuals as values.
 std::vector<double> least_squares(std::span<const BoundedValue> start, const Residuals& residuals);
 
 }  // namespace warpcost::validate

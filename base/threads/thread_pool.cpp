@@ -24,15 +24,15 @@ unsigned available_threads() {
     return std::max(1U, std::thread::hardware_concurrency());
 }
 
-Crew::Crew(unsigned threads) : size_(std::max(1U, threads)) {}
+ThreadPool::ThreadPool(unsigned threads) : size_(std::max(1U, threads)) {}
 
-Crew::~Crew() {
+ThreadPool::~ThreadPool() {
     closing_ = true;
     ++round_;
     round_.notify_all();
 }
 
-void Crew::run(std::size_t count, const Task& task) {
+void ThreadPool::run(std::size_t count, const Task& task) {
     while (threads_.size() + 1 < std::min<std::size_t>(size_, count)) {
         threads_.emplace_back([this, worker = threads_.size() + 1] { serve(worker); });
     }
@@ -50,14 +50,14 @@ void Crew::run(std::size_t count, const Task& task) {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-void Crew::serve(unsigned worker) {
+void ThreadPool::serve(unsigned worker) {
     for (unsigned seen = round_; !closing_; seen = round_) {
         take_tasks(worker);
         await_change(round_, seen);
     }
 }
 
-void Crew::take_tasks(unsigned worker) {
+void ThreadPool::take_tasks(unsigned worker) {
     // Counting down lets a late worker claim safely, whichever round it wakes in.
     for (std::ptrdiff_t left = unclaimed_--; left > 0; left = unclaimed_--) {
         const std::size_t index = count_ - static_cast<std::size_t>(left);
@@ -76,7 +76,7 @@ void Crew::take_tasks(unsigned worker) {
 
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t)>& task) {
-    Crew(threads).run(count, [&](std::size_t index, unsigned) { task(index); });
+    ThreadPool(threads).run(count, [&](std::size_t index, unsigned) { task(index); });
 }
 
 }  // namespace warpcost

@@ -1,10 +1,13 @@
-#include "base/text/csv.hpp"
+#include "report/csv/sheet.hpp"
+
+#include <csv.h>
 
 #include <algorithm>
 #include <functional>
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
+#include "base/text/utf8.hpp"
 
 namespace warpcost::csv {
 namespace {
@@ -32,50 +35,57 @@ std::string title_key(std::string_view title) {
     return replace_all(replace_all(lower_case(title), " ", "_"), "-", "_");
 }
 
-/// Takes rows off the front of a text.
-struct RowScanner {
-    std::string_view rest;
-    char separator = ',';
-    int line = 1;
-    bool quote_is_open = false;
+/// libcsv, given a line at a time, so that each row knows its line.
+class RowReader {
+public:
+    RowReader(std::string_view text, char separator, int line) : rest_(text), line_(line) {
+        csv_init(&parser_, 0);
+        csv_set_delim(&parser_, separator);
+    }
+    ~RowReader() { csv_free(&parser_); }
+    RowReader(const RowReader&) = delete;
+    RowReader& operator=(const RowReader&) = delete;
+
+    bool is_done() const { return rest_.empty(); }
+    bool is_in_quotes() const { return is_in_quotes_; }
 
     Row next_row() {
-        Row row{.line = line};
-        for (bool ended = false; !ended;) {
-            std::string cell = quoted_part();
-            const std::size_t end =
-                std::min(rest.find_first_of(std::string{separator, '\n'}), rest.size());
-            row.cells.push_back(plain_cell(cell.append(rest.substr(0, end))));
-            ended = end == rest.size() || rest[end] == '\n';
-            rest.remove_prefix(std::min(end + 1, rest.size()));
+        row_ = {.line = line_};
+        // A stray quote is forgiven within its line, but may not swallow the next rows.
+        for (unsigned char options = CSV_REPALL_NL; !is_done(); options |= CSV_STRICT) {
+            const std::string line = std::string(rest_.substr(0, rest_.find('\n'))) + '\n';
+            rest_.remove_prefix(std::min(line.size(), rest_.size()));
+            ++line_;
+            is_in_quotes_ = true;
+            csv_set_opts(&parser_, options);
+            const std::size_t taken =
+                csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this);
+            if (taken < line.size() || !is_in_quotes_) break;
         }
-        ++line;
-        return row;
+        return std::move(row_);
     }
 
-    std::string quoted_part() {
-        const std::size_t start = rest.find_first_not_of(' ');
-        if (start == std::string_view::npos || rest[start] != '"') return {};
-        std::string text;
-        for (std::size_t at = start + 1; at < rest.size(); ++at) {
-            if (rest[at] == '"' && (++at == rest.size() || rest[at] != '"')) {
-                rest.remove_prefix(at);
-                return text;
-            }
-            line += rest[at] == '\n' ? 1 : 0;
-            text += rest[at];
-        }
-        quote_is_open = true;
-        rest = {};
-        return text;
+private:
+    static void on_cell(void* text, std::size_t size, void* reader) {
+        static_cast<RowReader*>(reader)->row_.cells.push_back(
+            plain_cell({static_cast<const char*>(text), size}));
     }
+    static void on_row(int /*ending*/, void* reader) {
+        static_cast<RowReader*>(reader)->is_in_quotes_ = false;
+    }
+
+    csv_parser parser_{};
+    std::string_view rest_;
+    int line_;
+    Row row_;
+    bool is_in_quotes_ = false;
 };
 
 void read_rows(Sheet& sheet, std::string_view text) {
-    RowScanner scanner{text, sheet.separator, sheet.header.line + 1};
-    while (!scanner.rest.empty()) {
-        Row row = scanner.next_row();
-        if (scanner.quote_is_open)
+    RowReader reader(text, sheet.separator, sheet.header.line + 1);
+    while (!reader.is_done()) {
+        Row row = reader.next_row();
+        if (reader.is_in_quotes())
             sheet.fail(row, "a quote is never closed; is the file cut short?");
         if (row.cells == sheet.header.cells ||
             std::ranges::all_of(row.cells, &std::string::empty)) {
@@ -109,6 +119,9 @@ std::size_t Sheet::column(std::string_view title) const {
     const std::string key = title_key(title);
     std::size_t found = absent;
     for (std::size_t i = 0; i < header.cells.size(); ++i) {
+        // Its figures would be left out without a word.
+        if (header.cells[i] != title && replace_all(header.cells[i], "\uFFFD", "") == title)
+            fail(header, fmt::format("the title `{}` is unknown", header.cells[i]));
         if (header.cells[i].size() != key.size() || title_key(header.cells[i]) != key) continue;
         if (found != absent) fail(header, fmt::format("two columns are titled `{}`", title));
         found = i;
@@ -117,7 +130,7 @@ std::size_t Sheet::column(std::string_view title) const {
 }
 
 void Sheet::fail(const Row& row, std::string_view message) const {
-    warpcost::fail("{}:{}: {}", file, row.line, message);
+    warpcost::fail("{}:{}: {}{}", file, row.line, message, encoding_hint(message));
 }
 
 Sheet read_sheet(std::string_view text, const std::string& file, std::string_view key) {
@@ -125,7 +138,7 @@ Sheet read_sheet(std::string_view text, const std::string& file, std::string_vie
         const std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(line.size() + 1, text.size()));
         for (const char separator : {',', ';', '\t', '|'}) {
-            Sheet sheet{file, separator, RowScanner{line, separator, number}.next_row()};
+            Sheet sheet{file, separator, RowReader(line, separator, number).next_row()};
             if (sheet.header.cells.size() < 2 || sheet.column(key) == Sheet::absent) continue;
             read_rows(sheet, text);
             return sheet;
