@@ -2,9 +2,9 @@
 
 #include <sys/stat.h>
 #include <xxhash.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <map>
 #include <mutex>
@@ -39,19 +39,17 @@ std::string digest(std::string_view text) {
 
 std::string pack(const Texts& texts) {
     std::string packed;
-    for (const std::string& text : texts) packed += fmt::format("{}\n{}", text.size(), text);
+    nlohmann::json::to_cbor(texts, packed);
     return packed;
 }
 
+/// Empty if the bytes are damaged.
 Texts unpack(std::string_view packed) {
-    Texts texts;
-    for (std::size_t end = 0; (end = packed.find('\n')) != std::string_view::npos;) {
-        std::size_t size = 0;
-        std::from_chars(packed.data(), packed.data() + end, size);
-        texts.emplace_back(packed.substr(end + 1, size));
-        packed.remove_prefix(end + 1 + texts.back().size());
+    try {
+        return nlohmann::json::from_cbor(packed).get<Texts>();
+    } catch (const nlohmann::json::exception&) {
+        return {};
     }
-    return texts;
 }
 
 std::string stamps_of(const Texts& paths) {
