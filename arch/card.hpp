@@ -7,17 +7,9 @@
 #include <vector>
 
 #include "arch/timing.hpp"
-#include "base/dim3.hpp"
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost {
-
-struct ComputeCapability {
-    int major = 0;
-    int minor = 0;
-
-    constexpr auto operator<=>(const ComputeCapability&) const = default;
-};
 
 struct LaunchLimits {
     unsigned threads_per_block = 0;

@@ -9,8 +9,8 @@
 #include "arch/catalogue.hpp"
 #include "arch/field.hpp"
 #include "base/error.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost {
 namespace {

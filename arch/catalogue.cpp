@@ -9,9 +9,9 @@
 #include "arch/card_file.hpp"
 #include "base/error.hpp"
 #include "base/system/yaml_file.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "embedded/arch_files.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost {
 namespace {

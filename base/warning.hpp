@@ -4,15 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "warpcost/error.hpp"
+
 namespace warpcost {
-
-/// Why a figure may not be what the user is after.
-struct Warning {
-    std::string code;  ///< For scripts; docs/reports.md lists them.
-    std::string text;
-
-    bool operator==(const Warning&) const = default;
-};
 
 inline std::vector<std::string> texts_of(std::span<const Warning> warnings) {
     std::vector<std::string> texts;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::bench {
 

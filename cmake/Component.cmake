@@ -18,7 +18,8 @@ function(warpcost_configure target)
     # In a project that names no build type, the simulator would be too slow to use.
     target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
   endif()
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endfunction()
 
 # A static library of every .cpp file under FOLDERS (default: the current one). A unity build compiles

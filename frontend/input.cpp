@@ -4,13 +4,13 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "frontend/arguments/argument.hpp"
 #include "frontend/case_file.hpp"
 #include "frontend/formula/formula.hpp"
 #include "frontend/input_file.hpp"
 #include "frontend/source/kernel_source.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "base/text/yaml.hpp"
 #include "frontend/source/kernel_source.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
-#include "base/dim3.hpp"
 #include "gpu/cuda/driver.hpp"
 #include "gpu/device.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::gpu {
 

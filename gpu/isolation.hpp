@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 /// A kernel that faults ruins its process's CUDA context, and one that hangs never gives it back.
 /// So the GPU is only ever used from a child process, which is replaced after each failure.

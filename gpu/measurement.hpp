@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <map>
@@ -7,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/units.hpp"
+#include "warpcost/counters.hpp"
 
 namespace warpcost::gpu {
 
@@ -28,36 +29,8 @@ struct Counter {
 
 inline constexpr Counter duration_counter{"time_us", "gpu__time_duration.sum", "Duration"};
 
-inline constexpr auto counters = std::to_array<Counter>({
-    {"load_requests", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"},
-    {"load_sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"},
-    {"store_requests", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum"},
-    {"store_sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"},
-    {"atom_requests", "l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum"},
-    {"atom_sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_atom.sum"},
-    {"red_requests", "l1tex__t_requests_pipe_lsu_mem_global_op_red.sum"},
-    {"red_sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_red.sum"},
-    {"local_load_sectors", "l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum"},
-    {"local_store_sectors", "l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum"},
-    {"shared_load_wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum"},
-    {"shared_store_wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"},
-    {"shared_load_instructions", "smsp__inst_executed_op_shared_ld.sum"},
-    {"l1_load_hit_sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum"},
-    {"l1_data_wavefronts", "l1tex__data_pipe_lsu_wavefronts.sum"},
-    {"l1_tag_load_wavefronts", "l1tex__t_output_wavefronts_pipe_lsu_mem_global_op_ld.sum"},
-    {"l2_read_requests", "lts__t_requests_srcunit_tex_op_read.sum"},
-    {"l2_write_requests", "lts__t_requests_srcunit_tex_op_write.sum"},
-    {"l2_read_sectors", "lts__t_sectors_srcunit_tex_op_read.sum"},
-    {"l2_write_sectors", "lts__t_sectors_srcunit_tex_op_write.sum"},
-    {"l2_read_hit_sectors", "lts__t_sectors_srcunit_tex_op_read_lookup_hit.sum"},
-    {"l2_fabric_sectors", "lts__t_sectors_srcunit_ltcfabric.sum"},
-    {.column = "dram_read_bytes",
-     .metric = "dram__bytes_read.sum",
-     .other_metric = "dram__bytes_op_read.sum"},
-    {.column = "dram_write_bytes",
-     .metric = "dram__bytes_write.sum",
-     .other_metric = "dram__bytes_op_write.sum"},
-    {"warp_instructions", "smsp__inst_executed.sum", "Executed Instructions"},
+/// Those that no Result has among its counters.
+inline constexpr auto hardware_counters = std::to_array<Counter>({
     {"registers", "launch__registers_per_thread", "Registers Per Thread", false},
     {"shared_config_bytes", "launch__shared_mem_config_size", "Shared Memory Configuration Size",
      false},
@@ -67,6 +40,19 @@ inline constexpr auto counters = std::to_array<Counter>({
     {"dram_pct", "gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed", "DRAM Throughput"},
     {"sm_hz", "sm__cycles_elapsed.avg.per_second", "SM Frequency"},
 });
+
+inline constexpr auto counters = [] {
+    constexpr auto is_measured = [](const CounterDefinition& row) { return row.metric != nullptr; };
+    constexpr std::size_t measured = std::ranges::count_if(counting::table, is_measured);
+    std::array<Counter, measured + hardware_counters.size()> all{};
+    std::size_t next = 0;
+    for (const CounterDefinition& row : counting::table) {
+        if (is_measured(row))
+            all.at(next++) = {row.name, row.metric, row.label, true, row.other_metric};
+    }
+    for (const Counter& counter : hardware_counters) all.at(next++) = counter;
+    return all;
+}();
 
 /// What one launch cost on a real GPU. Whatever was not measured is left out.
 struct Measurement {

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/text/wording.hpp"
+#include "warpcost/counters.hpp"
 
 namespace warpcost {
 namespace {
@@ -24,6 +25,9 @@ struct MetricList {
     void add_count(std::string name, Count value, std::string arithmetic) const {
         add(std::move(name), static_cast<double>(value), std::move(arithmetic));
     }
+    void add_counter(const std::string& name, Count value, std::string arithmetic) const {
+        add_count(counter_named(name).metric, value, std::move(arithmetic));
+    }
     void add_quotient(std::string name, Count above, std::string_view above_unit, Count below,
                       std::string_view below_unit, double scale = 1) const {
         if (below == 0) return;
@@ -37,19 +41,19 @@ std::string requests_times(const Site& sum, Count total, std::string_view unit) 
                        wording::rounded(sum.per_request(total), 4), unit);
 }
 
-/// The first profiler read the counters of one cluster of SMs (a TPC), and counted a store's
+/// The first profiler read the counters of one TPC, and counted a store's
 /// transaction once for each 16 bytes.
-class ClusterCounters {
+class TpcCounters {
 public:
-    ClusterCounters(MetricList list, const Result& result, unsigned clusters)
-        : list_(list), blocks_(result.launch.grid.volume()), clusters_(std::max(clusters, 1U)) {}
+    TpcCounters(MetricList list, const Result& result, unsigned tpcs)
+        : list_(list), blocks_(result.launch.grid.volume()), tpcs_(std::max(tpcs, 1U)) {}
 
     void add(std::string name, Count transactions, unsigned weight = 1) const {
-        const Count counted_blocks = std::max<Count>(blocks_ / clusters_, 1);
+        const Count counted_blocks = std::max<Count>(blocks_ / tpcs_, 1);
         const double per_block = static_cast<double>(transactions) / static_cast<double>(blocks_);
         list_.add(std::move(name), static_cast<double>(counted_blocks) * per_block * weight,
                   fmt::format("{} on 1 of {} TPCs x {} transactions{}",
-                              wording::counted(counted_blocks, "block"), clusters_,
+                              wording::counted(counted_blocks, "block"), tpcs_,
                               wording::rounded(per_block, 5),
                               weight == 1 ? "" : fmt::format(" x {} for each store", weight)));
     }
@@ -57,11 +61,11 @@ public:
 private:
     MetricList list_;
     Count blocks_;
-    unsigned clusters_;
+    unsigned tpcs_;
 };
 
 void add_coherence_counters(MetricList list, const Result& result, const Card& card) {
-    const ClusterCounters counters(list, result, card.sms / card.sms_per_cluster);
+    const TpcCounters counters(list, result, card.sms / card.sms_per_cluster);
     const RequestCost loads = result.total(Space::global, Operation::load).cost;
     const RequestCost stores = result.total(Space::global, Operation::store).cost;
     counters.add("gld_coherent", loads.transactions - loads.uncoalesced_transactions);
@@ -73,7 +77,7 @@ void add_coherence_counters(MetricList list, const Result& result, const Card& c
 }
 
 void add_segment_counters(MetricList list, const Result& result, const Card& card) {
-    const ClusterCounters counters(list, result, card.sms / card.sms_per_cluster);
+    const TpcCounters counters(list, result, card.sms / card.sms_per_cluster);
     const RequestCost loads = result.total(Space::global, Operation::load).cost;
     const RequestCost stores = result.total(Space::global, Operation::store).cost;
     for (unsigned size = 0; size < loads.transactions_by_size.size(); ++size) {
@@ -129,22 +133,24 @@ void add_nvprof_fixed_loads(MetricList list, const Result& result, const Card& /
                     per_request, wording::rounded(loads.per_request(loads.cost.sectors))));
 }
 
-void add_nsight_global(MetricList list, std::string_view op, const Site& sum) {
+void add_nsight_global(MetricList list, const std::string& name, std::string_view op,
+                       const Site& sum) {
     if (sum.requests == 0) return;
-    list.add_count(fmt::format("l1tex__t_requests_pipe_lsu_mem_global_op_{}.sum", op), sum.requests,
-                   "one for each warp instruction with an active lane");
-    list.add_count(fmt::format("l1tex__t_sectors_pipe_lsu_mem_global_op_{}.sum", op),
-                   sum.cost.sectors, requests_times(sum, sum.cost.sectors, "sectors"));
+    list.add_counter(name + "_requests", sum.requests,
+                     "one for each warp instruction with an active lane");
+    list.add_counter(name + "_sectors", sum.cost.sectors,
+                     requests_times(sum, sum.cost.sectors, "sectors"));
     list.add_quotient(
         fmt::format("l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_{}.ratio", op),
         sum.cost.sectors, "sectors", sum.requests, "requests");
 }
 
-void add_nsight_shared(MetricList list, std::string_view op, const Site& sum) {
+void add_nsight_shared(MetricList list, const std::string& name, std::string_view op,
+                       const Site& sum) {
     if (sum.requests == 0) return;
     const RequestCost& cost = sum.cost;
-    list.add_count(fmt::format("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{}.sum", op),
-                   cost.transactions, requests_times(sum, cost.transactions, "wavefronts"));
+    list.add_counter("shared_" + name + "_wavefronts", cost.transactions,
+                     requests_times(sum, cost.transactions, "wavefronts"));
     list.add_count(fmt::format("l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_{}.sum", op),
                    cost.transactions - std::min(cost.transactions, cost.ideal_transactions),
                    fmt::format("{} wavefronts - {} without conflicts", grouped(cost.transactions),
@@ -158,25 +164,26 @@ void add_nsight_caches(MetricList list, const Result& result) {
     list.add_quotient("l1tex__t_sector_pipe_lsu_mem_global_op_ld_hit_rate.pct",
                       result.counter("l1_load_hit_sectors"), "hits", result.counter("load_sectors"),
                       "sectors loaded", 100);
-    list.add_count("lts__t_sectors_srcunit_tex_op_read.sum", read, "sectors that L1 did not hold");
-    list.add_count("lts__t_sectors_srcunit_tex_op_write.sum", written, "sectors stored to L2");
+    list.add_counter("l2_read_sectors", read, "sectors that L1 did not hold");
+    list.add_counter("l2_write_sectors", written, "sectors stored to L2");
     list.add_quotient("lts__t_sector_hit_rate.pct", result.counter("l2_read_hit_sectors") + written,
                       "read hits and stores (a store always counts as a hit)", read + written,
                       "sectors", 100);
     for (const std::string direction : {"read", "write"}) {
         const Count bytes = result.counter("dram_" + direction + "_bytes");
-        list.add_count("dram__bytes_" + direction + ".sum", bytes,
-                       fmt::format("{} x 32 B", wording::counted(bytes / sector_bytes, "sector")));
+        list.add_counter(
+            "dram_" + direction + "_bytes", bytes,
+            fmt::format("{} x 32 B", wording::counted(bytes / sector_bytes, "sector")));
     }
 }
 
 void add_nsight(MetricList list, const Result& result, const Card& /*card*/) {
-    add_nsight_global(list, "ld", result.total(Space::global, Operation::load));
-    add_nsight_global(list, "st", result.total(Space::global, Operation::store));
-    add_nsight_global(list, "atom", result.total(Space::global, Operation::atomic));
-    add_nsight_global(list, "red", result.total(Space::global, Operation::reduction));
-    add_nsight_shared(list, "ld", result.total(Space::shared, Operation::load));
-    add_nsight_shared(list, "st", result.total(Space::shared, Operation::store));
+    add_nsight_global(list, "load", "ld", result.total(Space::global, Operation::load));
+    add_nsight_global(list, "store", "st", result.total(Space::global, Operation::store));
+    add_nsight_global(list, "atom", "atom", result.total(Space::global, Operation::atomic));
+    add_nsight_global(list, "red", "red", result.total(Space::global, Operation::reduction));
+    add_nsight_shared(list, "load", "ld", result.total(Space::shared, Operation::load));
+    add_nsight_shared(list, "store", "st", result.total(Space::shared, Operation::store));
     add_nsight_caches(list, result);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "warpcost/counters.hpp"
+
 namespace warpcost {
 namespace {
 
@@ -48,7 +50,7 @@ std::optional<double> hit_rate(Count hits, Count lookups) {
 }
 
 Count Result::counter(const std::string& name) const {
-    const auto found = counters.find(name);
+    const auto found = counters.find(counter_named(name).name);
     return found == counters.end() ? 0 : found->second;
 }
 

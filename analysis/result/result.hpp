@@ -1,8 +1,7 @@
 #pragma once
 
-// All that any format shows of a prediction. It is computed once, and survives JSON unchanged.
+// From a launch to its Result.
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,154 +12,12 @@
 #include "base/warning.hpp"
 #include "sim/engine/simulate.hpp"
 #include "sim/launch/launch.hpp"
+#include "warpcost/result.hpp"
 
 namespace warpcost {
 
-/// All the instructions with one line, buffer, space, operation and width.
-struct Site {
-    Location location;
-    std::string text;  ///< Of the source line, if it is at hand.
-    std::string buffer;
-    Space space = Space::global;
-    Operation operation = Operation::load;
-    unsigned width = 0;
-    bool is_bulk = false;  ///< Made by the copy engine, and so in none of L1's counters.
-
-    Count requests = 0;
-    RequestCost cost;
-    CacheTraffic traffic;
-    std::optional<double> l1_hit_rate;  ///< Of loads that look in L1.
-    std::optional<double> l2_hit_rate;  ///< Of loads that reach L2.
-    std::optional<ExplainedWarp> warp;  ///< Its costliest request, if Extras::warps.
-
-    /// How many times its ideal transactions or bytes it needs, whichever is more.
-    double excess() const;
-    double per_request(Count total) const;
-    std::string name() const;  ///< "load in"
-    bool is_same_access(const Site& other) const;
-    Bytes l2_bytes() const;
-
-    /// Adds the other's requests, cost and traffic.
-    void add(const Site& other);
-};
-
-/// Whether its requests move sectors, as opposed to taking passes through banks.
-constexpr bool reaches_caches(Space space) {
-    return space != Space::shared && space != Space::constant;
-}
-
 /// None if there are no lookups.
 std::optional<double> hit_rate(Count hits, Count lookups);
-
-struct CardSummary {
-    std::string id;
-    std::string name;
-    std::string generation;
-    ComputeCapability cc;
-    BytesPerSecond peak;
-    bool has_l2 = false;
-    std::string stands_for;       ///< A sentence, if a generation was asked for.
-    std::string transaction;      ///< What one is on this card: "one 32 B sector".
-    bool counts_sectors = false;  ///< Whether a transaction is a sector.
-};
-
-struct LaunchSummary {
-    Dim3 grid;
-    Dim3 block;
-    Bytes dynamic_shared;
-    std::optional<unsigned> registers;
-    std::vector<std::pair<std::string, std::string>> scalars;
-    bool warm = false;
-    double occupancy = 0;  ///< The share of an SM's threads that its blocks can fill.
-};
-
-/// A hardware limit, with the time that the launch would take if nothing else held it back.
-struct NamedLimit {
-    std::string name;
-    std::string description;
-    Seconds time;
-};
-
-struct PredictedTime {
-    Seconds time;
-    BytesPerSecond bandwidth;              ///< Useful global bytes over the time.
-    std::vector<NamedLimit> limits;        ///< Never empty. The first is the limiter.
-    std::optional<double> expected_error;  ///< As a fraction; none if the card is not validated.
-    std::string accuracy;                  ///< The same in words.
-};
-
-/// A figure under a profiler's own name.
-struct ProfilerMetric {
-    std::string tool;
-    std::string name;
-    double value = 0;
-    std::string arithmetic;
-};
-
-struct SourceLineText {
-    Location location;
-    std::string text;
-};
-
-/// The code that the model executed.
-struct ExecutedCode {
-    std::string name;                   ///< "ptx" or "sass".
-    std::optional<PtxCause> ptx_cause;  ///< Why it was PTX.
-    std::string reason;                 ///< The same in words.
-};
-
-/// One launch on one card.
-struct Result {
-    std::string case_name;
-    std::string kernel;
-    std::string variant;  ///< What sets it apart from the others of its report, besides the card.
-    CardSummary card;
-    std::optional<std::string> error;  ///< Why the card cannot run it. All below is then empty.
-
-    LaunchSummary launch;
-    std::vector<std::string> assumptions;  ///< What was guessed, as the flags that would say so.
-    bool exact = true;
-    double simulated_share = 1;
-    std::optional<ExecutedCode> code;  ///< None for a list of addresses.
-    std::optional<PredictedTime> timing;
-    std::string no_time_reason;             ///< Why there is none: "sizes are guessed".
-    std::map<std::string, Count> counters;  ///< Under the names of docs/reports.md.
-    std::vector<Site> sites;                ///< In the order of the source.
-    std::vector<Advice> advice;             ///< The largest gain first.
-    std::vector<ProfilerMetric> profiler;
-    std::vector<SourceLineText> listing;  ///< The source around the sites, if Extras::warps.
-    std::vector<Warning> warnings;        ///< Why a figure may not be what the user is after.
-    std::vector<std::string> notes;       ///< What helps in reading the figures.
-
-    /// Zero if there is none of that name.
-    Count counter(const std::string& name) const;
-
-    /// The sum of the sites of one space, and of one operation or all. Bulk copies are of no one
-    /// operation, as in NVIDIA's profilers.
-    Site total(Space space, std::optional<Operation> operation = {}) const;
-
-    /// The sum of all sites that reach the caches, with their hit rates.
-    Site cached_total() const;
-
-    /// The site that wastes most; if none wastes anything, the busiest. Null if there are none.
-    const Site* costliest_site() const;
-
-    Bytes dram_bytes() const;
-};
-
-/// A launch that gave no result.
-struct Failure {
-    std::string case_name;
-    std::string gpu;
-    std::string error;
-};
-
-struct Report {
-    std::vector<Result> results;
-    std::vector<Failure> failures;
-    std::vector<std::string> verdicts;  ///< What a comparison of the results comes to.
-    std::vector<Warning> warnings;      ///< Of no one result, such as those on a program's calls.
-};
 
 /// What the formats call `warning_codes`.
 std::vector<std::string> codes_of(std::span<const Warning> warnings);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/system/interrupt.hpp"
+#include "warpcost/files.hpp"
 
 namespace warpcost {
 
@@ -13,24 +14,10 @@ std::string read_file(const std::filesystem::path& path);
 
 /// UTF-8 with bad bytes replaced, no BOM and plain newlines. UTF-16 is an InputError about `name`.
 std::string normalise_text(std::string_view bytes, std::string_view name = "the input");
-std::string read_text(const std::filesystem::path& path);
 
 /// Replaces the file whole or not at all, whatever interrupts it. A symbolic link is followed;
 /// a device or a pipe is written in place.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
-
-/// Names a file that this process means to write. If it is read as well, under any name, then
-/// write_file refuses it. `flag` is the option that named it.
-void declare_output(const std::filesystem::path& path, std::string_view flag);
-
-/// Counts a file as read, where another program reads it on our behalf.
-void note_input(const std::filesystem::path& path);
-
-/// Throws an InputError if any declared output has been read.
-void require_unread_outputs();
-
-/// Whether the two names lead to one file, which need not exist yet.
-bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
 
 /// A private folder that is removed with its contents, on Ctrl-C too.
 class TemporaryFolder {

@@ -188,6 +188,8 @@ Number parse_number(std::string_view text, std::string_view what) {
                              : "write it as 4096, 0.5, 1e6, 0x100 or '1<<20'");
 }
 
+bool is_number(std::string_view text) { return try_parse_number(text).has_value(); }
+
 double parse_real(std::string_view text, std::string_view what) {
     const double real = parse_number(text, what).real;
     if (!std::isfinite(real)) fail("{}: `{}` is not a finite number", what, text);

@@ -1,4 +1,4 @@
-#include "base/text/suggest.hpp"
+#include "warpcost/text.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "warpcost/text.hpp"
+
 namespace warpcost {
 
 std::string_view trim(std::string_view text);
@@ -14,9 +16,6 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 /// The pieces between separators, empty ones too. They point into `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> pieces, std::string_view separator);
-
-/// One word of a shell command that means `text`, quoted only if it has to be.
-std::string shell_word(std::string_view text);
 
 constexpr bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;

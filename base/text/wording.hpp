@@ -6,8 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/dim3.hpp"
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::wording {
 

@@ -12,9 +12,9 @@
 
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "base/text/utf8.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost::yaml {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -18,7 +19,8 @@ struct Node {
     std::string key;
     std::string path;  ///< "cases[2].grid"
     std::string file;
-    int line = 0;  ///< 0 if the text is not a file's.
+    int line = 0;       ///< 0 if the text is not a file's.
+    std::any attached;  ///< What a caller gave in place of text.
 
     bool is_scalar() const { return kind == Kind::scalar; }
     bool is_list() const { return kind == Kind::list; }

@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "base/address.hpp"
 #include "cli/options/arguments.hpp"
-#include "sim/launch/access.hpp"
 
 namespace warpcost::cli {
 

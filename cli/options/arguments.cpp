@@ -7,8 +7,8 @@
 
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::cli {
 

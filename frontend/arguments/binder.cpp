@@ -4,11 +4,11 @@
 #include <cstring>
 
 #include "base/error.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "frontend/arguments/argument.hpp"
 #include "frontend/arguments/contents.hpp"
 #include "sim/launch/allocation.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost {
 namespace {

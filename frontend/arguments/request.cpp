@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "frontend/arguments/argument.hpp"
 #include "frontend/arguments/binder.hpp"
 #include "frontend/arguments/guess.hpp"
 #include "sim/launch/allocation.hpp"
 #include "sim/launch/driver_buffers.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::formula {
 

@@ -6,9 +6,9 @@
 
 #include "base/address.hpp"
 #include "base/error.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "frontend/formula/scopes.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost::formula {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "base/dim3.hpp"
 #include "frontend/formula/arrays.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::formula {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "sim/launch/names.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost {
 namespace {

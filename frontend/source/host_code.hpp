@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "base/dim3.hpp"
 #include "frontend/source/outline.hpp"
+#include "warpcost/units.hpp"
 
 // What the text around a kernel suggests about its launch. These are only guesses.
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::gpu {
 

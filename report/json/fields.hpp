@@ -25,18 +25,7 @@ void json_fields(Io& io, RequestCost& cost) {
 
 template <class Io>
 void json_fields(Io& io, CacheTraffic& traffic) {
-    io("tag_wavefronts", traffic.tag_wavefronts);
-    io("l1_hit_sectors", traffic.l1_hit_sectors);
-    io("l2_read_requests", traffic.l2_read_requests);
-    io("l2_read_sectors", traffic.l2_read_sectors);
-    io("l2_read_hit_sectors", traffic.l2_read_hit_sectors);
-    io("l2_write_requests", traffic.l2_write_requests);
-    io("l2_write_sectors", traffic.l2_write_sectors);
-    io("l2_atomic_requests", traffic.l2_atomic_requests);
-    io("l2_atomic_sectors", traffic.l2_atomic_sectors);
-    io("l2_fabric_sectors", traffic.l2_fabric_sectors);
-    io("dram_read_bytes", traffic.dram_read_bytes);
-    io("dram_write_bytes", traffic.dram_write_bytes);
+    for (const TrafficField& field : traffic_fields) io(field.name, traffic.*field.member);
 }
 
 template <class Io>

@@ -4,29 +4,13 @@
 #include <optional>
 
 #include "arch/card.hpp"
-#include "sim/launch/access.hpp"
+#include "base/address.hpp"
+#include "warpcost/cost.hpp"
 
 namespace warpcost {
 
 class CoalescingRule;
 struct RuleRequest;
-
-/// What requests cost before any cache is asked. In shared and constant memory, a transaction is
-/// one pass (a wavefront).
-struct RequestCost {
-    Count transactions = 0;
-    Count ideal_transactions = 0;
-    Count bytes = 0;
-    Count ideal_bytes = 0;
-    Count useful_bytes = 0;              ///< Each byte that a request asks for, once.
-    Count requested_bytes = 0;           ///< Summed over the lanes, as nvprof does.
-    Count sectors = 0;                   ///< Distinct in the warp, or in each turn of an atomic.
-    Count data_wavefronts = 0;           ///< Passes through the banks of L1 or shared memory.
-    Count uncoalesced_transactions = 0;  ///< Those of half-warps that broke a strict rule.
-    std::array<Count, 3> transactions_by_size{};  ///< Segments of 32, 64 and 128 B, on cc 1.x.
-
-    void add(const RequestCost& other, Count times);
-};
 
 /// What one request wants of one line.
 struct LineUse {

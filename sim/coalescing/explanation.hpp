@@ -5,48 +5,9 @@
 #include <vector>
 
 #include "sim/coalescing/coalescer.hpp"
+#include "warpcost/warp.hpp"
 
 namespace warpcost {
-
-/// One transaction; in shared and constant memory, one pass.
-struct Transaction {
-    ByteAddress address;  ///< Its first byte. For a pass, the lowest address that it serves.
-    Bytes size;           ///< What it carries.
-    Bytes used;           ///< The distinct bytes of it that lanes asked for.
-    LaneMask lanes;
-    /// The starts of the sectors that it carries: fewer than a run where only the touched sectors
-    /// of a line move. Empty for a pass.
-    std::vector<ByteAddress> sectors;
-};
-
-/// One line of the working: "lanes 16-30", "need bytes 68-127, in the upper half of 0-127",
-/// "128 -> 64 B".
-struct RuleStep {
-    LaneMask lanes;
-    std::string finding;
-    std::string outcome;
-};
-
-/// How words map to banks: bank = address / word_size % count.
-struct BankLayout {
-    unsigned count = 0;
-    Bytes word_size;
-};
-
-/// One access worked through by the code that costs it, in plain words.
-struct RuleExplanation {
-    std::string rule_name;  ///< "shrinking_segments". Equal `statement`s mean equal behaviour.
-    std::string unit;       ///< Completes "one transaction is ...".
-    std::string statement;  ///< The rule in a sentence or two.
-    std::vector<Transaction> transactions;  ///< As many as cost.transactions, in order of issue.
-    std::vector<RuleStep> steps;
-    std::vector<std::string> remarks;  ///< Whole sentences on what follows for this access.
-    RequestCost cost;
-    std::optional<BankLayout> banks;  ///< In shared memory.
-    /// Byte numbers in the words count from here. Local transactions are addressed in the warp's
-    /// interleaved storage, and their origin is 0.
-    ByteAddress origin;
-};
 
 /// Slow: for showing one access. `origin` is usually the start of its buffer.
 RuleExplanation explain_access(const WarpAccess& access, const Card& card, std::optional<bool> l1,

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string_view>
 
+#include "base/address.hpp"
 #include "sim/exec/fault.hpp"
-#include "sim/launch/access.hpp"
 #include "sim/launch/launch.hpp"
 
 namespace warpcost {

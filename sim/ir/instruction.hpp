@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/address.hpp"
 #include "sim/isa/registers.hpp"
-#include "sim/launch/access.hpp"
 #include "sim/ptx/module.hpp"
 
 namespace warpcost {

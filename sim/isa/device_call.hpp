@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost {
 

@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "base/dim3.hpp"
 #include "sim/ir/decoded_kernel.hpp"
 #include "sim/isa/op.hpp"
 #include "sim/launch/launch.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost {
 

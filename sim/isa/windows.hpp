@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/launch/access.hpp"
+#include "base/address.hpp"
 
 namespace warpcost {
 

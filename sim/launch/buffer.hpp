@@ -12,16 +12,6 @@
 
 namespace warpcost {
 
-/// Contents that are computed from each element's index, and so take no memory.
-struct Fill {
-    enum class Kind { unspecified, zero, iota, random };
-
-    Kind kind = Kind::unspecified;
-    double step = 1;
-    std::uint64_t seed = 0;
-    std::uint64_t below = 100;
-};
-
 /// The leading bytes of a buffer; the rest are zero.
 using StoredBytes = std::shared_ptr<const std::vector<std::byte>>;
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 /// Memory that the driver lends a kernel. Each is a Buffer of the launch with one of these symbols.
 namespace warpcost {

@@ -7,11 +7,10 @@
 #include <vector>
 
 #include "base/text/numbers.hpp"
-#include "base/units.hpp"
+#include "warpcost/buffer.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost {
-
-enum class ElementType { u8, i8, u16, i16, f16, bf16, u32, i32, f32, u64, i64, f64 };
 
 Bytes size_of(ElementType type);
 std::string_view name_of(ElementType type);

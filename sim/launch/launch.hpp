@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "base/dim3.hpp"
 #include "base/warning.hpp"
 #include "sim/launch/assembly.hpp"
 #include "sim/launch/buffer.hpp"
 #include "sim/launch/ir_cache.hpp"
 #include "sim/launch/texture.hpp"
 #include "sim/ptx/module.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost {
 
@@ -64,21 +64,10 @@ struct Launch {
     void require_ptx(std::string_view purpose) const;
 };
 
-/// A file and a line as the user knows them: the PTX's own, if it has no line information.
-struct Location {
-    std::string file;
-    int line = 0;
-    bool is_offset = false;  ///< Machine code has no lines: `line` is a byte of the kernel's code.
-
-    auto operator<=>(const Location&) const = default;
-};
-
 /// The `file` of a SourceLine whose `line` is an instruction's offset.
 inline constexpr int machine_code_file = -1;
 
 Location locate(const Launch& launch, const ptx::SourceLine& where);
-
-std::string to_string(const Location& location);  ///< "scale.cu:12", "libk.so+0x00f0".
 
 /// The text of that line, or nothing if the source is not at hand.
 std::string source_text(const Launch& launch, const Location& location);

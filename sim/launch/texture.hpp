@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "base/address.hpp"
-#include "base/dim3.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost {
 

@@ -8,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/dim3.hpp"
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 /// PTX as written: syntax only, with no meaning attached to any instruction.
 namespace warpcost::ptx {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 /// SASS as nvdisasm prints it: syntax only, with no meaning attached to any instruction.
 namespace warpcost::sass {

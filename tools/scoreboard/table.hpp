@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "base/units.hpp"
+#include "warpcost/units.hpp"
 
 /// The committed figures of each case: validate/scoreboard/CARD/SET.csv.
 namespace warpcost::scoreboard {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/dim3.hpp"
 #include "gpu/device.hpp"
 #include "gpu/measurement.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::validate {
 

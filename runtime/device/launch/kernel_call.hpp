@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "base/dim3.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost::runtime {
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "sim/launch/access.hpp"
+#include "base/address.hpp"
 
 namespace warpcost {
 
