@@ -1,2 +1,2 @@
-warpcost_component(analysis FOLDERS advice result USES warpcost_frontend)
+warpcost_component(analysis FOLDERS advice result session USES warpcost_frontend)
 warpcost_cold_code(warpcost_analysis)

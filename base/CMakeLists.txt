@@ -4,4 +4,3 @@ warpcost_cold_code(warpcost_base)
 
 warpcost_component(system FOLDERS system USES warpcost_base PkgConfig::WARPCOST_GLIB ${CMAKE_DL_LIBS})
 warpcost_cold_code(warpcost_system)
-target_include_directories(warpcost_system PUBLIC ${PROJECT_SOURCE_DIR}/include)

@@ -1,6 +1,8 @@
-# Each folder uses only those before it.
-warpcost_component(cli FOLDERS streams options commands
-  USES warpcost_validate warpcost_run Boost::program_options)
+# The library's code, without the paths of its private headers.
+add_library(warpcost_linked INTERFACE)
+target_link_libraries(warpcost_linked INTERFACE $<LINK_ONLY:warpcost_validate> $<LINK_ONLY:warpcost_run>)
+
+warpcost_component(cli FOLDERS options commands USES warpcost_linked fmt::fmt Boost::program_options)
 warpcost_cold_code(warpcost_cli)
 target_compile_definitions(warpcost_cli PUBLIC WARPCOST_VERSION="${PROJECT_VERSION}")
 
@@ -12,3 +14,8 @@ if(TARGET warpcost_stand_ins)
   add_dependencies(warpcost warpcost_stand_ins)
 endif()
 set_target_properties(warpcost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The command line sees only the public headers and its own.
+set(visible ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+set_target_properties(warpcost warpcost_cli PROPERTIES
+  INCLUDE_DIRECTORIES "${visible}" INTERFACE_INCLUDE_DIRECTORIES "${visible}")

@@ -1,13 +1,11 @@
-#include "cli/application.hpp"
+#include "application.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
-#include "base/error.hpp"
-#include "base/text/suggest.hpp"
-#include "cli/commands/common/command.hpp"
-#include "cli/help.hpp"
-#include "cli/streams/output.hpp"
+#include "commands/common/command.hpp"
+#include "help.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -33,8 +31,8 @@ const Command* find_command(std::span<const Command> commands, std::string_view 
     std::vector<std::string> names;
     for (const Command& command : commands) names.emplace_back(command.name);
     const std::string nearest = did_you_mean(word, names);
-    fail("`{}` is neither a command nor a file{}", word,
-         nearest.empty() ? "; `warpcost --help` lists the commands" : nearest);
+    refuse("`{}` is neither a command nor a file{}", word,
+           nearest.empty() ? "; `warpcost --help` lists the commands" : nearest);
 }
 
 bool looks_like_command(const std::string& word) {
@@ -50,7 +48,7 @@ int run_with_arguments(const Command& command, std::span<const std::string> word
         command.passes_arguments_on ? "; the program's own arguments go after `--`" : "");
     if (dashes != words.end()) arguments.trailing.assign(dashes + 1, words.end());
     if (!arguments.has("help")) return command.run(arguments);
-    print_output(help_for(command));
+    report::print_output(help_for(command));
     return status::done;
 }
 
@@ -58,13 +56,13 @@ int dispatch(std::span<const std::string> words) {
     const std::vector<Command> commands = all_commands();
     const std::string first = words.empty() ? "help" : words.front();
     if (first == "--version") {
-        print_output("warpcost " WARPCOST_VERSION "\n");
+        report::print_output("warpcost " WARPCOST_VERSION "\n");
         return status::done;
     }
     if (first == "help" || first == "--help" || first == "-h") {
         const Command* topic = words.size() > 1 ? find_command(commands, words[1]) : nullptr;
         if (words.size() > 1 && topic == nullptr) reject_command(commands, words[1]);
-        print_output(topic == nullptr ? help_for(commands) : help_for(*topic));
+        report::print_output(topic == nullptr ? help_for(commands) : help_for(*topic));
         return words.empty() ? status::bad_input : status::done;
     }
     if (const Command* command = find_command(commands, first)) {
@@ -73,7 +71,7 @@ int dispatch(std::span<const std::string> words) {
     if (looks_like_command(first)) reject_command(commands, first);
     for (const std::string& word : parse_arguments(words, commands.front().options).operands()) {
         if (looks_like_command(word) && find_command(commands, word) != nullptr) {
-            fail("the command comes first: warpcost {} ...", word);
+            refuse("the command comes first: warpcost {} ...", word);
         }
     }
     return run_with_arguments(commands.front(), words);
@@ -85,8 +83,8 @@ int run_application(std::span<const std::string> words) {
     try {
         return dispatch(words);
     } catch (const std::exception& failure) {
-        print_error(message_of(failure));
-        return status_of(failure);
+        report::print_error(reworded(message_of(failure), command_line_vocabulary()));
+        return report::status_of(failure);
     }
 }
 

@@ -1,8 +1,6 @@
-#include "cli/help.hpp"
+#include "help.hpp"
 
-#include <fmt/core.h>
-
-#include "report/text/terminal.hpp"
+#include "warpcost/report.hpp"
 
 namespace warpcost::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "cli/commands/common/command.hpp"
+#include "commands/common/command.hpp"
 
 namespace warpcost::cli {
 

@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "cli/application.hpp"
+#include "application.hpp"
 
 #ifdef __GLIBC__
 #include <malloc.h>

@@ -18,16 +18,23 @@ namespace {
 namespace fs = std::filesystem;
 
 void apply_typed_options(const Input& input, LaunchRequest& request) {
-    if (input.grid && input.size) fail("give either --grid, in blocks, or --size, in threads");
-    if (input.grid) request.grid = parse_dim3(*input.grid, "--grid");
+    if (input.grid && input.size)
+        fail("give either warpcost::Input::grid, in blocks, or warpcost::Input::size, in threads");
+    if (input.grid) request.grid = resolve_extent(*input.grid, "warpcost::Input::grid");
     if (input.size) {
-        request.size = parse_dim3(*input.size, "--size");
+        request.size = resolve_extent(*input.size, "warpcost::Input::size");
         request.grid.reset();
     }
-    if (input.block) request.block = parse_dim3(*input.block, "--block");
-    if (input.shared) request.shared = parse_bytes(*input.shared, "--shared");
+    if (input.block) request.block = resolve_extent(*input.block, "warpcost::Input::block");
+    if (input.shared) {
+        const auto* text = std::get_if<std::string>(&*input.shared);
+        request.shared = text != nullptr ? parse_bytes(*text, "warpcost::Input::shared")
+                                         : std::get<Bytes>(*input.shared);
+    }
     if (input.registers) request.registers = input.registers;
     if (input.l1) request.l1 = input.l1;
+    for (const Argument& argument : input.values)
+        request.typed_arguments.push_back(node_of(argument));
     for (const std::string& argument : input.arguments)
         request.typed_arguments.push_back(parse_argument(argument));
 }
@@ -61,7 +68,9 @@ PlannedLaunch plan_formula(const Formula& formula, const LaunchRequest& request)
 std::vector<PlannedLaunch> plan_sources(const Input& input, std::vector<InputFile> files,
                                         ComputeCapability cc) {
     if (!input.cases.empty() || input.source)
-        fail("--case and --source are for a case file; for a source, use --kernel");
+        fail(
+            "warpcost::Input::cases and warpcost::Input::source are for a case file; for a source, "
+            "use warpcost::Input::kernel");
     const bool is_folder = files.size() > 1;
     std::vector<std::pair<std::shared_ptr<KernelSource>, LaunchRequest>> found;
     std::vector<std::string> all_names;
@@ -154,6 +163,11 @@ std::vector<PlannedLaunch> plan_cases(const Input& input, const InputFile& file)
 
 }  // namespace
 
+Dim3 resolve_extent(const OrExpression<Dim3>& extent, std::string_view what) {
+    const auto* given = std::get_if<Dim3>(&extent);
+    return parse_dim3(given != nullptr ? format_dim3(*given) : std::get<std::string>(extent), what);
+}
+
 std::vector<PlannedLaunch> plan_launches(const Input& input, ComputeCapability likely_card) {
     if (input.kind == Input::Kind::formula) {
         return {plan_formula({input.value, input.element_type, input.compiler.defines},
@@ -161,11 +175,12 @@ std::vector<PlannedLaunch> plan_launches(const Input& input, ComputeCapability l
     }
     std::vector<InputFile> files =
         input.kind == Input::Kind::text
-            ? std::vector{identify_input("<stdin>", normalise_text(input.value))}
+            ? std::vector{identify_input(input.text_name.value_or("<stdin>"),
+                                         normalise_text(input.value))}
             : read_input_files(input.value);
     if (files.front().format == InputFile::Format::cases) return plan_cases(input, files.front());
     if (input.element_type && !input.shares_arguments)
-        fail("--type is for a formula; a kernel's types are in its source");
+        fail("warpcost::Input::element_type is for a formula; a kernel's types are in its source");
     return plan_sources(input, std::move(files), likely_card);
 }
 

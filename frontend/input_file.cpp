@@ -34,7 +34,8 @@ std::set<fs::path> entries_of(const fs::path& folder) {
 
 [[noreturn]] void fail_for_absence(const fs::path& path) {
     if (contains(path.string(), "["))
-        fail("there is no file {0}; for a formula, type -e {0}", shell_word(path.string()));
+        fail("there is no file {0}; for a formula, type warpcost::Input::Kind::formula {0}",
+             shell_word(path.string()));
     std::vector<std::string> neighbours;
     for (const fs::path& entry : entries_of(path.parent_path()))
         neighbours.push_back(entry.filename());
@@ -53,7 +54,7 @@ InputFile identify_input(const fs::path& path, std::string text) {
     if (text.find('\0') != std::string::npos) {
         fail(
             "{} is not text; give a .cu, .ptx or case file, or the path of a cubin, a library or a "
-            "program. Data goes to --arg NAME=@file.npy",
+            "program. Data goes to warpcost::Input::arguments NAME=@file.npy",
             path.string());
     }
     Format format = Format::cuda;

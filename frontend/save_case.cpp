@@ -176,7 +176,8 @@ void save_case(const Launch& launch, const std::filesystem::path& case_file) {
     if (!launch.textures.empty() && may_use_textures(launch)) {
         fail(
             "`{}` uses texture or surface objects, which a case file cannot hold; leave out "
-            "--save, or choose another launch with --kernel",
+            "warpcost::RunRequest::case_file, or choose another launch with "
+            "warpcost::RunRequest::kernels",
             launch.kernel_name);
     }
     CaseWriter(launch, case_file).write();

@@ -111,7 +111,7 @@ private:
         if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
             return std::make_exception_ptr(
                 InputError("the kernel did not finish on the GPU in time; if it is only slow, "
-                           "raise --timeout"));
+                           "raise warpcost::Measuring::timeout"));
         }
         return std::make_exception_ptr(MachineError(
             fmt::format("the process that drives the GPU ended: {}",

@@ -7,19 +7,11 @@
 #include "gpu/isolation.hpp"
 #include "gpu/job.hpp"
 #include "gpu/measurement.hpp"
+#include "warpcost/validate.hpp"
 
 /// Running launches on the GPU at hand: the first that CUDA_VISIBLE_DEVICES leaves. Each function
 /// works in a child process, so one job's fault or hang does not touch the others.
 namespace warpcost::gpu {
-
-/// Ways to time a cold launch, best first.
-enum class Method {
-    profiler,  ///< CUPTI's counters, as Nsight Compute reads them. Needs permission.
-    trace,     ///< CUPTI's activity records: time alone.
-    events,    ///< CUDA events: time alone, with some microseconds of their own.
-};
-
-std::string_view name_of(Method method);
 
 struct MeasureOptions {
     Method method = Method::profiler;                            ///< The first to try.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/result/warp.hpp"
+#include "arch/catalogue.hpp"
 #include "arch/field.hpp"
 #include "report/html/page.hpp"
 #include "report/json/json.hpp"
@@ -82,6 +83,13 @@ std::string render_cards(std::span<const Card> cards, const Style& style) {
     }
     if (as_page) return html_page(in_detail ? cards.front().name : "Cards", facts + to_html(table));
     return paragraphs({facts, to_text(table, style.ink, 0)});
+}
+
+std::string render_gpus(const std::vector<std::string>& names, const Style& style) {
+    std::vector<Card> cards;
+    cards.reserve(names.size());
+    for (const std::string& name : names) cards.push_back(find_card(name));
+    return render_cards(cards.empty() ? all_cards() : cards, style);
 }
 
 }  // namespace warpcost::report

@@ -14,7 +14,8 @@ Count chosen_block_number(std::vector<Count> position, Dim3 grid) {
     position.resize(3);
     if (is_number && position[0] < grid.volume()) return position[0];
     if (too_many || position[0] >= grid.x || position[1] >= grid.y || position[2] >= grid.z) {
-        fail("--block-index is outside the grid of {}; it counts from 0", wording::shape(grid));
+        fail("warpcost::WarpChoice::block is outside the grid of {}; it counts from 0",
+             wording::shape(grid));
     }
     return (position[2] * grid.y + position[1]) * grid.x + position[0];
 }
@@ -26,7 +27,8 @@ void choose_warp(Site& site, const WarpChoice& choice, const Launch& launch, con
     if (choice.block.empty() && !choice.warp) return;
     const Count warps = (launch.block.volume() + warp_size - 1) / warp_size;
     if (choice.warp.value_or(0) >= warps) {
-        fail("--warp is beyond the block's {}; it counts from 0", wording::counted(warps, "warp"));
+        fail("warpcost::WarpChoice::warp is beyond the block's {}; it counts from 0",
+             wording::counted(warps, "warp"));
     }
     const Coalescer coalescer(card, launch.l1);
     Coalesced coalesced;

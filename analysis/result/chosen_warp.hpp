@@ -6,13 +6,9 @@
 #include <vector>
 
 #include "analysis/result/result.hpp"
+#include "warpcost/session.hpp"
 
 namespace warpcost {
-
-struct WarpChoice {
-    std::vector<Count> block;  ///< Its position; its number if there is one item; 0 if none.
-    std::optional<unsigned> warp;
-};
 
 /// If anything is chosen, gives the site the costliest of its requests there, or no warp if it
 /// makes none. Throws an InputError if the launch has no such block or warp.

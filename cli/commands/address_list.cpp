@@ -1,11 +1,11 @@
-#include "cli/commands/address_list.hpp"
+#include "commands/address_list.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 
-#include "base/error.hpp"
-#include "base/text/numbers.hpp"
-#include "base/text/text.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -13,24 +13,13 @@ namespace {
 constexpr std::string_view idle_lane = "-";
 
 std::vector<std::string> address_words(std::span<const std::string> lists) {
-    std::string text = join(lists, " ");
-    std::ranges::replace_if(
-        text,
-        [](char letter) {
-            return contains(",;[]\t\n", {&letter, 1});
-        },
-        ' ');
     std::vector<std::string> words;
-    for (const std::string_view word : split(text, ' ')) {
-        if (!word.empty()) words.emplace_back(word);
-    }
+    boost::split(words, fmt::to_string(fmt::join(lists, " ")), boost::is_any_of(" ,;[]\t\n"));
+    std::erase(words, "");
     return words;
 }
 
 bool are_addresses(const std::vector<std::string>& words) {
-    const auto is_number = [](const std::string& word) {
-        return try_parse_number(word).has_value();
-    };
     const auto numbers = std::ranges::count_if(words, is_number);
     return numbers > 0 && numbers + std::ranges::count(words, idle_lane) == std::ssize(words);
 }
@@ -44,7 +33,7 @@ Kind kind_named(const Arguments& arguments, std::string_view option,
         if (!typed || *typed == name_of(kind)) return kind;
         names.emplace_back(name_of(kind));
     }
-    fail("--{} takes {}, not `{}`", option, join(names, ", "), typed.value_or(""));
+    refuse("--{} takes {}, not `{}`", option, fmt::join(names, ", "), typed.value_or(""));
 }
 
 }  // namespace
@@ -56,34 +45,37 @@ OptionGroup address_list_options() {
              {"space", "NAME", "global (the default), shared, local or constant"}}};
 }
 
+Operation operation_of(const Arguments& arguments) {
+    return kind_named(arguments, "op",
+                      {Operation::load, Operation::store, Operation::atomic, Operation::reduction});
+}
+
 std::optional<WarpAccess> listed_access(const Arguments& arguments) {
     const bool flagged = arguments.has("addresses");
     const std::vector<std::string> words =
         address_words(arguments.values(flagged ? "addresses" : ""));
     if (!flagged && !are_addresses(words)) {
         if (arguments.has("width") || arguments.has("space")) {
-            fail("--width and --space describe a list of addresses; a formula takes --type");
+            refuse("--width and --space describe a list of addresses; a formula takes --type");
         }
         return std::nullopt;
     }
-    if (arguments.has("type")) fail("a list of addresses takes --width BYTES, not --type");
+    if (arguments.has("type")) refuse("a list of addresses takes --width BYTES, not --type");
     if (words.size() > warp_size)
-        fail("a warp has {} lanes, but {} addresses are given", warp_size, words.size());
+        refuse("a warp has {} lanes, but {} addresses are given", warp_size, words.size());
     const Count width = arguments.count("width", 1, sector_bytes).value_or(sizeof(float));
-    if (!std::has_single_bit(width)) fail("--width takes 1, 2, 4, 8, 16 or 32, not {}", width);
+    if (!std::has_single_bit(width)) refuse("--width takes 1, 2, 4, 8, 16 or 32, not {}", width);
 
     WarpAccess access{
         .space = kind_named(arguments, "space",
                             {Space::global, Space::shared, Space::local, Space::constant}),
-        .operation = kind_named(
-            arguments, "op",
-            {Operation::load, Operation::store, Operation::atomic, Operation::reduction}),
+        .operation = operation_of(arguments),
         .width = static_cast<std::uint8_t>(width)};
     for (unsigned lane = 0; lane < words.size(); ++lane) {
         if (words[lane] == idle_lane) continue;
         const Count address = parse_count(words[lane], fmt::format("the address of lane {}", lane));
         if (address % width != 0) {
-            fail(
+            refuse(
                 "the address of lane {}, {}, is no multiple of the width of {} B, which a GPU "
                 "requires; give byte addresses, not indices, or another --width",
                 lane, address, width);
@@ -91,7 +83,7 @@ std::optional<WarpAccess> listed_access(const Arguments& arguments) {
         access.lanes |= LaneMask::only(lane);
         access.addresses.at(lane) = {address};
     }
-    if (access.lanes.none()) fail("--addresses needs at least one address, such as 0,4,8,12");
+    if (access.lanes.none()) refuse("--addresses needs at least one address, such as 0,4,8,12");
     return access;
 }
 

@@ -1,8 +1,5 @@
-#include "arch/catalogue.hpp"
-#include "base/error.hpp"
-#include "cli/commands/common/command.hpp"
-#include "cli/options/output_options.hpp"
-#include "report/cards.hpp"
+#include "commands/common/command.hpp"
+#include "options/output_options.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -10,13 +7,12 @@ namespace {
 int run_gpus(const Arguments& arguments) {
     const Output output =
         output_of(arguments, {Format::text, Format::json, Format::csv, Format::html});
-    std::vector<Card> cards;
-    for (const std::string& name : arguments.operands()) cards.push_back(find_card(name));
+    const std::vector<std::string> names = arguments.operands();
     if (arguments.has("yaml")) {
-        if (cards.size() != 1) fail("--yaml describes one card: warpcost gpus t4 --yaml");
-        output.write(to_yaml(cards.front()));
+        if (names.size() != 1) refuse("--yaml describes one card: warpcost gpus t4 --yaml");
+        output.write(gpu_as_yaml(names.front()));
     } else {
-        output.write(report::render_cards(cards.empty() ? all_cards() : cards, output.style()));
+        output.write(report::render_gpus(names, output.style()));
     }
     return status::done;
 }

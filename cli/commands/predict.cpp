@@ -1,14 +1,12 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+#include <set>
 
-#include "base/text/text.hpp"
-#include "base/text/yaml.hpp"
-#include "cli/commands/common/command.hpp"
-#include "cli/commands/common/conclusion.hpp"
-#include "cli/options/launch_options.hpp"
-#include "cli/options/output_options.hpp"
+#include "commands/common/command.hpp"
+#include "commands/common/conclusion.hpp"
+#include "options/launch_options.hpp"
+#include "options/output_options.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -40,7 +38,7 @@ std::vector<std::string> explain_command_for(const Arguments& arguments, const I
                         : shell_word(fmt::format("{}:{}", input.value, site.location.line)));
     if (!site.is_same_access(*result.costliest_site()))
         words.push_back("--buffer " + shell_word(site.buffer));
-    if (yaml::is_file_name(input.value)) {
+    if (is_yaml_name(input.value)) {
         if (among_others || arguments.has("case"))
             words.push_back("--case " + shell_word(result.case_name));
     } else if (input.kind != Input::Kind::formula && (among_others || input.kernel)) {
@@ -48,31 +46,36 @@ std::vector<std::string> explain_command_for(const Arguments& arguments, const I
     }
     std::ranges::move(launch_words(arguments), std::back_inserter(words));
     if (const auto gpu = arguments.value("gpu")) {
-        const bool is_only_card =
-            arguments.values("gpu").size() == 1 && !contains(*gpu, ",") && gpu != "all";
+        const bool is_only_card = arguments.values("gpu").size() == 1 &&
+                                  gpu->find(',') == std::string::npos && gpu != "all";
         words.push_back("--gpu " + shell_word(is_only_card ? *gpu : result.card.id));
     }
     return words;
 }
 
+bool has_several_launches(const Report& report) {
+    std::set<std::string> names;
+    for (const Result& result : report.results) names.insert(result.variant);
+    for (const Failure& failure : report.failures) names.insert(failure.case_name);
+    return names.size() > 1;
+}
+
 int run_predict(const Arguments& arguments) {
     const Output output = output_of(arguments);
-    const UserLimits limits(arguments);
-    const std::vector<Card> cards = cards_of(arguments);
-    const SimulationOptions options = simulation_options_of(arguments);
+    const UserLimits limits = limits_of(arguments);
+    const Options options = options_of(arguments, output);
     const std::vector<Input> inputs = inputs_of(arguments);
-    const std::vector<PlannedLaunch> launches = plan_inputs(inputs, cards.front());
+    Report report = session_of(arguments).predict(inputs, options);
 
-    report::Shown shown{.profiler = arguments.has("profiler")};
+    Shown shown{.profiler = arguments.has("profiler")};
     const Input& first = inputs.front();
     if (first.kind != Input::Kind::text && first.value == inputs.back().value) {
-        shown.explain_command = [&](const Result& result, const Site& site) {
-            return explain_command_for(arguments, first, launches.size() > 1, result, site);
+        shown.explain_command = [&, several = has_several_launches(report)](const Result& result,
+                                                                            const Site& site) {
+            return explain_command_for(arguments, first, several, result, site);
         };
     }
-    return conclude(
-        run_launches(launches, cards, options, predicting(extras_for(arguments, output))), limits,
-        output, shown);
+    return conclude({std::move(report)}, limits, output, shown);
 }
 
 }  // namespace

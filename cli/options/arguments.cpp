@@ -1,13 +1,12 @@
-#include "cli/options/arguments.hpp"
+#include "options/arguments.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
 
-#include "base/error.hpp"
-#include "base/text/numbers.hpp"
-#include "base/text/text.hpp"
 #include "warpcost/text.hpp"
 
 namespace warpcost::cli {
@@ -36,10 +35,14 @@ po::options_description describe_for_boost(std::span<const OptionGroup> groups) 
     }
     typed = typed.substr(0, typed.find('='));
     const std::string nearest = did_you_mean(typed, known);
-    fail("unknown option `{}`{}", typed, nearest.empty() ? hint : nearest);
+    refuse("unknown option `{}`{}", typed, nearest.empty() ? hint : nearest);
 }
 
 }  // namespace
+
+bool is_yaml_name(std::string_view name) {
+    return boost::iends_with(name, ".yaml") || boost::iends_with(name, ".yml");
+}
 
 std::vector<std::string> Arguments::values(std::string_view name) const {
     std::vector<std::string> found;
@@ -68,15 +71,15 @@ std::optional<double> Arguments::number(std::string_view name, double least) con
     if (!text) return std::nullopt;
     const double parsed = parse_real(*text, fmt::format("--{}", name));
     if (parsed >= least) return parsed;
-    fail("--{} must be at least {}, not {}", name, least, *text);
+    refuse("--{} must be at least {}, not {}", name, least, *text);
 }
 
 std::optional<Count> Arguments::count(std::string_view name, Count least, Count most) const {
     const std::optional<std::string> text = value(name);
     if (!text) return std::nullopt;
     const Count parsed = parse_count(*text, fmt::format("--{}", name));
-    if (parsed < least) fail("--{} must be at least {}, not {}", name, least, *text);
-    if (parsed > most) fail("--{} can be at most {}, not {}", name, most, *text);
+    if (parsed < least) refuse("--{} must be at least {}, not {}", name, least, *text);
+    if (parsed > most) refuse("--{} can be at most {}, not {}", name, most, *text);
     return parsed;
 }
 
@@ -118,11 +121,11 @@ std::vector<std::string> split_list(std::string_view list) {
         } else if (depth > 0 && std::string_view(">)]}").find(list[at]) != std::string_view::npos) {
             --depth;
         } else if (depth == 0 && list[at] == ',') {
-            items.emplace_back(trim(list.substr(start, at - start)));
+            items.push_back(boost::trim_copy(std::string(list.substr(start, at - start))));
             start = at + 1;
         }
     }
-    items.emplace_back(trim(list.substr(start)));
+    items.push_back(boost::trim_copy(std::string(list.substr(start))));
     return items;
 }
 

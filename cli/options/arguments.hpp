@@ -2,15 +2,25 @@
 
 // Options are declared in tables, from which both the parser and --help are made.
 
+#include <fmt/format.h>
+
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "warpcost/error.hpp"
 #include "warpcost/units.hpp"
 
 namespace warpcost::cli {
+
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
+    throw InputError(fmt::format(format, std::forward<Args>(args)...));
+}
+
+bool is_yaml_name(std::string_view name);
 
 struct Option {
     std::string_view name;   ///< Without its dashes.

@@ -1,32 +1,10 @@
-#include "cli/options/launch_options.hpp"
+#include "options/launch_options.hpp"
 
-#include <algorithm>
-
-#include "arch/catalogue.hpp"
-#include "base/error.hpp"
-#include "base/system/files.hpp"
-#include "base/system/parallel.hpp"
-#include "base/text/numbers.hpp"
+#include "warpcost/files.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost::cli {
 namespace {
-
-constexpr std::string_view default_card = "h100";
-
-/// Reports tell cards apart by id, which an edited copy of a card's file shares with that card.
-/// Such cards go by what was typed for them.
-std::vector<Card> with_distinct_ids(const std::vector<Card>& cards,
-                                    const std::vector<std::string>& typed) {
-    std::vector<Card> distinct = cards;
-    for (std::size_t k = 0; k < cards.size(); ++k) {
-        const auto is_mistaken_for_it = [&](const Card& other) {
-            return &other != &cards[k] && other.id == cards[k].id &&
-                   to_yaml(other) != to_yaml(cards[k]);
-        };
-        if (std::ranges::any_of(cards, is_mistaken_for_it)) distinct[k].id = typed[k];
-    }
-    return distinct;
-}
 
 /// All that the inputs of one command line have in common.
 Input launch_settings(const Arguments& arguments) {
@@ -112,7 +90,7 @@ std::vector<Input> inputs_of(const Arguments& arguments) {
         }
     }
     if (inputs.empty()) {
-        fail(
+        refuse(
             "no input; give a .cu, .ptx or case file, a binary, - for standard input, or -e "
             "'a[2*i]'");
     }
@@ -129,23 +107,10 @@ OptionGroup card_options() {
               "whether plain global loads are cached in L1 (default: as the card does)"}}};
 }
 
-std::vector<Card> cards_of(const Arguments& arguments) {
-    std::vector<Card> cards;
-    std::vector<std::string> typed;
-    for (const std::string& name : arguments.listed("gpu")) {
-        for (Card& card : name == "all" ? generation_cards() : std::vector{find_card(name)}) {
-            typed.push_back(name == "all" ? card.id : name);
-            cards.push_back(std::move(card));
-        }
-    }
-    if (cards.empty()) return {find_card(default_card)};
-    return with_distinct_ids(cards, typed);
-}
-
 std::optional<bool> l1_of(const Arguments& arguments) {
     const std::optional<std::string> choice = arguments.value("l1");
     if (!choice) return std::nullopt;
-    if (choice != "on" && choice != "off") fail("--l1 takes on or off, not `{}`", *choice);
+    if (choice != "on" && choice != "off") refuse("--l1 takes on or off, not `{}`", *choice);
     return choice == "on";
 }
 
@@ -163,18 +128,27 @@ OptionGroup simulation_options() {
               "memory that one launch's stored values may take, such as 16G (default 4 GiB)"}}};
 }
 
-SimulationOptions simulation_options_of(const Arguments& arguments) {
+Session session_of(const Arguments& arguments) {
     constexpr Count most_threads = 1024;
-    if (arguments.has("warm") && arguments.has("cold")) fail("give --warm or --cold, not both");
-    SimulationOptions options;
-    options.exact = arguments.has("exact");
-    options.counts_every_request = arguments.has("max-excess");
-    options.warm = arguments.has("warm");
-    options.threads = arguments.count("threads", 1, most_threads).value_or(available_threads());
-    if (const auto steps = arguments.count("max-steps", 1)) options.limits.block_steps = *steps;
-    if (const auto size = arguments.value("max-memory")) {
-        options.limits.memory = parse_bytes(*size, "--max-memory");
-    }
+    return Session(
+        {.threads = static_cast<unsigned>(arguments.count("threads", 1, most_threads).value_or(0)),
+         .vocabulary = command_line_vocabulary(),
+         .progress = report::terminal_progress});
+}
+
+Options options_of(const Arguments& arguments, const report::Output& output) {
+    using report::Format;
+    if (arguments.has("warm") && arguments.has("cold")) refuse("give --warm or --cold, not both");
+    Options options{.gpus = arguments.listed("gpu"),
+                    .exact = arguments.has("exact"),
+                    .counts_every_request = arguments.has("max-excess"),
+                    .warm = arguments.has("warm"),
+                    .advice = !arguments.has("no-advice") && output.format != Format::csv &&
+                              output.format != Format::svg,
+                    .warps = output.format == Format::html || output.format == Format::svg,
+                    .max_steps = arguments.count("max-steps", 1)};
+    if (const auto size = arguments.value("max-memory"))
+        options.max_memory = parse_bytes(*size, "--max-memory");
     return options;
 }
 

@@ -5,10 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "arch/card.hpp"
-#include "cli/options/arguments.hpp"
-#include "frontend/input.hpp"
-#include "sim/engine/simulate.hpp"
+#include "options/arguments.hpp"
+#include "warpcost/output.hpp"
 
 namespace warpcost::cli {
 
@@ -25,11 +23,12 @@ std::vector<Input> inputs_of(const Arguments& arguments);
 
 /// --gpu and --l1.
 OptionGroup card_options();
-std::vector<Card> cards_of(const Arguments& arguments);  ///< Never empty.
 std::optional<bool> l1_of(const Arguments& arguments);
 
 /// --exact, --warm, --cold, --threads, --no-advice and the limits on execution.
 OptionGroup simulation_options();
-SimulationOptions simulation_options_of(const Arguments& arguments);
+Session session_of(const Arguments& arguments);
+/// With the cards, and with what the results need to hold for `output`.
+Options options_of(const Arguments& arguments, const report::Output& output = {});
 
 }  // namespace warpcost::cli

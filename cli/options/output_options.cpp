@@ -1,12 +1,11 @@
-#include "cli/options/output_options.hpp"
+#include "options/output_options.hpp"
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <system_error>
 
-#include "base/error.hpp"
-#include "base/system/files.hpp"
-#include "base/text/text.hpp"
+#include "warpcost/files.hpp"
 
 namespace warpcost::cli {
 namespace {
@@ -18,11 +17,11 @@ Format format_called(std::string_view name, std::initializer_list<Format> offere
         if (entry.name == name) return entry.format;
         names.emplace_back(entry.name);
     }
-    fail("there is no format `{}` here; --format takes {}", name, join(names, ", "));
+    refuse("there is no format `{}` here; --format takes {}", name, fmt::join(names, ", "));
 }
 
 std::string format_name_for(const std::filesystem::path& file) {
-    const std::string extension = lower_case(file.extension().string());
+    const std::string extension = boost::to_lower_copy(file.extension().string());
     const std::string name = extension == ".htm" ? "html" : extension.substr(!extension.empty());
     // Text under one of these names would open as a damaged file.
     constexpr std::array<std::string_view, 5> foreign{"pdf", "png", "jpg", "xlsx", "docx"};
@@ -58,10 +57,11 @@ void check_destination(const std::filesystem::path& file, std::string_view flag,
                        const Arguments& arguments) {
     std::error_code ignored;
     if (file.empty() || std::filesystem::is_directory(file, ignored)) {
-        fail("{} takes the name of a file, not `{}`", flag, file.string());
+        refuse("{} takes the name of a file, not `{}`", flag, file.string());
     }
     if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
-        fail("cannot write {}: there is no folder {}", file.string(), file.parent_path().string());
+        refuse("cannot write {}: there is no folder {}", file.string(),
+               file.parent_path().string());
     }
     declare_output(file, flag);
     // What the command line names is refused at once; the rest, when it has been read.
@@ -74,14 +74,8 @@ void check_destination(const std::filesystem::path& file, std::string_view flag,
     require_unread_outputs();
     if (const auto report = arguments.value("output");
         flag != "-o" && report && is_same_file(file, *report)) {
-        fail("{} and -o name one file; each needs its own", flag);
+        refuse("{} and -o name one file; each needs its own", flag);
     }
-}
-
-Extras extras_for(const Arguments& arguments, const Output& output) {
-    return {.advice = !arguments.has("no-advice") && output.format != Format::csv &&
-                      output.format != Format::svg,
-            .warps = output.format == Format::html || output.format == Format::svg};
 }
 
 }  // namespace warpcost::cli

@@ -4,11 +4,13 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "analysis/result/result.hpp"
-#include "cli/options/arguments.hpp"
-#include "cli/streams/output.hpp"
+#include "options/arguments.hpp"
+#include "warpcost/output.hpp"
 
 namespace warpcost::cli {
+
+using report::Format;
+using report::Output;
 
 /// --format and -o.
 OptionGroup output_options();
@@ -22,8 +24,5 @@ Output output_of(const Arguments& arguments, std::initializer_list<Format> offer
 /// Call it before anything is read: an input that is found later is refused on writing.
 void check_destination(const std::filesystem::path& file, std::string_view flag,
                        const Arguments& arguments);
-
-/// What the results need to hold for this output.
-Extras extras_for(const Arguments& arguments, const Output& output);
 
 }  // namespace warpcost::cli

@@ -4,18 +4,72 @@
 
 #include "base/error.hpp"
 #include "base/text/text.hpp"
+#include "sim/launch/element.hpp"
 
 namespace warpcost {
+namespace {
+
+void add_entry(yaml::Node& map, const std::string& key, const auto& value) {
+    map.kind = yaml::Node::Kind::map;
+    map.children.push_back(node_like(map, key, fmt::format("{}", value)));
+}
+
+void set_value(yaml::Node& node, const auto& number) { node.scalar = fmt::format("{}", number); }
+
+void set_value(yaml::Node& node, const ArrayView& array) {
+    add_entry(node, "file", "the array");
+    node.children.back().attached = array;
+}
+
+void set_value(yaml::Node& node, const FilledBuffer& buffer) {
+    const Fill& fill = buffer.fill;
+    node.kind = yaml::Node::Kind::map;
+    if (buffer.type) add_entry(node, "type", name_of(*buffer.type));
+    if (buffer.count) add_entry(node, "count", *buffer.count);
+    if (fill.kind == Fill::Kind::zero) add_entry(node, "fill", "zero");
+    if (fill.kind == Fill::Kind::iota) {
+        add_entry(node, "fill", "iota");
+        add_entry(node, "step", fill.step);
+    }
+    if (fill.kind == Fill::Kind::random) {
+        add_entry(node, "fill", "random");
+        add_entry(node, "seed", fill.seed);
+        add_entry(node, "below", fill.below);
+        node.children.back().attached = fill;
+    }
+}
+
+void set_value(yaml::Node& node, const Fields& fields) {
+    node.kind = yaml::Node::Kind::map;
+    for (const Argument& field : fields) {
+        node.children.push_back(node_of({node.key + '.' + field.name, field.value}));
+        node.children.back().key = field.name;
+    }
+}
+
+}  // namespace
+
+yaml::Node node_of(const Argument& argument) {
+    yaml::Node node{.kind = yaml::Node::Kind::scalar,
+                    .key = argument.name,
+                    .file = "warpcost::Input::arguments " + argument.name};
+    std::visit([&](const auto& value) { set_value(node, value); }, argument.value);
+    return node;
+}
 
 yaml::Node parse_argument(const std::string& assignment) {
     const std::size_t equals = assignment.find('=');
     const std::string name(trim(assignment.substr(0, equals)));
     std::string text(equals == std::string::npos ? "" : trim(assignment.substr(equals + 1)));
     if (name.empty() || text.empty()) {
-        fail("--arg {}: write NAME=VALUE, as in --arg {}=1024", shell_word(assignment),
-             name.empty() ? "n" : name);
+        fail(
+            "warpcost::Input::arguments {}: write NAME=VALUE, as in warpcost::Input::arguments "
+            "{}=1024",
+            shell_word(assignment), name.empty() ? "n" : name);
     }
-    yaml::Node value{.kind = yaml::Node::Kind::scalar, .scalar = text, .file = "--arg " + name};
+    yaml::Node value{.kind = yaml::Node::Kind::scalar,
+                     .scalar = text,
+                     .file = "warpcost::Input::arguments " + name};
     if (text[0] == '{' || text[0] == '[') {
         // People leave out the blank that YAML needs after a colon.
         if (text.find_first_of("\"'") == std::string::npos) text = replace_all(text, ":", ": ");

@@ -6,13 +6,17 @@
 #include <vector>
 
 #include "base/text/yaml.hpp"
+#include "warpcost/input.hpp"
 
-// An argument's value is a YAML node, whether it was typed after --arg or written in a case file.
+// Inside the frontend an argument's value is a YAML node, wherever it came from.
 // Its key is a path, such as `n`, `A.rows` or `rows[2].data`.
 
 namespace warpcost {
 
 yaml::Node parse_argument(const std::string& assignment);
+
+/// An ArrayView becomes a `file` that has the view attached.
+yaml::Node node_of(const Argument& argument);
 
 /// `rows[2].data` is rows, 2, data.
 std::vector<std::string> split_argument_path(const yaml::Node& argument);

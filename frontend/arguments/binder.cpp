@@ -286,10 +286,10 @@ void ArgumentBinder::leave_out(const ArgumentPlace& place) {
         for (Count k = 0; k < type.count; ++k) leave_out(element_of(place, k));
     } else if (place.is_listed && is_read(place) && !is_floating(type.first_element())) {
         launch_.warnings.push_back(
-            {"contents_assumed",
-             fmt::format("`{0}` was given no contents, so it holds zeros; fill it with --arg "
-                         "{0}=@file.npy or a list",
-                         place.name)});
+            {"contents_assumed", fmt::format("`{0}` was given no contents, so it holds zeros; fill "
+                                             "it with warpcost::Input::arguments "
+                                             "{0}=@file.npy or a list",
+                                             place.name)});
     }
 }
 
@@ -324,7 +324,8 @@ void ArgumentBinder::leave_out_pointer(const ArgumentPlace& place) {
         {"pointers_assumed",
          fmt::format("`{0}` is an array of pointers and was given none, so each points to an "
                      "aligned array of "
-                     "its own; to set them, use --arg '{0}={{count: 8, each: {{count: 1024}}}}'",
+                     "its own; to set them, use warpcost::Input::arguments '{0}={{count: 8, each: "
+                     "{{count: 1024}}}}'",
                      place.name)});
 }
 

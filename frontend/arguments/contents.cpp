@@ -41,6 +41,8 @@ Fill read_fill(const yaml::Node& description, ElementType type) {
     if (const auto* seed = setting("seed", Fill::Kind::random, "random")) fill.seed = seed->count();
     if (const auto* below = setting("below", Fill::Kind::random, "random")) {
         fill.below = below->count();
+        // A caller's Fill always has a limit, which floats do without.
+        if (is_floating(type) && below->attached.has_value()) return fill;
         if (is_floating(type))
             below->fail("random floats lie between 0 and 1; `below` is for integers");
         if (fill.below == 0 || !fits(type, Number::of_whole(fill.below - 1))) {
@@ -52,6 +54,16 @@ Fill read_fill(const yaml::Node& description, ElementType type) {
     return fill;
 }
 
+std::span<const std::byte> bytes_of(const ArrayView& array) {
+    Count bytes = size_of(array.type).value;
+    for (const Count extent : array.shape) {
+        if (__builtin_mul_overflow(bytes, extent, &bytes) || bytes > open_reach.value)
+            fail("a buffer can hold at most 256 GiB");
+    }
+    if (array.data == nullptr && bytes > 0) fail("the array has a shape, but no data");
+    return {static_cast<const std::byte*>(array.data), bytes};
+}
+
 void read_from_file(const yaml::Node& description, const DataType& element,
                     DescribedBuffer& result) {
     for (const char* key : {"fill", "step", "seed", "below"}) {
@@ -60,18 +72,31 @@ void read_from_file(const yaml::Node& description, const DataType& element,
     const yaml::Node& file = description.at("file");
     const std::string path = path_in(file);
     try {
-        NpyArray array = parse_npy(read_file(path), path);
+        const auto* view = std::any_cast<ArrayView>(&file.attached);
+        NpyArray array =
+            view != nullptr ? NpyArray{view->type, view->shape} : parse_npy(read_file(path), path);
         const std::optional<ElementType> stated = stated_type(description);
         const ElementType wanted = stated.value_or(element.only_element().value_or(array.type));
         if (wanted == ElementType::bf16 && array.type == ElementType::u16)
             array.type = wanted;  // NumPy has no bf16.
         if (wanted != array.type && !stated) {
-            result.warning = fmt::format("`{}` was converted from its file's {} to the kernel's {}",
-                                         result.buffer.name, name_of(array.type), name_of(wanted));
+            result.warning = fmt::format("`{}` was converted from its {}'s {} to the kernel's {}",
+                                         result.buffer.name, view != nullptr ? "array" : "file",
+                                         name_of(array.type), name_of(wanted));
         }
-        convert_npy(array, wanted, path);
         result.shape = array.shape;
         result.buffer.type = wanted;
+        if (view != nullptr) {
+            const std::span<const std::byte> bytes = bytes_of(*view);
+            if (wanted == array.type && !bytes.empty()) {
+                result.buffer.size = Bytes(bytes.size());
+                // Predicting never writes to it.
+                result.buffer.contents = HostMemory{const_cast<std::byte*>(bytes.data())};
+                return;
+            }
+            array.bytes.assign(bytes.begin(), bytes.end());
+        }
+        convert_npy(array, wanted, path);
         result.buffer.size = Bytes(array.bytes.size());
         result.buffer.contents =
             std::make_shared<const std::vector<std::byte>>(std::move(array.bytes));

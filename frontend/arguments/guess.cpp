@@ -57,7 +57,8 @@ private:
     void assume(std::string_view flag, const std::string& value, const std::string& key,
                 bool is_a_size) {
         if (!request_.case_place.empty() && !key.empty()) {
-            fail("{}: the case gives no {}; add it, or pass {} {}", request_.case_place, key, flag,
+            fail("{}: the case gives no {}; add it, or pass warpcost::Input::{} {}",
+                 request_.case_place, key, flag == "--arg" ? "arguments" : flag.substr(2),
                  shell_word(value));
         }
         launch_.assumptions.push_back(fmt::format("{} {}", flag, shell_word(value)));
@@ -69,8 +70,10 @@ private:
         if (required && required->volume() == 0)
             fail("`{}` requires a block with no threads", launch_.kernel_name);
         if (required && request_.block && *required != *request_.block) {
-            fail("`{0}` was compiled for a block of exactly {1}; use --block {1}, or leave it out",
-                 launch_.kernel_name, format_dim3(*required));
+            fail(
+                "`{0}` was compiled for a block of exactly {1}; use warpcost::Input::block {1}, or "
+                "leave it out",
+                launch_.kernel_name, format_dim3(*required));
         }
         launch_.block = request_.block.value_or(required ? *required : guess_block(kernel_));
         if (!required && !request_.block)

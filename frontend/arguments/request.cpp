@@ -110,7 +110,8 @@ private:
                                 [](const Member& field) { return field.name.empty(); }) &&
             !kernel_.parameters.empty() && request_.case_arguments.empty()) {
             return fmt::format(
-                "; PTX has no names, so give a position from 0 to {0}, as in --arg {0}=1024",
+                "; PTX has no names, so give a position from 0 to {0}, as in "
+                "warpcost::Input::arguments {0}=1024",
                 kernel_.parameters.size() - 1);
         }
         std::string hint = known.empty() ? "" : "; it has " + join(known, ", ");

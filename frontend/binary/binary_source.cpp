@@ -127,7 +127,7 @@ public:
             lines = distinct_names(matches);
             std::ranges::sort(lines);
         }
-        fail("{} has {}{} for cc {}; choose with --kernel:{}", path_.string(),
+        fail("{} has {}{} for cc {}; choose with warpcost::Input::kernel:{}", path_.string(),
              wording::counted(wanted.empty() ? index.places.size() : matches.size(), "kernel"),
              wanted.empty() ? "" : fmt::format(" named `{}`", wanted), to_string(cc),
              one_to_a_line(lines));
@@ -190,7 +190,7 @@ private:
             file_.targets(),
             cc < ComputeCapability{7, 5}
                 ? "Before cc 7.5, warpcost needs PTX for the card's architecture or an older one"
-                : "Choose another card with --gpu, or rebuild it with -arch=" +
+                : "Choose another card with warpcost::Options::gpus, or rebuild it with -arch=" +
                       architecture_name(cc));
     }
 
@@ -208,8 +208,9 @@ private:
         std::string hint = similar.empty() ? did_you_mean(stem, known)
                                            : "; these are like it:" + one_to_a_line(similar);
         if (hint.empty()) {
-            hint = known.size() > most_kernels_reported ? "; with no --kernel, they are listed"
-                                                        : "; it has `" + join(known, "`, `") + "`";
+            hint = known.size() > most_kernels_reported
+                       ? "; with no warpcost::Input::kernel, they are listed"
+                       : "; it has `" + join(known, "`, `") + "`";
         }
         fail("{} has no kernel `{}` for cc {}{}", path_.string(), wanted, to_string(cc), hint);
     }

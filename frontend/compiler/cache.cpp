@@ -12,7 +12,7 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
-#include "base/system/process.hpp"
+#include "frontend/compiler/toolkit.hpp"
 
 namespace warpcost {
 namespace {
@@ -23,14 +23,6 @@ using Texts = std::vector<std::string>;
 /// Raise it when the same key would give other texts.
 constexpr std::string_view cache_format = "warpcost cache 2";
 constexpr std::uintmax_t largest_cache = 512 << 20;
-
-std::optional<fs::path> cache_folder() {
-    if (const auto own = environment_variable("WARPCOST_CACHE")) return fs::path(*own);
-    if (const auto base = environment_variable("XDG_CACHE_HOME"))
-        return fs::path(*base) / "warpcost";
-    if (const auto home = environment_variable("HOME")) return fs::path(*home) / ".cache/warpcost";
-    return std::nullopt;
-}
 
 std::string digest(std::string_view text) {
     const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
@@ -145,15 +137,15 @@ bool attempt_on_disk(const std::function<void()>& action) {
 }  // namespace
 
 Texts cached(const Texts& key, const std::function<ToolOutput()>& run) {
-    const std::optional<fs::path> folder = cache_folder();
+    const fs::path folder = current_toolchain().cache;
     const auto run_and_note = [&] {
         ToolOutput output = run();
         note_inputs(output.watched);
         return output;
     };
-    if (!folder) return run_and_note().texts;
+    if (folder.empty()) return run_and_note().texts;
     const std::string whole_key = digest(std::string(cache_format) + pack(key));
-    const fs::path file = *folder / (whole_key + ".entry");
+    const fs::path file = folder / (whole_key + ".entry");
 
     const std::scoped_lock lock(mutex_for_entry(file));
     std::optional<Texts> known;

@@ -37,7 +37,8 @@ const std::string& checked_flag(const std::string& flag) {
     if (shell_word(flag) != flag) {
         fail(
             "the compiler flag {} has characters that nvcc would hand to a shell; give macros "
-            "with -D and folders with -I",
+            "with warpcost::CompilerOptions::defines and folders with "
+            "warpcost::CompilerOptions::include_folders",
             shell_word(flag));
     }
     return flag;

@@ -7,16 +7,9 @@
 #include <vector>
 
 #include "arch/card.hpp"
+#include "warpcost/input.hpp"
 
 namespace warpcost {
-
-/// As the user gives them.
-struct CompilerOptions {
-    std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
-    std::vector<std::string> include_folders;
-    std::vector<std::string> flags;
-    std::optional<std::string> build_folder;  ///< Holds a compile_commands.json.
-};
 
 /// Compiler options sorted by how each can reach the compiler safely. Paths are absolute.
 struct SortedOptions {

@@ -110,8 +110,8 @@ public:
 
     void run() {
         launch_.ptx_cause = card_ < oldest_assembled ? PtxCause::old_card : PtxCause::no_ptxas;
-        // A WARPCOST_NVCC that names no program turns all of NVIDIA's tools off.
-        if (environment_variable("WARPCOST_NVCC") && !find_nvcc()) return;
+        // An nvcc that names no program turns all of NVIDIA's tools off.
+        if (!current_toolchain().nvcc.empty() && !find_nvcc()) return;
         const std::optional<fs::path> usual = find_tool("ptxas");
         if (usual && try_with(*usual)) return;
         if (launch_.ptx_cause == PtxCause::old_card) return;

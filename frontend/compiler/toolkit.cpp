@@ -4,6 +4,7 @@
 #include <set>
 
 #include <algorithm>
+#include <utility>
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
@@ -15,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+thread_local const Toolchain* toolchain_in_use = nullptr;
+
 /// Where the project's scripts install what the machine lacks.
 void add_own_toolchain(std::vector<fs::path>& places, const std::string& tool) {
     for (fs::path folder = own_code(); folder.has_relative_path();) {
@@ -24,8 +27,8 @@ void add_own_toolchain(std::vector<fs::path>& places, const std::string& tool) {
 }
 
 std::vector<fs::path> places_for_nvcc() {
-    if (const auto named = environment_variable("WARPCOST_NVCC")) {
-        return {contains(*named, "/") ? fs::path(*named) : find_program(*named).value_or("")};
+    if (const std::string named = current_toolchain().nvcc; !named.empty()) {
+        return {contains(named, "/") ? fs::path(named) : find_program(named).value_or("")};
     }
     std::vector<fs::path> places{find_program("nvcc").value_or("")};
     for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
@@ -50,7 +53,8 @@ std::set<ComputeCapability> nvcc_architectures() {
     }
     if (known.empty()) {
         fail<MachineError>(
-            "{} does not answer --list-gpu-arch; set WARPCOST_NVCC to an nvcc of CUDA 11.1 or "
+            "{} does not answer --list-gpu-arch; set warpcost::Toolchain::nvcc to an nvcc of CUDA "
+            "11.1 or "
             "later",
             nvcc);
     }
@@ -58,6 +62,27 @@ std::set<ComputeCapability> nvcc_architectures() {
 }
 
 }  // namespace
+
+Toolchain Toolchain::from_environment() {
+    Toolchain toolchain{.nvcc = environment_variable("WARPCOST_NVCC").value_or("")};
+    if (const auto own = environment_variable("WARPCOST_CACHE")) {
+        toolchain.cache = *own;
+    } else if (const auto base = environment_variable("XDG_CACHE_HOME")) {
+        toolchain.cache = *base + "/warpcost";
+    } else if (const auto home = environment_variable("HOME")) {
+        toolchain.cache = *home + "/.cache/warpcost";
+    }
+    return toolchain;
+}
+
+UseToolchain::UseToolchain(const Toolchain& toolchain)
+    : outer_(std::exchange(toolchain_in_use, &toolchain)) {}
+
+UseToolchain::~UseToolchain() { toolchain_in_use = outer_; }
+
+Toolchain current_toolchain() {
+    return toolchain_in_use != nullptr ? *toolchain_in_use : Toolchain::from_environment();
+}
 
 std::optional<fs::path> find_nvcc() {
     for (const fs::path& place : places_for_nvcc()) {
@@ -70,14 +95,15 @@ std::optional<fs::path> find_nvcc() {
 
 fs::path require_nvcc() {
     if (const auto nvcc = find_nvcc()) return *nvcc;
-    if (const auto named = environment_variable("WARPCOST_NVCC")) {
+    if (const std::string named = current_toolchain().nvcc; !named.empty()) {
         fail<MachineError>(
-            "WARPCOST_NVCC is {}, which is not a program; set it to the path of nvcc", *named);
+            "warpcost::Toolchain::nvcc is {}, which is not a program; set it to the path of nvcc",
+            named);
     }
     fail<MachineError>(
         "CUDA source needs NVIDIA's compiler, and nvcc is not on PATH, under CUDA_HOME or in "
         "/usr/local/cuda. Set WARPCOST_NVCC to its path, or let scripts/run.sh install it. PTX "
-        "files and formulas (-e) need no compiler");
+        "files and formulas (warpcost::Input::Kind::formula) need no compiler");
 }
 
 std::optional<fs::path> find_tool(const std::string& name) {

@@ -7,11 +7,26 @@
 
 #include <vector>
 #include "arch/card.hpp"
+#include "warpcost/input.hpp"
 
 namespace warpcost {
 
-/// Looks at WARPCOST_NVCC, PATH, CUDA_HOME, /usr/local/cuda, and a .toolchain folder above this
-/// program, in that order. WARPCOST_NVCC, if set, is the only place.
+/// While it lives, its thread compiles with `toolchain`, and not with the environment's.
+class UseToolchain {
+public:
+    explicit UseToolchain(const Toolchain& toolchain);
+    ~UseToolchain();
+    UseToolchain(const UseToolchain&) = delete;
+    UseToolchain& operator=(const UseToolchain&) = delete;
+
+private:
+    const Toolchain* outer_;
+};
+
+Toolchain current_toolchain();
+
+/// Looks at the toolchain's nvcc, PATH, CUDA_HOME, /usr/local/cuda, and a .toolchain folder above
+/// this program, in that order. The first, if set, is the only place.
 std::optional<std::filesystem::path> find_nvcc();
 
 /// The same, or a MachineError that says how to get one.

@@ -149,9 +149,11 @@ bool lacks_a_header(const ProcessResult& result) {
 }
 
 std::string missing_headers_hint(const std::vector<std::string>& headers) {
-    return fmt::format("{} not found: {}; name {} with -I, or your build folder with -p",
-                       headers.size() == 1 ? "a header was" : "headers were", join(headers, ", "),
-                       headers.size() == 1 ? "its folder" : "their folders");
+    return fmt::format(
+        "{} not found: {}; name {} with warpcost::CompilerOptions::include_folders, or your build "
+        "folder with warpcost::CompilerOptions::build_folder",
+        headers.size() == 1 ? "a header was" : "headers were", join(headers, ", "),
+        headers.size() == 1 ? "its folder" : "their folders");
 }
 
 }  // namespace warpcost

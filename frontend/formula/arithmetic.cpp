@@ -173,7 +173,8 @@ Term Arithmetic::shift(const std::string& mark, const Term& a, const Term& b) {
 
 Term Arithmetic::on_reals(const std::string& mark, const Term& a, const Term& b) {
     if (ptx_name(mark).empty() || mark == "%" || mark == "&" || mark == "|" || mark == "^") {
-        fail("`{}` needs integers; use --type int, or a cast such as (int)", mark);
+        fail("`{}` needs integers; use warpcost::Input::element_type int, or a cast such as (int)",
+             mark);
     }
     const ElementType type = common_precision(a, b);
     const Term left = to_real(a, type);

@@ -42,8 +42,8 @@ formula::VectorType element_type_of(const Formula& formula) {
     const std::vector<std::string> known{"char",   "short",  "half",   "int",
                                          "float",  "long",   "double", "float2",
                                          "float3", "float4", "int4",   "double2"};
-    fail("--type: `{}` is not one of {} and their like{}", name, join(known, ", "),
-         did_you_mean(name, known));
+    fail("warpcost::Input::element_type: `{}` is not one of {} and their like{}", name,
+         join(known, ", "), did_you_mean(name, known));
 }
 
 /// Splits the arguments into constants, which are built into the code, and buffers, which stay.

@@ -198,7 +198,7 @@ private:
                                                  "gridDim.x"};
         if (name == "tid" || name == "idx" || name == "id")
             fail("`{}` has no value; the thread's number is `i`", name);
-        fail("`{0}` has no value; give it one with --arg {0}=2{1}", name,
+        fail("`{0}` has no value; give it one with warpcost::Input::arguments {0}=2{1}", name,
              name.size() > 3 ? did_you_mean(name, built_ins) : "");
     }
 
@@ -207,8 +207,10 @@ private:
                                       ? std::string_view("xyzw").find(member.text)
                                       : std::string_view::npos;
         if (index >= components)
-            fail("there is no .{} here; vectors, such as --type float4, have .x, .y, .z and .w",
-                 member.text);
+            fail(
+                "there is no .{} here; vectors, such as warpcost::Input::element_type float4, have "
+                ".x, .y, .z and .w",
+                member.text);
         return index;
     }
 

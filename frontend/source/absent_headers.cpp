@@ -132,7 +132,8 @@ private:
             text += "\n" + missing_headers_hint(lost);
         if (!open_macros_.empty()) {
             text += fmt::format(
-                "\nTo go on without, say what each macro is: -D {0}=VALUE, or --nvcc-flag=-U{0} if "
+                "\nTo go on without, say what each macro is: warpcost::CompilerOptions::defines "
+                "{0}=VALUE, or warpcost::CompilerOptions::flags=-U{0} if "
                 "it "
                 "is undefined",
                 open_macros_.front());
@@ -163,7 +164,7 @@ private:
                 {"header_missing",
                  fmt::format("headers that are missing or do not compile were left out, and could "
                              "redefine a macro or specialise a template that the device code uses: "
-                             "{}; add -I FOLDER",
+                             "{}; add warpcost::CompilerOptions::include_folders FOLDER",
                              join(doubted, ", "))});
         }
         if (!unneeded.empty()) {

@@ -106,8 +106,9 @@ private:
         Compilation& compilation = source.rescued.compilation;
         if (!instance.empty()) {
             CompileJob& job = source.rescued.job;
-            job.text += fmt::format("\n#line 1 \"--kernel\"\n__device__ void* {} = (void*){};",
-                                    instance_marker, instance);
+            job.text += fmt::format(
+                "\n#line 1 \"warpcost::Input::kernel\"\n__device__ void* {} = (void*){};",
+                instance_marker, instance);
             compilation = compile_to_ptx(job);
             if (compilation.ptx.empty())
                 fail("cannot make the kernel `{}`; {}", instance, explain_errors(job, compilation));
@@ -158,7 +159,7 @@ private:
                 if (&candidate != &candidates.back()) continue;
                 fail(
                     "`{0}` is a template that nothing instantiates; give its arguments, as in "
-                    "--kernel '{0}<...>'. With a guess at them: {1}",
+                    "warpcost::Input::kernel '{0}<...>'. With a guess at them: {1}",
                     declaration.kernel, error.what());
             }
         }
@@ -169,7 +170,7 @@ private:
                           const Card& card) const {
         const ptx::Function* function = source.module->find_function(entry);
         if (function == nullptr || !function->is_kernel)
-            fail("--kernel does not name a __global__ function of {}", name_);
+            fail("warpcost::Input::kernel does not name a __global__ function of {}", name_);
         SourceKernel kernel = describe_kernel(source.module, *function, source.debug);
         kernel.has_main = has_main_function(source.rescued.job.text);
         kernel.host_block =
@@ -208,7 +209,8 @@ private:
     [[noreturn]] void fail_without_kernel() const {
         fail(
             "{} has no __global__ function; put a fragment inside `__global__ void kernel(float* "
-            "a) {{ ... }}`, or give just its accesses as a formula: -e 'out[i] = in[2*i]'",
+            "a) {{ ... }}`, or give just its accesses as a formula: warpcost::Input::Kind::formula "
+            "'out[i] = in[2*i]'",
             name_);
     }
 

@@ -10,15 +10,11 @@
 
 #include "analysis/result/result.hpp"
 #include "arch/card.hpp"
+#include "warpcost/report.hpp"
 
 namespace warpcost::report {
 
 inline constexpr int report_schema = 1;
-
-std::string report_to_json(Report report);
-
-/// Throws an InputError that starts with `file` if the text is no report.
-Report report_from_json(std::string_view text, std::string_view file);
 
 std::string cards_json(std::span<const Card> cards);
 

@@ -5,19 +5,9 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "warpcost/report.hpp"
 
 namespace warpcost::report {
-
-inline constexpr std::size_t page_columns = 100;
-
-enum class Tone { plain, strong, faint, bad, good };
-
-/// Colours text, or leaves it alone.
-struct Ink {
-    bool colour = false;
-
-    std::string operator()(Tone tone, std::string_view text) const;
-};
 
 /// Tabs become spaces, and other control characters but the newline become `?`.
 std::string printable(std::string_view text);
@@ -29,10 +19,6 @@ std::string_view first_columns(std::string_view text, std::size_t columns);
 
 /// At most `columns` of the text, ending in "..." if some was cut.
 std::string shortened(std::string_view text, std::size_t columns);
-
-/// `lead` and then `text`, broken into lines that hang under the text's start.
-std::string wrapped(std::string_view lead, std::string_view text,
-                    std::size_t columns = page_columns);
 
 /// Those that are not empty, with a blank line between them.
 std::string paragraphs(std::vector<std::string> texts);

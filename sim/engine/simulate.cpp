@@ -50,7 +50,7 @@ public:
             totals.warnings.push_back(
                 {"sample_too_small",
                  "the sample did not fill L2, though the whole launch may: DRAM traffic is "
-                 "uncertain; --exact settles it"});
+                 "uncertain; warpcost::Options::exact settles it"});
         }
         if (census_ && !totals.exact) recount(totals, census_->counts);
         totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(),
@@ -138,7 +138,8 @@ private:
                  fmt::format(
                      "`{0}` was given no contents, but its values steer an address or a branch: "
                      "the "
-                     "counts are for {1}; give it contents with --arg {0}=@file.npy or a `fill`",
+                     "counts are for {1}; give it contents with warpcost::Input::arguments "
+                     "{0}=@file.npy or a `fill`",
                      buffer.name,
                      is_floating(buffer.type) ? "random numbers from 0 to 1"
                      : fill->below == 1       ? "zeros"

@@ -57,7 +57,7 @@ std::uint32_t Warp::check_bounds(const Op& by, unsigned lane, Space space, std::
                             static_cast<std::int32_t>(address - region.begin), name_of(space),
                             region.size,
                             has_dynamic_shared && space == Space::shared
-                                ? "; dynamic shared memory is set with --shared"
+                                ? "; dynamic shared memory is set with warpcost::Input::shared"
                                 : "");
     }
     const std::string message =
@@ -78,9 +78,9 @@ std::byte* Warp::buffer_bytes_to_write(const Op& by, unsigned lane, std::uint32_
     grid.memory.note(buffer, Memory::was_written);
     if (std::byte* bytes = grid.memory.write(buffer, address)) return bytes;
     fault(by, lane, FaultKind::limit,
-          fmt::format(
-              "the kernel has stored more than the limit of {} MiB; raise it with --max-memory",
-              grid.options.limits.memory.value >> 20));
+          fmt::format("the kernel has stored more than the limit of {} MiB; raise it with "
+                      "warpcost::Options::max_memory",
+                      grid.options.limits.memory.value >> 20));
 }
 
 void Warp::read(const Op& by, unsigned lane, ByteAddress address, std::span<std::byte> out) {

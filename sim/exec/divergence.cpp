@@ -121,7 +121,7 @@ bool RunningWarp::run_other(const Op& step, LaneMask active) {
 void RunningWarp::fault_endless(const Op& jump) const {
     fault(jump, running_.first(), FaultKind::limit,
           fmt::format("this loop seems endless: one block has run {} instructions; if it does end, "
-                      "raise the limit with --max-steps",
+                      "raise the limit with warpcost::Options::max_steps",
                       grid_->options.limits.block_steps));
 }
 

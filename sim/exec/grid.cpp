@@ -63,7 +63,7 @@ Count Grid::most_resident_blocks(Count needed) const {
         throw KernelFault(
             FaultKind::limit,
             fmt::format("the registers and local arrays of {} resident blocks need {} MiB, over "
-                        "the limit of {} MiB; raise it with --max-memory",
+                        "the limit of {} MiB; raise it with warpcost::Options::max_memory",
                         needed, needed * per_block >> 20, options.limits.memory.value >> 20));
     }
     return most;
@@ -71,11 +71,12 @@ Count Grid::most_resident_blocks(Count needed) const {
 
 void Grid::check_stall(Count steps) const {
     if (steps <= options.limits.block_steps) return;
-    throw KernelFault(FaultKind::limit,
-                      fmt::format("`{}` seems never to end: no block has finished in {} "
-                                  "steps, so they may be waiting for each other; "
-                                  "if it does end, raise the limit with --max-steps",
-                                  launch.kernel_name, options.limits.block_steps));
+    throw KernelFault(
+        FaultKind::limit,
+        fmt::format("`{}` seems never to end: no block has finished in {} "
+                    "steps, so they may be waiting for each other; "
+                    "if it does end, raise the limit with warpcost::Options::max_steps",
+                    launch.kernel_name, options.limits.block_steps));
 }
 
 std::uint32_t Grid::search_variables(Space space, std::uint64_t address) const {

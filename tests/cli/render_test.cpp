@@ -4,8 +4,8 @@
 
 #include "base/text/text.hpp"
 #include "cli/options/arguments.hpp"
-#include "cli/streams/progress.hpp"
 #include "report/html/page.hpp"
+#include "report/streams/progress.hpp"
 #include "report/svg/plot.hpp"
 #include "report/table.hpp"
 

@@ -136,7 +136,8 @@ TEST_CASE("ptxas accepts a formula of any type" * needs_nvcc()) {
 
 TEST_CASE("a mistake in a formula is pointed at") {
     CHECK(refusal_of(one_warp("a[i*s]")) ==
-          "formula: `s` has no value; give it one with --arg s=2\n    a[i*s]\n        ^");
+          "formula: `s` has no value; give it one with warpcost::Input::arguments s=2\n    "
+          "a[i*s]\n        ^");
     CHECK_MENTIONS(refusal_of(one_warp("a[2i]")), "`*`");
     CHECK_MENTIONS(refusal_of(one_warp("a[i")), "expected `]`");
     CHECK_MENTIONS(refusal_of(one_warp("a[i/0]")), "divides by zero");

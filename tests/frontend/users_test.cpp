@@ -100,7 +100,7 @@ TEST_CASE("an undefined macro is shown on the user's line, with the flag that de
     input.compiler = {.include_folders = {sample("project/include")}};
     const std::string refusal = refusal_of(input);
     CHECK_MENTIONS(refusal, "kernels.cuh:18: identifier \"SPREAD\" is undefined");
-    CHECK_MENTIONS(refusal, "-D SPREAD=");
+    CHECK_MENTIONS(refusal, "CompilerOptions::defines SPREAD=");
     input.kernel = "clear";
     CHECK(refusal_of(input) == "");
 }
@@ -196,7 +196,7 @@ TEST_CASE("a Triton cache folder gives the block and the names") {
     CHECK_MENTIONS(with("column_stride=2"), "compiles away");
     CHECK(with("column_stride=1") == "");
     input.block = "256";
-    CHECK_MENTIONS(refusal_of(input), "--block 128");
+    CHECK_MENTIONS(refusal_of(input), "Input::block 128");
     CHECK_MENTIONS(refusal_of({.value = sample("triton/rows.py")}), "cache folder");
 }
 

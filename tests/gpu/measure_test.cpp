@@ -114,7 +114,7 @@ TEST_CASE_FIXTURE(MockGpu, "a fault, a hang or a crash costs only its own case")
     CHECK_THROWS_WITH_AS(std::rethrow_exception(outcomes[0].failure),
                          doctest::Contains("illegal memory access"), InputError);
     CHECK_THROWS_WITH_AS(std::rethrow_exception(outcomes[2].failure),
-                         doctest::Contains("--timeout"), InputError);
+                         doctest::Contains("Measuring::timeout"), InputError);
     CHECK_THROWS_AS(std::rethrow_exception(outcomes[3].failure), MachineError);
     for (const std::size_t i : {1, 4}) CHECK((outcomes[i].answer && !outcomes[i].failure));
 }

@@ -82,6 +82,7 @@ class Packages(unittest.TestCase):
                        f"-DCMAKE_PREFIX_PATH={self.installed_and_moved()}")
         self.output_of(CMAKE, "--build", "build")
         self.assertEqual("in: 8 sectors\n", self.output_of(self.folder / "build/example"))
+        self.assertEqual("36 sectors\n", self.output_of(self.folder / "build/session_example"))
 
     def test_fetch_content_compiles_a_caller_with_no_boost(self) -> None:
         """Linking it would compile the library again; .ci/run does that, under TSan."""

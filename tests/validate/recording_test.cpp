@@ -117,7 +117,8 @@ TEST_CASE("Nsight Compute's details page gives a record for each launch") {
     CHECK(first_counter(recording, "sm_hz") == Approx(1.97e9));
     CHECK(find_record(recording, {.kernel = "copy", .grid = Dim3{16}}) == &recording.records.at(1));
     CHECK_THROWS_WITH_AS(find_record(recording, {.kernel = "copy", .grid = Dim3{9}}),
-                         Contains("give --grid 8 --block 256"), InputError);
+                         Contains("give warpcost::Input::grid 8 warpcost::Input::block 256"),
+                         InputError);
 }
 
 TEST_CASE("cases of one name are told apart by their file, or refused") {

@@ -77,8 +77,10 @@ std::vector<std::vector<std::byte>> interpreted_buffers(const gpu::Job& job,
     Bytes needed;
     for (const BufferExtent& extent : job.extents) needed += Bytes(extent.end - extent.first);
     if (needed > options.limits.memory) {
-        fail("its buffers take {} bytes; make the launch smaller, or raise --max-memory",
-             needed.value);
+        fail(
+            "its buffers take {} bytes; make the launch smaller, or raise "
+            "warpcost::Options::max_memory",
+            needed.value);
     }
     Launch launch = job.launch;
     std::vector<std::vector<std::byte>> memory;

@@ -251,9 +251,11 @@ const Record* find_record(const Recording& recording, const LaunchId& launch) {
 
     const Record& first = *found.front();
     if (!shapes_match(first.launch, launch)) {
-        fail("{} measured it with another launch; give --grid {} --block {}", first.origin,
-             format_dim3(first.launch.grid.value_or(launch.grid.value_or(Dim3{}))),
-             format_dim3(first.launch.block.value_or(launch.block.value_or(Dim3{}))));
+        fail(
+            "{} measured it with another launch; give warpcost::Input::grid {} "
+            "warpcost::Input::block {}",
+            first.origin, format_dim3(first.launch.grid.value_or(launch.grid.value_or(Dim3{}))),
+            format_dim3(first.launch.block.value_or(launch.block.value_or(Dim3{}))));
     }
     if (found.size() > 1 && !first.launch.case_name.empty()) {
         fail("{} and {} both measure it; keep one", first.origin, found[1]->origin);

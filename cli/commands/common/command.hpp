@@ -2,22 +2,19 @@
 
 // A command is one file in cli/commands/, a declaration below, and a row in cli/application.cpp.
 
-#include <exception>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cli/options/arguments.hpp"
+#include "options/arguments.hpp"
+#include "warpcost/output.hpp"
 
 namespace warpcost::cli {
 
-/// Exit statuses. Where several apply, the highest wins.
-namespace status {
-inline constexpr int done = 0;
-inline constexpr int limit_exceeded = 1;
-inline constexpr int bad_input = 2;
-inline constexpr int machine_lacks = 3;
-}  // namespace status
+namespace status = report::status;
+using report::Output;
+using report::Shown;
+using report::UserLimits;
 
 struct Command {
     std::string_view name;
@@ -39,9 +36,5 @@ Command run_command();
 Command validate_command();
 Command calibrate_command();
 Command gpus_command();
-
-/// The status that a failure calls for, and what to tell the user of it.
-int status_of(const std::exception& failure);
-std::string message_of(const std::exception& failure);
 
 }  // namespace warpcost::cli

@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <cstring>
+
+#include "analysis/session/batch.hpp"
+#include "analysis/session/vocabulary.hpp"
+#include "base/error.hpp"
+#include "base/text/wording.hpp"
+#include "runtime/program/profile.hpp"
+#include "runtime/program/render.hpp"
+#include "runtime/program/run_program.hpp"
+#include "warpcost/run.hpp"
+
+namespace warpcost {
+namespace runtime {
+namespace {
+
+/// Says what was asked for and did not happen, and returns the status that this calls for.
+int check_requests(const RunLog& log, const RunSettings& settings, const Vocabulary& vocabulary) {
+    if (log.launches.empty() && !log.unreported_kernels.empty()) {
+        report::print_error(reworded(
+            fmt::format("no launch is of warpcost::RunRequest::kernels {}; the program launched {}",
+                        wording::listed(settings.kernels), wording::listed(log.unreported_kernels)),
+            vocabulary));
+        return report::status::bad_input;
+    }
+    if (!settings.case_file.empty() && !log.saved_launch) {
+        report::print_error("nothing was saved: the program made no such launch");
+        return report::status::bad_input;
+    }
+    return report::status::done;
+}
+
+/// Many programs check no call, and would end with status 0 on results that were never computed.
+int check_launch_errors(const ProgramRun& run) {
+    if (run.status != 0 || run.log.unchecked_errors.empty()) return report::status::done;
+    report::print_error(
+        fmt::format("a launch failed with {}, and the program never looked at that error",
+                    wording::listed(run.log.unchecked_errors)));
+    return report::status::bad_input;
+}
+
+void print_troubles(const ProgramRun& run) {
+    for (const Failure& failure : run.log.failures) {
+        report::print_error(failure.case_name + ' ' + failure.error);
+    }
+    if (run.log.stop) report::print_error(run.log.stop->message);
+    if (run.signal != 0) {
+        report::print_error(fmt::format("the program was ended by signal {} ({})", run.signal,
+                                        strsignal(run.signal)));
+    }
+}
+
+void reword_log(RunLog& log, const Vocabulary& vocabulary) {
+    for (RunLog::Cost& cost : log.costs) reword(cost.result, vocabulary);
+    for (Failure& failure : log.failures) failure.error = reworded(failure.error, vocabulary);
+    for (Warning& warning : log.warnings) warning.text = reworded(warning.text, vocabulary);
+    if (log.stop) log.stop->message = reworded(log.stop->message, vocabulary);
+}
+
+int run_in(const Batch& batch, const RunRequest& request, const report::Output& output) {
+    if (batch.cards().size() > 1) fail("`run` takes one card; run it once for each");
+    const RunSettings settings{.card = batch.cards().front(),
+                               .simulation = batch.simulation(),
+                               .extras = {request.options.advice, request.options.warps},
+                               .cold = request.cold,
+                               .l1 = request.l1,
+                               .padding = request.padding,
+                               .kernels = request.kernels,
+                               .case_file = request.case_file,
+                               .saved_launch = request.saved_launch};
+    ProgramRun run = run_program({request.files, request.arguments, request.compiler}, settings);
+    reword_log(run.log, batch.vocabulary());
+
+    const Report by_launch = report_by_launch(run.log);
+    output.write(render_program(run.log, by_launch, output.style()));
+    print_caveats(featured_report(run.log), output);
+    print_troubles(run);
+    if (run.log.stop) {
+        return run.log.stop->machine_lacks ? report::status::machine_lacks
+                                           : report::status::bad_input;
+    }
+    const int ours =
+        std::max({check_launch_errors(run), check_requests(run.log, settings, batch.vocabulary()),
+                  enforce(request.limits, by_launch, batch.vocabulary())});
+    return run.status != 0 ? run.status : ours;
+}
+
+}  // namespace
+}  // namespace runtime
+
+int run_and_report(const Session& session, const RunRequest& request,
+                   const report::Output& output) {
+    return Batch::within(session, request.options, [&](const Batch& batch) {
+        return runtime::run_in(batch, request, output);
+    });
+}
+
+}  // namespace warpcost

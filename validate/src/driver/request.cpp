@@ -1,0 +1,72 @@
+#include "validate/src/driver/request.hpp"
+
+#include "arch/catalogue.hpp"
+#include "base/error.hpp"
+
+namespace warpcost::validate {
+namespace {
+
+Card recognised_card(const std::string& name) {
+    try {
+        return find_card(name);
+    } catch (const InputError&) {
+        fail(
+            "`{}` is not built in; describe it with `warpcost calibrate -o my.yaml` and give --gpu "
+            "my.yaml, or name a card like it with warpcost::Options::gpus",
+            name);
+    }
+}
+
+}  // namespace
+
+Card card_for(const ValidateRequest& request, const Batch& batch, const std::string& measured_on,
+              Setbacks& setbacks) {
+    if (request.options.gpus.empty() && !measured_on.empty()) return recognised_card(measured_on);
+    const std::vector<Card>& cards = batch.cards();
+    if (cards.size() > 1)
+        fail("measurements are of one card; give warpcost::Options::gpus one name");
+    if (request.options.gpus.empty()) {
+        setbacks.warn({"card_assumed", fmt::format("the measurements name no card, so the {} is "
+                                                   "assumed; warpcost::Options::gpus names another",
+                                                   cards.front().name)});
+    }
+    return cards.front();
+}
+
+gpu::Device device_at_hand() {
+    try {
+        return gpu::find_device();
+    } catch (const MachineError& error) {
+        fail<MachineError>(
+            "{}; run this where there is one with warpcost::Measuring::save FILE.csv, and here "
+            "with "
+            "warpcost::Measuring::measured FILE.csv",
+            error.what());
+    }
+}
+
+Recording recording_to_start_from(const Measuring& measuring) {
+    return measuring.measured.empty() ? Recording{device_at_hand()}
+                                      : load_recordings(measuring.measured);
+}
+
+}  // namespace warpcost::validate
+
+namespace warpcost {
+
+int validate_and_report(const Session& session, const ValidateRequest& request,
+                        const report::Output& output) {
+    return Batch::within(session, request.options, [&](const Batch& batch) {
+        return request.compares_buffers ? validate::validate_results(request, batch, output)
+                                        : validate::validate_costs(request, batch, output);
+    });
+}
+
+int calibrate_and_report(const Session& session, const Measuring& measuring,
+                         const std::string& card_file) {
+    return Batch::within(session, {}, [&](const Batch& batch) {
+        return validate::calibrate(measuring, batch, card_file);
+    });
+}
+
+}  // namespace warpcost
