@@ -96,7 +96,10 @@ private:
             const auto copy = copies_.find(operand.reg);
             return copy == copies_.end() ? std::nullopt : std::optional(copy->second);
         }
-        const Bytes offset(operand.value - resources_.parameters_start.value);
+        if (resources_.parameter_offsets.empty()) return std::nullopt;
+        const Bytes offset(
+            operand.value -
+            (resources_.parameters_start + resources_.parameter_offsets.front()).value);
         if (operand.kind != SassKind::constant || operand.bank != 0 || offset >= offsets_.back())
             return std::nullopt;
         return offset;

@@ -119,9 +119,10 @@ ptx::Function declare_function(const std::string& entry, std::string_view info) 
                          .cluster = extent(Attribute::cluster),
                          .needs_cluster = !values_of(Attribute::needs_cluster, info, 0).empty()};
     Bytes end;
-    for (const auto& [offset, size] : parameters_in(info)) {
+    const std::map<Bytes, Bytes> parameters = parameters_in(info);
+    for (const auto& [place, size] : parameters) {
+        const Bytes offset = place - parameters.begin()->first;
         if (offset < end || size == Bytes()) fail("the parameters of {} overlap", entry);
-        if (end == Bytes() && offset > end) fail("the parameters of {} start with a gap", entry);
         // Aligned to its own offset, a parameter lies just there.
         kernel.parameters.push_back({.name = fmt::format("parameter{}", kernel.parameters.size()),
                                      .space = ptx::StateSpace::param,
@@ -195,6 +196,8 @@ CubinKernel read_cubin_kernel(std::string_view cubin, const std::string& entry) 
     for (const auto& words :
          values_of(Attribute::parameter_bank, file.contents(".nv.info." + entry)))
         kernel.resources.parameters_start = Bytes(words[1] & 0xFFFF);
+    for (const auto& [offset, size] : parameters_in(file.contents(".nv.info." + entry)))
+        kernel.resources.parameter_offsets.push_back(offset);
     read_banks(file, entry, kernel.resources);
     return kernel;
 }

@@ -47,7 +47,13 @@ struct FunctionCopy {
 class Lifter {
 public:
     explicit Lifter(const Launch& launch) : code_(launch.machine_code->code), machine_(launch) {
-        for (const auto& [name, position] : code_.labels) labelled_.insert(position);
+        // nvdisasm also labels what the cubin's attributes point to, such as system calls.
+        for (const sass::Instruction& instruction : code_.instructions) {
+            for (const std::string& name : instruction.branch_targets) note_target(name);
+            for (const sass::Operand& operand : instruction.operands) {
+                if (operand.kind == SassSyntax::label) note_target(operand.name);
+            }
+        }
         for (const auto& [key, path] : launch.module->files) file_keys_[path] = key;
     }
 
@@ -64,6 +70,11 @@ public:
     }
 
 private:
+    void note_target(std::string_view label) {
+        if (const auto found = code_.labels.find(label); found != code_.labels.end())
+            labelled_.insert(found->second);
+    }
+
     Label label_at(FunctionCopy& function, std::size_t position) {
         const auto [entry, is_new] = function.labels.try_emplace(position);
         if (is_new) {
@@ -254,7 +265,8 @@ private:
 
     /// Arguments come in pairs of registers from R4 on, and the result in R4.
     bool lift_system_call(Statement& s) {
-        const auto known = machine_.known_functions.find(s.take(SassSyntax::reg).reg);
+        const sass::Register target = s.take(SassSyntax::reg).reg;
+        const auto known = machine_.known_functions.find(target);
         if (known == machine_.known_functions.end()) unsupported("it calls through a pointer");
         const std::string name = known->second;
         const std::map<std::string, std::pair<unsigned, unsigned>> signatures{
@@ -271,6 +283,10 @@ private:
         Frame frame(machine_.flattener(), {}, s.where());
         Builder builder(frame, call);
         emit_system_call(builder, name, passed);
+        // The call uses up its target and its return address, which are not computed.
+        constexpr sass::Register return_address{sass::RegisterFile::general, 20};
+        for (const sass::Register spent : {target, return_address})
+            s.write(spent, s.constant(0, Type::b64));
         for (const auto& result : passed.results)
             s.write(first, result->load(s, 0, name == "malloc" ? 8 : 4));
         return name != "__assertfail";

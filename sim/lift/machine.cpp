@@ -1,5 +1,8 @@
 #include "sim/lift/machine.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "sim/decode/emit/primitives.hpp"
 #include "sim/decode/instructions/table.hpp"
 #include "sim/lift/lift.hpp"
@@ -13,16 +16,54 @@ SharedLayout shared_layout_of(const sass::Resources& resources) {
     return {start, std::max(start, resources.shared) - start};
 }
 
+bool computes_parameter_addresses(const sass::Kernel& kernel) {
+    const auto is_computed = [&](const sass::Operand& operand) {
+        return operand.kind == sass::Operand::Kind::constant && operand.bank == 0 &&
+               (!operand.reg.is_fixed() || !operand.uniform.is_fixed() ||
+                name_in_launch_bank(kernel.resources, Bytes(operand.value)) ==
+                    parameters_address_name);
+    };
+    return std::ranges::any_of(kernel.code.instructions, [&](const sass::Instruction& instruction) {
+        return std::ranges::any_of(instruction.operands, is_computed);
+    });
+}
+
 }  // namespace
 
 MachineState::MachineState(const Launch& launch)
     : launch_(launch),
+      resources_(launch.machine_code->resources),
       flattener_(launch, decode_instruction, shared_layout_of(launch.machine_code->resources)),
       stack_top_(align_up(resources().stack.value, 16)) {
     listing().place("local", Space::local, stack_top_, Bytes(16));
     listing().place(std::string(spills_name), Space::local, Bytes(0), Bytes(1));
+    place_parameters();
     read_parameters();
     read_addresses();
+}
+
+/// The parameters start at 0x210 or so in the bank, where one that is aligned to 32 B or more, such
+/// as a tensor map, gets other padding than in the launch.
+void MachineState::place_parameters() {
+    const std::vector<ptx::Variable>& parameters = launch_.kernel().parameters;
+    const std::vector<Bytes> offsets = ptx::parameter_offsets(launch_.kernel());
+    if (resources_.parameter_offsets.size() != parameters.size())
+        fail<CannotLift>("its cubin does not list its parameters");
+    std::set<u64> origins_of_structs;
+    u64 origin = resources_.parameters_start.value;
+    for (std::size_t k = 0; k < parameters.size(); ++k) {
+        const u64 place = (resources_.parameters_start + resources_.parameter_offsets[k]).value;
+        origin = parameter_origins_[place] = place - offsets[k].value;
+        if (parameters[k].type == "b8") origins_of_structs.insert(origin);
+    }
+    resources_.parameters_start = Bytes(origin);
+    origins_of_structs.erase(origin);
+    if (!origins_of_structs.empty() && computes_parameter_addresses(*launch_.machine_code))
+        fail<CannotLift>("it computes addresses among parameters that it pads otherwise than PTX");
+    const u64 address =
+        parameter_window + launch_.machine_code->resources.parameters_start.value - origin;
+    Emitter out(listing(), {});
+    parameters_address_ = {out.constant(address), out.constant(address >> 32)};
 }
 
 /// What may be a pointer is read whole, so that both of its words lead back to its buffer.
@@ -84,8 +125,15 @@ std::optional<Operand> MachineState::address_word(u64 offset) const {
 }
 
 std::optional<Operand> MachineState::parameter_word(u64 offset) const {
-    if (offset / 4 >= parameter_words_.size()) return std::nullopt;
-    return parameter_words_[offset / 4];
+    const u64 place = offset + resources_.parameters_start.value;
+    constexpr unsigned first_with_own_address = 90;  // Older code is given the bank's.
+    if (resources_.architecture >= first_with_own_address &&
+        name_in_launch_bank(resources_, Bytes(place)) == parameters_address_name)
+        return parameters_address_.at(place % 8 / 4);
+    const auto next = parameter_origins_.upper_bound(place);
+    if (next == parameter_origins_.begin()) return std::nullopt;
+    const u64 word = (place - std::prev(next)->second) / 4;
+    return word < parameter_words_.size() ? std::optional(parameter_words_[word]) : std::nullopt;
 }
 
 Operand MachineState::register_for(sass::Register reg) {

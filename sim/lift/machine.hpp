@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,7 +19,11 @@ public:
     explicit MachineState(const Launch& launch);
 
     const Launch& launch() const { return launch_; }
-    const sass::Resources& resources() const { return launch_.machine_code->resources; }
+
+    /// Its `parameters_start` is where the launch's parameters would have to start in the bank for
+    /// the last of them to lie where the machine code has it.
+    const sass::Resources& resources() const { return resources_; }
+
     Listing& listing() { return flattener_.listing(); }
     Flattener& flattener() { return flattener_; }
 
@@ -31,7 +36,8 @@ public:
     Bytes shared_end();
     Bytes stack_top() const { return stack_top_; }
 
-    /// The word of the parameters at that offset. It was read when the kernel started.
+    /// The word of the parameters at that offset, or of their address. It was read when the kernel
+    /// started.
     std::optional<Operand> parameter_word(u64 offset) const;
 
     /// Likewise a word of bank 4, if it is part of a buffer's address.
@@ -46,15 +52,19 @@ public:
     std::optional<Operand> collective_mask;
 
 private:
+    void place_parameters();
     void read_parameters();
     void read_addresses();
 
     const Launch& launch_;
+    sass::Resources resources_;
+    std::map<u64, u64> parameter_origins_;  ///< By place in the bank: that place less the launch's.
     Flattener flattener_;
     Bytes stack_top_;
     std::map<sass::Register, Operand> registers_;
     std::map<std::pair<unsigned, std::int64_t>, Operand> spill_slots_;
     std::vector<Operand> parameter_words_;
+    std::array<Operand, 2> parameters_address_;
     std::map<u64, Operand> address_words_;
 };
 

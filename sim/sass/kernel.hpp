@@ -109,11 +109,12 @@ struct Resources {
     unsigned architecture = 0;  ///< 90 for sm_90a.
     unsigned registers = 0;
     Bytes stack;
-    Bytes shared;                      ///< Up to the end of the static variables.
-    Bytes parameters_start;            ///< In bank 0.
-    std::vector<std::byte> literals;   ///< Bank 2: jump tables and long numbers.
-    std::vector<BankEntry> constants;  ///< Bank 3: the __constant__ variables, by offset.
-    std::vector<BankEntry> addresses;  ///< Bank 4.
+    Bytes shared;                          ///< Up to the end of the static variables.
+    Bytes parameters_start;                ///< In bank 0.
+    std::vector<Bytes> parameter_offsets;  ///< From there. They are aligned within the bank.
+    std::vector<std::byte> literals;       ///< Bank 2: jump tables and long numbers.
+    std::vector<BankEntry> constants;      ///< Bank 3: the __constant__ variables, by offset.
+    std::vector<BankEntry> addresses;      ///< Bank 4.
 };
 
 struct Kernel {

@@ -110,6 +110,33 @@ TEST_CASE("what steers in a struct of unknown layout is never silently zero" * n
     CHECK(transactions_each(result_of(given), "arg1") == 32);
 }
 
+TEST_CASE("a parameter aligned to 64 B is found where the machine code has it" * needs_nvcc()) {
+    const auto sectors = [](Input input, const std::string& buffer) {
+        input.grid = "1";
+        const Result result = result_of(launch_of(input));
+        CHECK(result.code.value_or(ExecutedCode{}).name == "sass");
+        return transactions_each(result, buffer);
+    };
+    std::string words;  // The first eight are 2, and the others 1.
+    for (int k = 0; k < 32; ++k) words += k < 8 ? "02000000" : "01000000";
+    const std::string table = fmt::format("{{bytes: '{}'}}", words);
+    for (const std::string& path : {shipped_ptx(), shipped_cubin()}) {
+        CAPTURE(path);
+        CHECK(sectors(binary_input(path, "padded", {"1=" + table, "2=2"}), "arg0") == 16);
+        CHECK(sectors(binary_input(path, "padded_first", {"0=" + table, "2=0"}), "arg1") == 16);
+    }
+}
+
+TEST_CASE("a comparison of halves may steer an address" * needs_nvcc()) {
+    // In half precision, 0x4000 is 2 and 0x3C00 is 1. The strides are 3 and 1.
+    for (const auto& [a, sectors] : {std::pair("1=0x40003C00", 12), {"1=0x3C004000", 4}}) {
+        const Launch launch =
+            launch_of(binary_input(shipped_cubin(), "compare_halves", {a, "2=0x3C003C00"}));
+        const bool matches = transactions_each(result_of(launch), "arg0") == sectors;
+        CHECK(matches);
+    }
+}
+
 TEST_CASE("rows of a binary go by their lines, or else by their offsets" * needs_nvcc()) {
     const Result bare = result_of(launch_of(binary_input(shipped_object(), "scale", {"2=256"})));
     REQUIRE(bare.sites.size() == 2);
@@ -130,7 +157,7 @@ TEST_CASE("SASS that cannot be executed is an error where there is no PTX" * nee
 }
 
 TEST_CASE("a binary's kernels are chosen by name, and many are listed" * needs_nvcc()) {
-    CHECK(plan_launches(typed_input(shipped_cubin())).size() == 4);
+    CHECK(plan_launches(typed_input(shipped_cubin())).size() == 7);
     CHECK(launch_of(binary_input(shipped_cubin(), "_ZN5views6gatherE4ViewPf")).kernel_name ==
           "views::gather");
     CHECK_MENTIONS(refusal_of(binary_input(shipped_cubin(), "gahter")), "did you mean `gather`");

@@ -90,11 +90,12 @@ void lift_half_arithmetic(Statement& s) {
 
 template <unsigned Inputs, bool Halves = false>
 void lift_float_extreme(Statement& s) {
-    const std::string form = take_flag(s, "FTZ") + (s.accept("NAN") ? ".NaN" : "") + (s.accept("XORSIGN") ? ".xorsign.abs" : "") +
+    const std::string form = take_flag(s, "FTZ") + (s.accept("NAN") ? ".NaN" : "") +
+                             (s.accept("XORSIGN") ? ".xorsign.abs" : "") +
                              (Halves ? take_half_format(s) : ".f32");
     const sass::Register target = s.take_target();
     Operands values(Inputs);
-    std::ranges::generate(values, [&] { 
+    std::ranges::generate(values, [&] {
         if (!contains(form, "xorsign")) return Halves ? take_halves(s) : s.take_float();
         return s.bits(s.take());  // Written as magnitudes, though their signs count.
     });
@@ -174,6 +175,28 @@ void lift_hsetp2(Statement& s) {
             mnemonic, Type::pred, {s.field(a, 16 * k, 16, false), s.field(b, 16 * k, 16, false)});
         s.write(targets.at(k), s.logic(combination, holds, other));
     }
+}
+
+void lift_hset2(Statement& s) {
+    const bool is_brain_float = s.accept("BF16_V2");
+    const u32 one = is_brain_float ? 0x3F80 : 0x3C00;
+    const u32 yes = s.accept("BF") ? one : 0xFFFF;
+    s.accept("BM");
+    const std::string mnemonic = take_float_test(s) + (is_brain_float ? ".bf16" : ".f16");
+    const Logic combination = take_combination(s);
+    const sass::Register target = s.take_target();
+    const Operand a = take_halves(s);
+    const Operand b = take_halves(s);
+    const Operand other = s.take_predicate();
+    Operand pair = s.constant(0);
+    for (const unsigned first : {0, 16}) {
+        const Operand holds = s.evaluate(
+            mnemonic, Type::pred, {s.field(a, first, 16, false), s.field(b, first, 16, false)});
+        pair = s.logic(
+            Logic::any, pair,
+            s.select(s.logic(combination, holds, other), s.constant(yes << first), s.constant(0)));
+    }
+    s.write(target, pair);
 }
 
 /// Whether a division needs its slow path. That path is right for all numbers, so this sends it
@@ -303,6 +326,7 @@ constexpr auto float_opcode_rows = std::to_array<SassRow>({
     {"FSET", IssueUnit::alu, lift_fset},
     {"FSETP", IssueUnit::alu, lift_float_test<Type::f32>},
     {"DSETP", IssueUnit::fp64, lift_float_test<Type::f64>},
+    {"HSET2", IssueUnit::half, lift_hset2},
     {"HSETP2", IssueUnit::half, lift_hsetp2},
     {"FCHK", IssueUnit::special, lift_fchk},
     {"MUFU", IssueUnit::special, lift_mufu},
@@ -313,7 +337,6 @@ constexpr auto float_opcode_rows = std::to_array<SassRow>({
     {"FRND", IssueUnit::special, lift_frnd},
     {"I2I", IssueUnit::alu, lift_i2i},
     {"F2FP", IssueUnit::alu, lift_f2fp},
-    {"HSET2", IssueUnit::half, lift_uncomputed},
     {"F2IP", IssueUnit::alu, lift_uncomputed},
     {"I2IP", IssueUnit::alu, lift_uncomputed},
     {"FADD2", IssueUnit::multiply, lift_uncomputed},

@@ -34,3 +34,22 @@ __global__ void look_up(const __grid_constant__ Steps table, float* out) {
 }
 
 __global__ void call_back(void (*function)()) { function(); }
+
+struct alignas(64) Padded {
+    int strides[32];
+};
+
+__global__ void padded(float* out, const __grid_constant__ Padded table, int factor) {
+    out[threadIdx.x * table.strides[blockIdx.x % 32] * factor] = 0;
+}
+
+__global__ void padded_first(const __grid_constant__ Padded table, float* out, const int* other) {
+    out[threadIdx.x * table.strides[3] * (other != nullptr ? other : table.strides)[5]] = 0;
+}
+
+// Each half of the mask is 0xFFFF where that half of `a` is the greater.
+__global__ void compare_halves(float* out, unsigned a, unsigned b) {
+    unsigned mask;
+    asm("set.gt.u32.f16x2 %0, %1, %2;" : "=r"(mask) : "r"(a), "r"(b));
+    out[threadIdx.x * ((mask & 1) + (mask >> 30))] = 0;
+}
