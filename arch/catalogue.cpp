@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <tuple>
 
 #include "arch/built_in.hpp"
 #include "arch/card_file.hpp"
 #include "base/error.hpp"
-#include "base/system/yaml_file.hpp"
 #include "base/text/text.hpp"
 #include "embedded/arch_files.hpp"
 #include "warpcost/text.hpp"
@@ -169,11 +167,6 @@ Card stand_in_for(std::string_view name, const BuiltInFile& nearest) {
     return card;
 }
 
-bool names_a_file(std::string_view name) {
-    const std::string lower = lower_case(name);
-    return lower.ends_with(".yaml") || lower.ends_with(".yml") || contains(name, "/");
-}
-
 [[noreturn]] void fail_on_unknown_card(std::string_view name, const std::vector<KnownName>& names) {
     std::vector<std::string> known;
     for (const KnownName& candidate : names) {
@@ -198,10 +191,6 @@ std::vector<Card> oldest_first(std::vector<Card> cards) {
 
 Card find_card(std::string_view name) {
     name = trim(name);
-    if (names_a_file(name)) {
-        const std::filesystem::path path(name);
-        return read_card(yaml::load(path), path.stem().string());
-    }
     const std::string key = card_key(name);
     // An id is found without parsing every file, which takes longer than a small prediction.
     for (const BuiltInFile& file : built_in_files()) {

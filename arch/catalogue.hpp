@@ -8,7 +8,7 @@
 
 namespace warpcost {
 
-/// The card that `name` means: an id, a name as nvidia-smi prints it, a generation, or a YAML file.
+/// The built-in card that `name` means: an id, a name as nvidia-smi prints it, or a generation.
 Card find_card(std::string_view name);
 
 /// Every card that is built in, oldest first.
@@ -17,7 +17,7 @@ std::vector<Card> all_cards();
 /// One card for each generation, oldest first.
 std::vector<Card> generation_cards();
 
-/// A file that find_card reads back as the same card.
+/// A file that read_card reads back as the same card.
 std::string to_yaml(const Card& card);
 
 }  // namespace warpcost

@@ -5,6 +5,7 @@
 #include "analysis/result/warp.hpp"
 #include "arch/catalogue.hpp"
 #include "arch/field.hpp"
+#include "frontend/load_card.hpp"
 #include "report/html/page.hpp"
 #include "report/json/json.hpp"
 #include "report/table.hpp"
@@ -88,7 +89,7 @@ std::string render_cards(std::span<const Card> cards, const Style& style) {
 std::string render_gpus(const std::vector<std::string>& names, const Style& style) {
     std::vector<Card> cards;
     cards.reserve(names.size());
-    for (const std::string& name : names) cards.push_back(find_card(name));
+    for (const std::string& name : names) cards.push_back(load_card(name));
     return render_cards(cards.empty() ? all_cards() : cards, style);
 }
 

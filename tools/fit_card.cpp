@@ -5,11 +5,11 @@
 #include <cstdio>
 #include <map>
 
-#include "arch/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/system/parallel.hpp"
 #include "cli/options/arguments.hpp"
+#include "frontend/load_card.hpp"
 #include "sim/timing/estimate.hpp"
 #include "tools/scoreboard/card_text.hpp"
 #include "tools/scoreboard/simulation.hpp"
@@ -107,7 +107,7 @@ void fit_card(const std::vector<std::string>& words) {
     const std::string plain = without_fit(read_text(file));
     const TemporaryFolder scratch;
     write_file(scratch.path() / file.filename(), plain);
-    const Card start = find_card((scratch.path() / file.filename()).string());
+    const Card start = load_card((scratch.path() / file.filename()).string());
     const std::vector<TimedDemand> samples = samples_of(fitted, start);
 
     const std::string source = "validate/measurements/" + id;

@@ -5,12 +5,12 @@
 
 #include <cstdio>
 
-#include "arch/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
 #include "cli/options/arguments.hpp"
+#include "frontend/load_card.hpp"
 #include "tools/scoreboard/check.hpp"
 #include "tools/scoreboard/claims.hpp"
 #include "tools/scoreboard/simulation.hpp"
@@ -41,7 +41,7 @@ double processor_seconds() {
 
 /// From its file, so that a fit counts without a build.
 Card card_of(const Sets& sets, const MeasuredSet& set) {
-    return find_card(sets.card_file(set.card).string());
+    return load_card(sets.card_file(set.card).string());
 }
 
 /// Prints each row that differs from the table, and the set's mean error before and after.

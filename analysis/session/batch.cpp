@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/system/parallel.hpp"
 #include "base/text/text.hpp"
+#include "frontend/load_card.hpp"
 
 namespace warpcost {
 namespace {
@@ -38,7 +39,7 @@ std::vector<Card> cards_named(const std::vector<std::string>& names) {
     std::vector<Card> cards;
     std::vector<std::string> typed;
     for (const std::string& name : names) {
-        for (Card& card : name == "all" ? generation_cards() : std::vector{find_card(name)}) {
+        for (Card& card : name == "all" ? generation_cards() : std::vector{load_card(name)}) {
             typed.push_back(name == "all" ? card.id : name);
             cards.push_back(std::move(card));
         }

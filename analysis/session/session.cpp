@@ -6,6 +6,7 @@
 #include "analysis/session/vocabulary.hpp"
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
+#include "frontend/load_card.hpp"
 
 namespace warpcost {
 namespace {
@@ -88,6 +89,6 @@ std::vector<CardSummary> built_in_gpus() {
     return summaries;
 }
 
-std::string gpu_as_yaml(std::string_view name) { return to_yaml(find_card(name)); }
+std::string gpu_as_yaml(std::string_view name) { return to_yaml(load_card(name)); }
 
 }  // namespace warpcost

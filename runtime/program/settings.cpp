@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
+#include "frontend/load_card.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -55,7 +56,7 @@ RunSettings read_settings(const std::filesystem::path& folder) {
         fail<MachineError>(
             "warpcost and its lib/warpcost are of different versions; install it again");
     }
-    RunSettings settings{.card = find_card((folder / "card.yaml").string())};
+    RunSettings settings{.card = load_card((folder / "card.yaml").string())};
     visit_fields(settings, [&](const char* name, auto& value) { fields.at(name).get_to(value); });
     if (fields.contains("l1")) settings.l1 = fields.at("l1").get<bool>();
     if (fields.contains("saved_launch"))

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/text/text.hpp"
+#include "frontend/load_card.hpp"
 
 namespace warpcost {
 namespace {
@@ -58,7 +59,7 @@ TEST_CASE("awkward names and sources survive a file") {
     card.validation = Validation{12, 0.08, "mean error (cold)", 0.11};
     const TemporaryFolder folder;
     write_file(folder.path() / "lab.yaml", to_yaml(card));
-    const Card again = find_card((folder.path() / "lab.yaml").string());
+    const Card again = load_card((folder.path() / "lab.yaml").string());
     CHECK(again.name == card.name);
     CHECK(again.provenance.at("sms").source == "probe: (a), b # c");
     CHECK(again.validation.value_or(Validation{}).method == "mean error (cold)");

@@ -1,14 +1,14 @@
 #include "validate/src/driver/request.hpp"
 
-#include "arch/catalogue.hpp"
 #include "base/error.hpp"
+#include "frontend/load_card.hpp"
 
 namespace warpcost::validate {
 namespace {
 
 Card recognised_card(const std::string& name) {
     try {
-        return find_card(name);
+        return load_card(name);
     } catch (const InputError&) {
         fail(
             "`{}` is not built in; describe it with `warpcost calibrate -o my.yaml` and give --gpu "

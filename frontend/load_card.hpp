@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "arch/card.hpp"
+
+namespace warpcost {
+
+/// The card that a user names: a YAML file, or whatever find_card takes.
+Card load_card(std::string_view name);
+
+}  // namespace warpcost
