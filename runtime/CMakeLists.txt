@@ -13,7 +13,7 @@ if(NOT WARPCOST_CUDA_IS_KNOWN)
 endif()
 
 # The GPU that the program sees. It needs none of CUDA's headers.
-warpcost_component(runtime FOLDERS device USES warpcost_run ${WARPCOST_XXHASH})
+warpcost_component(runtime FOLDERS device USES warpcost_run ${CMAKE_DL_LIBS} ${WARPCOST_XXHASH})
 target_include_directories(warpcost_runtime SYSTEM PRIVATE ${WARPCOST_XXHASH_HEADERS})
 
 # The runtime API on top of it.
@@ -21,11 +21,11 @@ file(GLOB calls CONFIGURE_DEPENDS api/*.cpp api/graphs/*.cpp api/memory/*.cpp)
 add_library(warpcost_cuda_calls OBJECT ${calls})
 warpcost_configure(warpcost_cuda_calls)
 warpcost_cold_code(warpcost_cuda_calls)
-target_link_libraries(warpcost_cuda_calls PUBLIC warpcost_runtime ${CMAKE_DL_LIBS})
+target_link_libraries(warpcost_cuda_calls PUBLIC warpcost_runtime PRIVATE Eigen3::Eigen)
 target_include_directories(warpcost_cuda_calls SYSTEM PUBLIC ${WARPCOST_CUDA_HEADERS})
 target_compile_options(warpcost_cuda_calls PUBLIC -Wno-deprecated-declarations)
-# It declares its functions with no parameters, which the toolkit's header would contradict.
-set_source_files_properties(api/missing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The first declares its functions with no parameters, which the toolkit's header would contradict.
+set_source_files_properties(api/missing.cpp api/clocks.cpp api/cublas.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # One library for each major version, with that version's soname and symbol version.
 add_custom_target(warpcost_stand_ins)
@@ -33,8 +33,9 @@ foreach(major 12 13)
   set(library warpcost_cudart${major})
   set(soname libcudart.so.${major})
   set(exports ${CMAKE_CURRENT_BINARY_DIR}/${library}.map)
+  # What stands in for the C library and cuBLAS has no version, and so answers for any.
   file(CONFIGURE OUTPUT ${exports} CONTENT
-    "${soname} { global: cuda*; __cuda*; local: *; };\nlibcurand.so.10 { global: curand*; };\n")
+    "${soname} { global: cuda*; __cuda*; local: _Z*; };\nlibcurand.so.10 { global: curand*; };\n")
 
   add_library(${library} SHARED api/versions/both.cpp)
   warpcost_configure(${library})

@@ -25,13 +25,8 @@ CurandStatus generate_numbers(const char* name, void* generator, Number* out, st
     constexpr CurandStatus launch_failure = 201;
     CurandStatus status = launch_failure;
     const auto generate = [&] {
-        void* place = out;
-        if (Memory::is_device_address(address_of(out))) {
-            Allocation& target = allocation_holding(out, count * sizeof(Number));
-            place = target.bytes() + (address_of(out) - target.address).value;
-            target.mark_changed();
-            device().caches.note_transfer(Bytes(count * sizeof(Number)));
-        }
+        void* place = count == 0 ? nullptr : bytes_for_library(out, count * sizeof(Number), true);
+        ++device().timeline.uncosted_calls;
         status = call_curand(name, generator, place, count, shape...);
     };
     call(generate, name);

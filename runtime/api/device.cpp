@@ -61,7 +61,10 @@ cudaError_t cudaSetValidDevices(int* device_arr, int len) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-    return call([] { wait_for_device(); });
+    return call([] {
+        refuse_during_any_capture();
+        wait_for_device();
+    });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {

@@ -3,7 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include "runtime/api/call.hpp"
-#include "runtime/device/streams/streams.hpp"
+#include "runtime/device/device.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -11,6 +11,7 @@ namespace {
 cudaEvent_t new_event(unsigned flags) {
     require((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) ==
             0);
+    require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0);
     return objects().add(CUevent_st{.is_timed = (flags & cudaEventDisableTiming) == 0});
 }
 
@@ -19,7 +20,7 @@ Seconds time_of_event(cudaEvent_t handle) {
     if (!event.time || !event.is_timed) {
         throw CudaError{cudaErrorInvalidResourceHandle};
     }
-    return *event.time;
+    return event.time->by_events;
 }
 
 }  // namespace
@@ -47,15 +48,27 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return call([&] { wait_for_event(event); });
+    return call([&] {
+        wait_for_event(event);
+        refuse_unless_relaxed();
+    });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-    return call([&] { wait_for_event(event); });
+    return call([&] {
+        wait_for_event(event);
+        refuse_unless_relaxed();
+    });
 }
 
 cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
-    return call([&] { give(ms, (time_of_event(end) - time_of_event(start)).value * 1000); });
+    return call([&] {
+        give(ms, (time_of_event(end) - time_of_event(start)).value * 1000);
+        if (start->uncosted_calls == end->uncosted_calls) return;
+        device().log.add_warning({"time_incomplete",
+                                  "the program timed calls of a library with events; that time "
+                                  "leaves the library's work out"});
+    });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {

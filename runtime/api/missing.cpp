@@ -3,10 +3,13 @@
 
 #include "runtime/api/call.hpp"
 
-#define WARPCOST_LACKS(name)                                                           \
-    extern "C" void name() {                                                           \
-        warpcost::runtime::call_despite_fault([] { warpcost::runtime::lack(#name); }); \
-    }
+/// The stubs of the driver and of NVIDIA's libraries call it too.
+extern "C" void warpcost_lacks(const char* name) {
+    warpcost::runtime::call_despite_fault([&] { warpcost::runtime::lack(name); });
+}
+
+#define WARPCOST_LACKS(name) \
+    extern "C" void name() { warpcost_lacks(#name); }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 WARPCOST_LACKS(__cudaGetProcAddress)

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "runtime/api/call.hpp"
+#include "runtime/device/host_clock.hpp"
 #include "runtime/device/streams/streams.hpp"
 
 namespace warpcost::runtime {
@@ -85,12 +86,18 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return call([&] { wait_for_stream(stream); });
+    return call([&] {
+        refuse_unless_relaxed();
+        wait_for_stream(stream);
+    });
 }
 
 /// The work is always done by now, so the host has as good as waited for it.
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return call([&] { wait_for_stream(stream); });
+    return call([&] {
+        refuse_unless_relaxed();
+        wait_for_stream(stream);
+    });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
@@ -105,6 +112,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     return call([&] {
         require(callback != nullptr && flags == 0);
         refuse_while_capturing(stream_of(stream));
+        const ClockScope clocks(ClockScope::State::running);
         callback(stream, cudaSuccess, userData);
     });
 }

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "runtime/device/device.hpp"
+#include "runtime/device/host_clock.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -41,6 +42,7 @@ DeviceSlot& slot() {
 
 int device_call(CallBody body, std::string_view name) {
     const std::scoped_lock lock(slot().mutex);
+    const ClockScope clocks(ClockScope::State::stopped);
     try {
         body();
         return cuda_error::success;
@@ -85,7 +87,7 @@ void free_memory(const void* pointer, std::initializer_list<MemoryKind> kinds) {
 
 void lack(std::string_view what) {
     device();  // Its log carries the message.
-    fail("the program uses {}, which warpcost's CUDA runtime lacks; docs/run.md lists what it has",
+    fail("the program uses {}, which warpcost's shim for CUDA lacks; docs/run.md lists what it has",
          what);
 }
 

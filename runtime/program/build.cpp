@@ -40,6 +40,7 @@ const std::vector<Remedy> other_remedies{
      "device code calls the host's constexpr functions"},
     {{"reference to `omp_"}, {"-Xcompiler", "-fopenmp"}, "the program uses OpenMP"},
     {{"reference to `curand"}, {"-lcurand"}, "the program uses cuRAND"},
+    {{"reference to `cublas"}, {"-lcublas"}, "the program uses cuBLAS"},
 };
 
 Remedies remedies_for(std::string_view messages) {

@@ -1,13 +1,13 @@
 #include "runtime/program/loading.hpp"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
+#include "runtime/program/closed_libraries.hpp"
 
 namespace warpcost::runtime {
 namespace {
@@ -25,21 +25,18 @@ std::string shim_name(std::string_view cuda_major) {
 }
 
 /// The shared libraries that it loads, also through others, whether or not they are installed.
-std::vector<std::string> libraries_of(const std::filesystem::path& executable) {
+std::vector<LoadedLibrary> libraries_of(const std::filesystem::path& executable) {
     const std::string listing = run_process({.command = {"ldd", executable.string()}}).output;
-    std::vector<std::string> names;
-    for (const std::string_view line : split(listing, '\n')) {
-        names.emplace_back(split(trim(line), ' ').front());
+    std::vector<LoadedLibrary> libraries;
+    for (std::string_view line : split(listing, '\n')) {
+        line = trim(line.substr(0, line.rfind(" (0x")));
+        const std::string soname(line.substr(0, line.find(' ')));
+        if (std::ranges::count(libraries, soname, &LoadedLibrary::soname) != 0) continue;
+        const std::size_t arrow = line.find("=> /");
+        libraries.push_back(
+            {soname, arrow == std::string_view::npos ? "" : line.substr(arrow + 3)});
     }
-    return names;
-}
-
-/// These hold machine code only, or talk to the driver themselves.
-bool needs_a_real_gpu(const std::string& library) {
-    constexpr std::array starts{"libcuda.",    "libcublas", "libcufft", "libcudnn", "libcusolver",
-                                "libcusparse", "libnpp",    "libnccl",  "libnvjpeg"};
-    return std::ranges::any_of(starts,
-                               [&](const char* start) { return library.starts_with(start); });
+    return libraries;
 }
 
 std::string before_any_of(const char* variable, const std::string& ours) {
@@ -62,26 +59,25 @@ std::filesystem::path shim_folder() {
 }
 
 std::map<std::string, std::string> environment_for(const std::filesystem::path& executable,
-                                                   const std::filesystem::path& shims) {
+                                                   const std::filesystem::path& shims,
+                                                   const std::filesystem::path& scratch) {
     const std::string name = executable.filename();
-    const std::vector<std::string> libraries = libraries_of(executable);
-    if (const auto other = std::ranges::find_if(libraries, needs_a_real_gpu);
-        other != libraries.end()) {
-        fail("{} uses {}, which needs a real GPU; warpcost stands in only for the CUDA runtime",
-             name, *other);
-    }
-    const auto cudart = std::ranges::find_if(
-        libraries, [](const std::string& library) { return library.starts_with(runtime_library); });
+    const std::vector<LoadedLibrary> libraries = libraries_of(executable);
+    const auto cudart = std::ranges::find_if(libraries, [](const LoadedLibrary& library) {
+        return library.soname.starts_with(runtime_library);
+    });
     if (cudart == libraries.end()) {
         fail("{} does not load the CUDA runtime as a shared library; {}", name, how_to_rebuild);
     }
-    const std::string shim = shim_name(cudart->substr(runtime_library.size()));
+    const std::string shim = shim_name(cudart->soname.substr(runtime_library.size()));
     if (!exists(shims / shim)) {
-        fail("{} uses {}; rebuild it with CUDA 12 or 13", name, *cudart);
+        fail("{} uses {}; rebuild it with CUDA 12 or 13", name, cudart->soname);
     }
+    const std::string stubs = replace_closed_libraries(executable, libraries, scratch);
     // The shim has the runtime's soname. Loaded first, it wins even over a program's RPATH.
-    return {{"LD_LIBRARY_PATH", before_any_of("LD_LIBRARY_PATH", shims)},
-            {"LD_PRELOAD", before_any_of("LD_PRELOAD", before_shim + shim)}};
+    return {{"LD_LIBRARY_PATH",
+             before_any_of("LD_LIBRARY_PATH", shims.string() + ":" + scratch.string())},
+            {"LD_PRELOAD", before_any_of("LD_PRELOAD", before_shim + shim + ":" + stubs)}};
 }
 
 }  // namespace warpcost::runtime

@@ -18,8 +18,9 @@ inline constexpr std::string_view how_to_rebuild =
 std::filesystem::path shim_folder();
 
 /// The variables that make `executable` load the shim for its version of CUDA. Throws an
-/// InputError if it does not load the runtime as a shared library, or needs more of CUDA than that.
+/// InputError if it does not load the runtime as a shared library. It may write in `scratch`.
 std::map<std::string, std::string> environment_for(const std::filesystem::path& executable,
-                                                   const std::filesystem::path& shims);
+                                                   const std::filesystem::path& shims,
+                                                   const std::filesystem::path& scratch);
 
 }  // namespace warpcost::runtime

@@ -18,7 +18,7 @@ namespace {
 using KernelProfiles = std::vector<KernelProfile>;
 
 constexpr std::string_view clocks_note =
-    "CUDA events gave the program predicted times; any host clock in it measured the simulator";
+    "CUDA events and host clocks gave the program predicted times for the work of the card";
 
 Seconds total_time_of(const KernelProfiles& kernels) {
     Seconds sum;

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/error.hpp"
 #include "report/json/json.hpp"
@@ -17,6 +18,16 @@ using nlohmann::json;
 
 constexpr std::string_view log_name = "log";
 
+void add_launch_to(RunLog& log, Count number, std::size_t cost, const HostMemoryTime& added) {
+    if (!added.is_nothing()) {
+        RunLog::Cost own{log.costs[cost].result, std::exchange(log.costs[cost].featured, false)};
+        add_host_memory_time(own.result, added);
+        cost = log.costs.size();
+        log.costs.push_back(std::move(own));
+    }
+    log.launches.push_back({number, cost});
+}
+
 void add_record(RunLog& log, const json& record, std::map<Count, std::size_t>& costs_by_id) {
     const std::string kind = record.at(0);
     const json& first = record.at(1);
@@ -25,7 +36,11 @@ void add_record(RunLog& log, const json& record, std::map<Count, std::size_t>& c
         Report read = report::report_from_json(record.at(2).get<std::string>(), log_name);
         log.costs.push_back({std::move(read.results.at(0)), record.at(3)});
     }
-    if (kind == "launch") log.launches.push_back({first, costs_by_id.at(record.at(2))});
+    if (kind == "launch") {
+        add_launch_to(log, first, costs_by_id.at(record.at(2)),
+                      {Seconds(record.at(3).get<double>()), Seconds(record.at(4).get<double>()),
+                       record.at(5)});
+    }
     if (kind == "failure")
         log.failures.push_back({.case_name = launch_name(first), .error = record.at(2)});
     if (kind == "warning") log.warnings.push_back({first, record.at(2)});
@@ -61,7 +76,9 @@ Count LogWriter::add_result(const Result& result, bool featured) {
     return id;
 }
 
-void LogWriter::add_launch(Count number, Count result_id) { append({"launch", number, result_id}); }
+void LogWriter::add_launch(Count number, Count result_id, const HostMemoryTime& added) {
+    append({"launch", number, result_id, added.link.value, added.migration.value, added.is_known});
+}
 
 void LogWriter::add_failure(Count number, std::string_view kernel, std::string_view error) {
     append({"failure", number, fmt::format("in `{}`: {}", kernel, error)});

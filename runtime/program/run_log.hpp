@@ -13,6 +13,7 @@
 
 #include "analysis/result/result.hpp"
 #include "base/system/descriptor.hpp"
+#include "runtime/program/host_memory_time.hpp"
 
 namespace warpcost::runtime {
 
@@ -22,7 +23,7 @@ public:
 
     /// Returns an id for add_launch. A kernel's last `featured` result is the one to show in full.
     Count add_result(const Result& result, bool featured);
-    void add_launch(Count number, Count result_id);
+    void add_launch(Count number, Count result_id, const HostMemoryTime& added);
     void add_failure(Count number, std::string_view kernel, std::string_view error);
 
     // These three leave out what they have said before.

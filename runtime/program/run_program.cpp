@@ -53,7 +53,7 @@ ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
 
     require_unread_outputs();
     Process process{.command = {executable.string()},
-                    .environment = environment_for(executable, shims),
+                    .environment = environment_for(executable, shims, folder.path() / "lib"),
                     .capture = false};
     std::ranges::copy(program.arguments, std::back_inserter(process.command));
     process.environment[run_folder_variable] = folder.path();

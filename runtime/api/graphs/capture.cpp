@@ -32,23 +32,23 @@ void update_capture_frontier(cudaStream_t stream, const cudaGraphNode_t* nodes, 
 
 extern "C" {
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
-    return call([&] { begin_capture(stream_of(stream)); });
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+    return call([&] { begin_capture(stream_of(stream), Capture::Mode(mode)); });
 }
 
-cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
+cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream, cudaStreamCaptureMode mode) {
     return call([&] {
         device().timeline.default_is_per_thread = true;
-        begin_capture(stream_of(stream));
+        begin_capture(stream_of(stream), Capture::Mode(mode));
     });
 }
 
 cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
                                           const cudaGraphNode_t* dependencies,
                                           const cudaGraphEdgeData_st* /*dependencyData*/,
-                                          size_t numDependencies, cudaStreamCaptureMode /*mode*/) {
+                                          size_t numDependencies, cudaStreamCaptureMode mode) {
     return call([&] {
-        begin_capture(stream_of(stream), &graph_of(graph));
+        begin_capture(stream_of(stream), Capture::Mode(mode), &graph_of(graph));
         update_capture_frontier(stream, dependencies, numDependencies,
                                 cudaStreamSetCaptureDependencies);
     });
@@ -65,10 +65,9 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
     return call([&] { give(pCaptureStatus, stream_of(stream).captured.status()); });
 }
 
-/// The mode is kept, but every capture is as lenient as a relaxed one.
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
-    thread_local cudaStreamCaptureMode current = cudaStreamCaptureModeGlobal;
-    return call([&] { give(mode, std::exchange(current, given(mode))); });
+    return call(
+        [&] { give(mode, std::exchange(capture_mode_of_thread(), Capture::Mode(given(mode)))); });
 }
 
 WARPCOST_ALSO_PTSZ(cudaStreamBeginCaptureToGraph);

@@ -14,6 +14,7 @@ namespace {
 
 void give_new_memory(void** out, std::size_t bytes, MemoryKind kind, unsigned flags = 0) {
     give(out, nullptr);
+    refuse_unless_relaxed();
     if (bytes == 0) return;
     Allocation& made = allocate(bytes, kind);
     made.flags = flags;
@@ -92,6 +93,7 @@ cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned flags) {
 
 cudaError_t cudaFree(void* devPtr) {
     return call([&] {
+        if (devPtr != nullptr) refuse_unless_relaxed();
         free_memory(devPtr, {MemoryKind::device, MemoryKind::managed});
         wait_for_device();
     });

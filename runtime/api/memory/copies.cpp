@@ -40,7 +40,14 @@ Copy peer_copy_of(const cudaMemcpy3DPeerParms& peers) {
 
 Extent extent_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
 
+Copy pitched_copy(Region to, Region from, Extent extent, cudaMemcpyKind kind) {
+    for (const std::size_t pitch : {to.pitch, from.pitch})
+        require(extent.height != 1 || pitch == 0 || pitch >= extent.width);
+    return copy_of(to, from, extent, kind);
+}
+
 Set bytes_set_to(int value, const cudaPitchedPtr& to, Extent extent) {
+    require(extent.height * extent.depth <= 1 || to.pitch >= extent.width);
     return {{to.ptr, to.pitch, to.pitch * to.ysize}, extent, static_cast<unsigned>(value)};
 }
 
@@ -107,7 +114,7 @@ cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpy
 cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
                          size_t height, cudaMemcpyKind kind) {
     return call([&] {
-        submit_and_wait(copy_of({dst, dpitch}, {src, spitch}, {width, height, 1}, kind));
+        submit_and_wait(pitched_copy({dst, dpitch}, {src, spitch}, {width, height, 1}, kind));
     });
 }
 
@@ -115,7 +122,7 @@ cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t 
                               size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream) {
     return call([&] {
-        submit(stream, copy_of({dst, dpitch}, {src, spitch}, {width, height, 1}, kind));
+        submit(stream, pitched_copy({dst, dpitch}, {src, spitch}, {width, height, 1}, kind));
     });
 }
 

@@ -1,5 +1,4 @@
-// Hints about managed memory. They are checked and remembered, for each allocation as a whole;
-// predictions take managed memory to be on the card already.
+// Prefetches of managed memory, and advice, which holds for an allocation as a whole.
 
 #include <cuda_runtime_api.h>
 
@@ -7,6 +6,7 @@
 
 #include "runtime/api/call.hpp"
 #include "runtime/api/memory/memory.hpp"
+#include "runtime/device/memory/host_link.hpp"
 #include "runtime/device/streams/streams.hpp"
 
 namespace warpcost::runtime {
@@ -48,9 +48,13 @@ int device_number_of(cudaMemLocation location) {
 }
 
 void prefetch(const void* start, std::size_t bytes, int destination, cudaStream_t stream) {
-    stream_of(stream);
+    CUstream_st& queue = stream_of(stream);
     require_processor(destination);
     hints_for(start, bytes).prefetched = destination;
+    const auto place =
+        destination == cudaCpuDeviceId ? ManagedPages::Place::host : ManagedPages::Place::card;
+    advance(queue,
+            migrate(allocation_holding(start, bytes), address_of(start), Bytes(bytes), place));
 }
 
 void advise(const void* start, std::size_t bytes, cudaMemoryAdvise advice, int device_number) {

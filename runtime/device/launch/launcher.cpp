@@ -61,8 +61,9 @@ public:
             device_.caches.end_launch(key_);
             compute();
             if (!cost) return {};
-            if (cost->id) device_.log.add_launch(number_, *cost->id);
-            return {cost->time};
+            const HostMemoryTime added = serve_launch(cost->link_traffic, history_.used_pages);
+            if (cost->id) device_.log.add_launch(number_, *cost->id, added);
+            return {added.total(cost->time)};
         } catch (const KernelFault& fault) {
             if (!would_stop_a_gpu(fault.kind())) throw;
             report(fault);
@@ -97,7 +98,7 @@ private:
     std::optional<KnownCost> predict_cost() {
         Predictor& predictor = launcher_.predictor_;
         const std::size_t past = predictor.caches_last() ? device_.caches.past().with_grid : 0;
-        if (const auto known = history_.find_cost(device_.memory, past)) return known;
+        if (auto known = history_.find_cost(device_.memory, past)) return known;
         try {
             const LaunchPrediction predicted =
                 predictor.predict(*call_.kernel, *bound().launch, key_);
@@ -132,11 +133,13 @@ private:
             printed += text;
         };
         history_.before_execution(device_.memory);
+        watch_managed_memory();
         const Execution execution =
             execute(*bound().launch, {.threads = settings.simulation.threads,
                                       .sm_count = settings.card.sms,
                                       .limits = settings.simulation.limits,
                                       .print = print});
+        history_.used_pages = used_managed_pages();
         history_.after_execution(bound().allocations_at(execution.read_buffers),
                                  bound().allocations_at(execution.written_buffers),
                                  std::move(printed), launcher_.snapshots_);

@@ -8,17 +8,18 @@
 namespace warpcost::runtime {
 namespace {
 
-// Two ranges that neither Linux nor a sanitizer gives to a process of its own accord.
+// Ranges that neither Linux nor a sanitizer gives to a process of its own accord.
 constexpr std::uint64_t range_bytes = 1ULL << 44;
 constexpr ByteAddress device_range{2 * range_bytes};
 constexpr ByteAddress host_range{3 * range_bytes};
+constexpr ByteAddress second_view_range{4 * range_bytes};
 constexpr std::uint64_t allocation_spacing = 2 << 20;
 
-std::shared_ptr<std::byte> map_pages(Bytes size, void* wanted) {
+std::shared_ptr<std::byte> map_pages(Bytes size, void* wanted, int sharing = MAP_PRIVATE) {
     void* pages = mmap(wanted, size.value, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+                       sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED) return nullptr;
-    madvise(pages, size.value, MADV_HUGEPAGE);
+    if (sharing == MAP_PRIVATE) madvise(pages, size.value, MADV_HUGEPAGE);
     return {static_cast<std::byte*>(pages), [size](std::byte* data) { munmap(data, size.value); }};
 }
 
@@ -71,13 +72,31 @@ void Allocation::restore(const SharedContents& earlier) {
 
 Allocation* Memory::allocate(Bytes size, MemoryKind kind) {
     if (size.value >= range_bytes - next_offset_.value) return nullptr;
-    const bool on_card = takes_card_memory(kind);
-    auto data = map_pages(size, on_card ? nullptr : pointer_to(host_range + next_offset_));
-    const ByteAddress address = on_card ? device_range + next_offset_ : address_of(data.get());
-    Allocation* made = insert(address, size, kind, std::move(data));
+    Allocation* made = nullptr;
+    if (kind == MemoryKind::managed) {
+        made = allocate_managed(size);
+    } else if (takes_card_memory(kind)) {
+        made = insert(device_range + next_offset_, size, kind, map_pages(size, nullptr));
+    } else {
+        const auto data = map_pages(size, pointer_to(host_range + next_offset_));
+        made = insert(address_of(data.get()), size, kind, data);
+    }
     if (made != nullptr) {
         next_offset_ += Bytes((size.value / allocation_spacing + 2) * allocation_spacing);
     }
+    return made;
+}
+
+Allocation* Memory::allocate_managed(Bytes size) {
+    const auto host_view = map_pages(size, pointer_to(host_range + next_offset_), MAP_SHARED);
+    const auto card_view = map_pages(size, pointer_to(second_view_range + next_offset_));
+    if (!host_view || !card_view ||
+        mremap(host_view.get(), 0, size.value, MREMAP_MAYMOVE | MREMAP_FIXED, card_view.get()) ==
+            MAP_FAILED)
+        return nullptr;
+    Allocation* made = insert(address_of(host_view.get()), size, MemoryKind::managed,
+                              {card_view.get(), [host_view, card_view](std::byte*) {}});
+    made->pages.emplace(host_view.get(), card_view.get(), size);
     return made;
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/device/memory/digest.hpp"
+#include "runtime/device/memory/managed_pages.hpp"
 #include "sim/launch/buffer.hpp"
 
 namespace warpcost::runtime {
@@ -44,6 +44,7 @@ public:
     std::string name;    ///< What the program last called it.
     unsigned flags = 0;  ///< As it was asked for.
     ManagedHints hints;
+    std::optional<ManagedPages> pages;  ///< If it is managed.
 
     /// Whether the program can read and write it without a call, at its device address.
     bool is_on_host() const;
@@ -96,6 +97,7 @@ private:
         std::string name;
     };
 
+    Allocation* allocate_managed(Bytes size);
     Allocation* insert(ByteAddress address, Bytes size, MemoryKind kind,
                        std::shared_ptr<std::byte> data);
 

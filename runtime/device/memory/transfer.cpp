@@ -36,6 +36,12 @@ Endpoint endpoint_of(const Region& region, Extent extent) {
     return {region, allocation->bytes() + (address - allocation->address).value, allocation};
 }
 
+void note_written(const Endpoint& to, Extent extent) {
+    to.allocation->mark_changed();
+    migrate(*to.allocation, address_of(to.region.start), Bytes(span_of(to.region, extent)),
+            ManagedPages::Place::card);
+}
+
 Seconds time_in_dram(std::size_t bytes) {
     return card().timing.launch_cost +
            Bytes(bytes) / (card().dram.peak * card().timing.dram_efficiency);
@@ -63,6 +69,16 @@ Allocation* allocation_under(const Region& region, Extent extent) {
     return &allocation_holding(region.start, span_of(region, extent));
 }
 
+std::byte* bytes_for_library(const void* start, std::size_t bytes, bool is_written) {
+    const Extent extent{bytes};
+    const Endpoint place = endpoint_of({start}, extent);
+    if (place.allocation == nullptr) return place.first;
+    if (is_written) place.allocation->mark_changed();
+    migrate(*place.allocation, address_of(start), Bytes(bytes), ManagedPages::Place::card);
+    device().caches.note_transfer(Bytes(bytes));
+    return place.first;
+}
+
 Busy perform(const Copy& copy) {
     const Extent extent = copy.extent;
     if (extent.bytes() == 0) return {};
@@ -71,7 +87,7 @@ Busy perform(const Copy& copy) {
     for (std::size_t row = 0; row < extent.height * extent.depth; ++row) {
         std::memmove(to.row(row, extent), from.row(row, extent), extent.width);
     }
-    if (to.allocation != nullptr) to.allocation->mark_changed();
+    if (to.allocation != nullptr) note_written(to, extent);
     if (to.is_on_card() || from.is_on_card()) device().caches.note_transfer(Bytes(extent.bytes()));
     return time_of_copy(to, from, extent.bytes());
 }
@@ -91,7 +107,7 @@ Busy perform(const Set& set) {
             std::memcpy(out + at, &set.value, set.value_bytes);
         }
     }
-    to.allocation->mark_changed();
+    note_written(to, extent);
     device().caches.note_transfer(Bytes(extent.bytes()));
     return {Engine::compute, time_in_dram(extent.bytes())};
 }

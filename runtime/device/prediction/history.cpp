@@ -54,7 +54,7 @@ std::optional<KnownCost> LaunchHistory::find_cost(Memory& memory, std::size_t ca
     return std::nullopt;
 }
 
-void LaunchHistory::add_cost(KnownCost cost, std::size_t cache_past,
+void LaunchHistory::add_cost(const KnownCost& cost, std::size_t cache_past,
                              std::span<Allocation* const> steering) {
     Cost entry{cost, cache_past, {}};
     for (Allocation* allocation : steering) {

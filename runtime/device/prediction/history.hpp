@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/device/memory/memory.hpp"
+#include "runtime/device/memory/host_link.hpp"
 
 /// What lets a repeated launch skip its work.
 ///
@@ -35,17 +35,21 @@ private:
 /// The time of a launch, and where its report is in the log.
 struct KnownCost {
     std::optional<Count> id;  ///< None if its kernel is not reported.
-    Seconds time;
+    Seconds time;             ///< With all its data on the card.
+    LinkTrafficMap link_traffic;
 };
 
 /// The earlier launches of one kernel with one shape and one set of arguments.
 class LaunchHistory {
 public:
+    UsedPages used_pages;  ///< When it was last executed.
+
     bool is_first() const { return executions_ == 0; }
 
     /// `cache_past` stands for whatever decides what the caches hold.
     std::optional<KnownCost> find_cost(Memory& memory, std::size_t cache_past) const;
-    void add_cost(KnownCost cost, std::size_t cache_past, std::span<Allocation* const> steering);
+    void add_cost(const KnownCost& cost, std::size_t cache_past,
+                  std::span<Allocation* const> steering);
 
     /// If the results are known, puts them in memory and returns what the kernel printed.
     std::optional<std::string> replay(Memory& memory);

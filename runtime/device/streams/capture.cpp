@@ -6,6 +6,19 @@
 #include "runtime/device/device.hpp"
 
 namespace warpcost::runtime {
+namespace {
+
+void spoil_captures(bool (*is_spoiled)(const Capture&), int code) {
+    bool any = false;
+    for (const auto& capture : device().timeline.captures) {
+        if (!is_spoiled(*capture)) continue;
+        capture->status = Capture::Status::invalidated;
+        any = true;
+    }
+    require(!any, code);
+}
+
+}  // namespace
 
 void CapturePoint::extend_frontier(const std::vector<CUgraphNode_st*>& nodes) {
     for (CUgraphNode_st* node : nodes) {
@@ -13,11 +26,12 @@ void CapturePoint::extend_frontier(const std::vector<CUgraphNode_st*>& nodes) {
     }
 }
 
-void begin_capture(CUstream_st& stream, CUgraph_st* graph) {
+void begin_capture(CUstream_st& stream, Capture::Mode mode, CUgraph_st* graph) {
     require(!is_legacy(stream), cuda_error::stream_capture_unsupported);
     require(!stream.captured.is_open(), cuda_error::illegal_state);
     if (graph == nullptr) graph = objects().add(CUgraph_st{});
-    const Capture capture{graph, ++device().timeline.captures_begun, &stream, stream.is_blocking};
+    const Capture capture{graph, ++device().timeline.captures_begun, &stream, stream.is_blocking,
+                          mode};
     stream.captured = {std::make_shared<Capture>(capture), {}};
     device().timeline.captures.insert(stream.captured.capture);
 }
@@ -52,13 +66,26 @@ void refuse_while_capturing(const CUstream_st& stream) {
 }
 
 void refuse_implicit_capture() {
-    bool is_spoiled = false;
-    for (const auto& capture : device().timeline.captures) {
-        if (!capture->is_blocking) continue;
-        capture->status = Capture::Status::invalidated;
-        is_spoiled = true;
-    }
-    require(!is_spoiled, cuda_error::stream_capture_implicit);
+    spoil_captures([](const Capture& capture) { return capture.is_blocking; },
+                   cuda_error::stream_capture_implicit);
+}
+
+void refuse_during_any_capture() {
+    spoil_captures([](const Capture&) { return true; }, cuda_error::stream_capture_unsupported);
+}
+
+void refuse_unless_relaxed() {
+    const auto forbids = [](const Capture& capture) {
+        const Capture::Mode laxer = std::max(capture.mode, capture_mode_of_thread());
+        return laxer == Capture::Mode::global ||
+               (laxer == Capture::Mode::own_thread && capture.thread == std::this_thread::get_id());
+    };
+    spoil_captures(forbids, cuda_error::stream_capture_unsupported);
+}
+
+Capture::Mode& capture_mode_of_thread() {
+    thread_local Capture::Mode mode = Capture::Mode::global;
+    return mode;
 }
 
 }  // namespace warpcost::runtime

@@ -2,6 +2,7 @@
 
 // Recording what is submitted to streams as a graph.
 
+#include <thread>
 #include <vector>
 
 #include "runtime/device/streams/work.hpp"
@@ -13,11 +14,14 @@ namespace warpcost::runtime {
 
 struct Capture {
     enum class Status { none, active, invalidated };  ///< In CUDA's order.
+    enum class Mode { global, own_thread, relaxed };  ///< Likewise.
 
     CUgraph_st* graph = nullptr;
     unsigned long long id = 0;
     const CUstream_st* origin = nullptr;
     bool is_blocking = true;  ///< As its origin is.
+    Mode mode = Mode::global;
+    std::thread::id thread = std::this_thread::get_id();
     Status status = Status::active;
 };
 
@@ -32,7 +36,7 @@ struct CapturePoint {
 };
 
 /// Into `graph`, or into a new one.
-void begin_capture(CUstream_st& stream, CUgraph_st* graph = nullptr);
+void begin_capture(CUstream_st& stream, Capture::Mode mode, CUgraph_st* graph = nullptr);
 CUgraph_st* end_capture(CUstream_st& stream);
 void capture_work(CUstream_st& stream, const Work& work);
 
@@ -44,5 +48,12 @@ void join_capture(CUstream_st& stream, const CapturePoint& point);
 void refuse_while_capturing(const CUstream_st& stream);
 /// The same for work on the legacy stream, which would have to wait for a blocking one's capture.
 void refuse_implicit_capture();
+/// The same for a call that waits for every stream.
+void refuse_during_any_capture();
+/// The same for a call that allocates or waits, unless the modes of the captures and of this thread
+/// allow it.
+void refuse_unless_relaxed();
+
+Capture::Mode& capture_mode_of_thread();
 
 }  // namespace warpcost::runtime

@@ -3,27 +3,19 @@
 #include <algorithm>
 
 #include "runtime/device/device.hpp"
+#include "runtime/device/host_clock.hpp"
 
 namespace warpcost::runtime {
 namespace {
 
-void wait_until(Seconds time) { device().timeline.host = std::max(device().timeline.host, time); }
+Instant later_of(Instant a, Instant b) {
+    return {std::max(a.by_events, b.by_events), std::max(a.by_host, b.by_host)};
+}
 
-/// Moves the stream on by one piece of work. The legacy stream and the blocking ones take turns.
-void advance(CUstream_st& stream, Busy busy) {
-    Timeline& timeline = device().timeline;
-    Seconds start = std::max(stream.ready, timeline.host);
-    if (stream.is_blocking) start = std::max(start, timeline.legacy.ready);
-    if (is_legacy(stream)) start = std::max(start, timeline.blocking_streams);
-    if (busy.engine == Engine::none) {
-        stream.ready = start;
-    } else {
-        Seconds& engine = timeline.engines.at(static_cast<std::size_t>(busy.engine));
-        stream.ready = engine = std::max(start, engine) + busy.time;
-    }
-    if (stream.is_blocking)
-        timeline.blocking_streams = std::max(timeline.blocking_streams, stream.ready);
-    timeline.device = std::max(timeline.device, stream.ready);
+void wait_until(Instant time) {
+    device().timeline.host = std::max(device().timeline.host, time.by_events);
+    host_clocks().wait_until(
+        std::chrono::round<HostClock::Time>(std::chrono::duration<double>(time.by_host.value)));
 }
 
 struct Performer {
@@ -31,7 +23,10 @@ struct Performer {
 
     void operator()(const auto& work) const { advance(*stream, perform(work)); }
     void operator()(std::monostate /*nothing*/) const {}
-    void operator()(const HostCall& host) const { host.function(host.data); }
+    void operator()(const HostCall& host) const {
+        const ClockScope clocks(ClockScope::State::running);
+        host.function(host.data);
+    }
 
     void operator()(const ChildGraph& child) const {
         start_conditions(*child.graph);
@@ -53,18 +48,36 @@ struct Performer {
 
     void operator()(const EventWait& wait) const {
         const auto& time = objects().at(wait.event)->time;
-        stream->ready = std::max(stream->ready, time.value_or(Seconds()));
+        stream->ready = later_of(stream->ready, time.value_or(Instant()));
     }
 
     void operator()(const EventRecord& record) const {
         CUevent_st& event = *objects().at(record.event);
         advance(*stream, {});
         event.time = stream->ready;
+        event.uncosted_calls = device().timeline.uncosted_calls;
         event.captured = {};
     }
 };
 
 }  // namespace
+
+// The legacy stream and the blocking ones wait for each other.
+void advance(CUstream_st& stream, Busy busy) {
+    Timeline& timeline = device().timeline;
+    const std::chrono::duration<double> now = host_clocks().wall.now();
+    Instant ready = later_of(stream.ready, {timeline.host, Seconds(now.count())});
+    if (stream.is_blocking) ready = later_of(ready, timeline.legacy.ready);
+    if (is_legacy(stream)) ready = later_of(ready, timeline.blocking_streams);
+    if (busy.engine != Engine::none) {
+        Instant& engine = timeline.engines.at(static_cast<std::size_t>(busy.engine));
+        const Instant start = later_of(ready, engine);
+        ready = engine = {start.by_events + busy.time, start.by_host + busy.time};
+    }
+    stream.ready = ready;
+    if (stream.is_blocking) timeline.blocking_streams = later_of(timeline.blocking_streams, ready);
+    timeline.device = later_of(timeline.device, ready);
+}
 
 CUstream_st* new_stream(bool is_blocking, int priority) {
     return objects().add(CUstream_st{is_blocking, priority, ++device().timeline.streams_made});
@@ -114,6 +127,9 @@ void make_stream_wait(CUstream_st* stream, CUevent_st* event, bool is_external) 
         join_capture(stream_of(stream), point);
     } else if (is_external || !stream_of(stream).captured.is_open()) {
         submit(stream, EventWait{event});
+    } else if (objects().at(event)->time) {
+        stream_of(stream).captured.capture->status = Capture::Status::invalidated;
+        throw CudaError{cuda_error::stream_capture_isolation};
     }
 }
 
@@ -126,7 +142,7 @@ void wait_for_stream(CUstream_st* handle) {
 void wait_for_event(CUevent_st* handle) {
     const CUevent_st& event = *objects().at(handle);
     require(!event.captured.is_open(), cuda_error::captured_event);
-    wait_until(event.time.value_or(Seconds()));
+    wait_until(event.time.value_or(Instant()));
 }
 
 void wait_for_device() { wait_until(device().timeline.device); }

@@ -2,7 +2,7 @@
 
 // Work is done as it is submitted, which is always one of the orders that its streams allow. Only
 // predicted time follows the streams: work starts once its stream, its engine and the host are
-// ready. The host takes no time of its own.
+// ready.
 
 #include <array>
 #include <map>
@@ -11,18 +11,30 @@
 
 #include "runtime/device/streams/capture.hpp"
 
+namespace warpcost::runtime {
+
+/// A point in time, by two clocks. That of events leaves out the host's own work, so that it is the
+/// same in every run.
+struct Instant {
+    Seconds by_events;
+    Seconds by_host;
+};
+
+}  // namespace warpcost::runtime
+
 struct CUstream_st {
     bool is_blocking = true;  ///< It waits for the legacy stream, and that waits for it.
     int priority = 0;
     unsigned long long id = 0;
     warpcost::runtime::LaunchAttributes attributes;
-    warpcost::Seconds ready;
+    warpcost::runtime::Instant ready;
     warpcost::runtime::CapturePoint captured;
 };
 
 struct CUevent_st {
     bool is_timed = true;
-    std::optional<warpcost::Seconds> time;
+    std::optional<warpcost::runtime::Instant> time;
+    warpcost::Count uncosted_calls = 0;  ///< Before it was recorded.
     warpcost::runtime::CapturePoint captured;
 };
 
@@ -33,13 +45,14 @@ struct Timeline {
     bool default_is_per_thread = false;  ///< As `--default-stream per-thread` has it.
     unsigned long long streams_made = 1;
     unsigned long long captures_begun = 0;
+    Count uncosted_calls = 0;                     ///< Of libraries.
     std::set<std::shared_ptr<Capture>> captures;  ///< Those that are open.
 
     // When each of these will have done all that it has been given.
-    Seconds host;
-    Seconds device;
-    Seconds blocking_streams;
-    std::array<Seconds, 3> engines;
+    Seconds host;  ///< By the clock of events.
+    Instant device;
+    Instant blocking_streams;
+    std::array<Instant, 3> engines;
 };
 
 CUstream_st* new_stream(bool is_blocking, int priority = 0);
@@ -51,6 +64,9 @@ bool is_legacy(const CUstream_st& stream);
 void submit(CUstream_st* handle, const Work& work);
 /// Does the work on the default stream, and lets the host wait for it.
 void submit_and_wait(const Work& work);
+
+/// Moves the stream on by work that is done already, and that no graph records.
+void advance(CUstream_st& stream, Busy busy);
 
 /// An external record or wait becomes a node of a capture, and not one of its edges.
 void record_event(CUevent_st* event, CUstream_st* stream, bool is_external);

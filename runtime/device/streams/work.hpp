@@ -87,6 +87,9 @@ using Work = std::variant<KernelCall, Copy, Set, HostCall, ChildGraph, std::mono
 /// Null for the program's pageable memory. The call fails if the region overruns its allocation.
 Allocation* allocation_under(const Region& region, Extent extent);
 
+/// Where this process reaches a range that a library's kernel would use.
+std::byte* bytes_for_library(const void* start, std::size_t bytes, bool is_written);
+
 /// The parts of a card that work at the same time, each on one thing after another.
 enum class Engine { compute, upload, download, none };
 

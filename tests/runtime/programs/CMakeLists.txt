@@ -16,7 +16,7 @@ function(warpcost_test_program name)
 endfunction()
 
 warpcost_test_program(scenarios FLAGS -arch=compute_75
-  SOURCES main.cu memory.cu streams.cu faults.cu loops.cu)
+  SOURCES main.cu memory.cu streams.cu faults.cu loops.cu host.cu)
 warpcost_test_program(library FLAGS -arch=compute_90 SOURCES main.cu library.cu)
 warpcost_test_program(children FLAGS -arch=compute_75 -rdc=true SOURCES main.cu children.cu)
 warpcost_test_program(plain_per_thread SOURCES main.cu loops.cu
@@ -31,4 +31,8 @@ if(WARPCOST_CURAND)
   cmake_path(GET WARPCOST_CURAND PARENT_PATH curand_folder)
   warpcost_test_program(random SOURCES main.cu random.cu
     FLAGS -arch=compute_75 -lcurand -Xlinker -rpath=${curand_folder})
+endif()
+find_library(WARPCOST_CUBLAS cublas PATHS ${WARPCOST_CUDA_HEADERS}/.. PATH_SUFFIXES lib64 lib NO_DEFAULT_PATH)
+if(WARPCOST_CUBLAS)
+  warpcost_test_program(blas SOURCES main.cu blas.cu FLAGS -arch=compute_75 -lcublas)
 endif()
