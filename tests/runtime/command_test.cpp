@@ -31,6 +31,25 @@ TEST_CASE("an executable without the shared runtime, or without PTX, is told how
     }
 }
 
+TEST_CASE("an executable's own machine code is costed, with its spills and its source lines") {
+    const Result result = passing("spilling", {}, "shipped").results.at(0);
+    if (result.code.value().ptx_cause == PtxCause::no_nvdisasm) return;
+    CHECK(result.code.value().name == "sass");
+    CHECK(result.launch.registers == 24);
+    CHECK(result.total(Space::local, Operation::store).requests > 0);
+    CHECK(result.sites.at(0).location.file.ends_with("shipped.cu"));
+}
+
+TEST_CASE("a kernel's barriers limit its occupancy") {
+    passing("barrier_occupancy", {}, "shipped");
+}
+
+TEST_CASE("a program that was built for a newer card gets CUDA's error") {
+    const ProcessResult run = run_scenario("spilling", {"--gpu", "t4"}, "shipped");
+    CHECK(run.status != 0);
+    CHECK(contains(run.errors, "cudaErrorNoKernelImageForDevice"));
+}
+
 TEST_CASE("the text report puts the kernel with the most time first, and names its buffers") {
     const std::string report = run_scenario("changing_index").errors;
     INFO(report);

@@ -7,7 +7,7 @@ namespace warpcost::test {
 TEST_CASE("host clocks count the time that the host waits for the card, and deadlines still hold") {
     const TemporaryFolder folder;
     const std::string card = folder.path() / "slow.yaml";
-    write_file(card, "extends: t4\nhost_link: 0.000001 GB/s\n");
+    write_file(card, "format: 1\nextends: t4\nhost_link: 0.000001 GB/s\n");
     const ProcessResult run = run_scenario("clocks_follow_the_card", {"--gpu", card});
     INFO(run.output, run.errors);
     REQUIRE(run.output.ends_with("passed\n"));

@@ -6,7 +6,8 @@
 #include "base/error.hpp"
 #include "base/system/process.hpp"
 #include "base/text/text.hpp"
-#include "frontend/binary/fatbin.hpp"
+#include "frontend/binary/binary_file.hpp"
+#include "frontend/compiler/nvdisasm.hpp"
 #include "frontend/compiler/ptxas.hpp"
 #include "frontend/source/source_files.hpp"
 #include "runtime/device/code/link.hpp"
@@ -21,12 +22,34 @@ namespace {
 /// nvcc adds this library to every -rdc link. It serves only kernels that launch kernels.
 bool is_device_runtime(std::string_view ptx) { return contains(ptx, "__cuda_syscall_cnp"); }
 
+std::shared_ptr<const Cubin> cubin_with_lines(const Image& image) {
+    std::string bytes = image.unpack();
+    if (ElfFile(bytes).size_of(".debug_line") == Bytes()) return nullptr;
+    return std::make_shared<const Cubin>(Cubin{image.target(), std::move(bytes)});
+}
+
+/// The PTX of what the driver would load, or else the nearest.
+std::optional<std::string> read_unit(DeviceCode& code, std::string_view fatbin,
+                                     ComputeCapability cc) {
+    // CUDA 13 builds for nothing older, so such a card takes what there is.
+    constexpr ComputeCapability oldest_target{7, 5};
+    const DeviceUnit unit{images_in(fatbin)};
+    const Image* chosen = unit.image_for(cc);
+    const Image* beside = chosen != nullptr ? unit.ptx_beside(*chosen) : nullptr;
+    std::optional<std::string> text = beside != nullptr ? beside->unpack() : ptx_in(fatbin, cc);
+    if (!text || is_device_runtime(*text)) return std::nullopt;
+    if (chosen == nullptr && cc >= oldest_target) code.runs_on_card = false;
+    if (beside != nullptr && chosen->kind == Image::Kind::cubin && code.fatbins.size() == 1)
+        code.cubin = cubin_with_lines(*chosen);
+    return text;
+}
+
 void read_code(DeviceCode& code, ComputeCapability cc) {
     const std::string program = own_executable().filename();
     std::vector<ptx::Module> units;
     for (const void* fatbin : code.fatbins) {
-        std::optional<std::string> text = ptx_in(fatbin_at(fatbin), cc);
-        if (!text || is_device_runtime(*text)) continue;
+        std::optional<std::string> text = read_unit(code, fatbin_at(fatbin), cc);
+        if (!text) continue;
         if (code.fatbins.size() > 1) code.unit_texts.push_back(*text);
         units.push_back(ptx::parse(std::move(*text), program + ".ptx"));
     }
@@ -49,6 +72,38 @@ void assemble_from(const DeviceCode& code, const RunSettings& settings, Launch& 
     const bool is_linked = unit != code.unit_texts.end();
     if (is_linked) flags.emplace_back("--compile-only");
     assemble(launch, is_linked ? *unit : code.module->text, settings.card.cc, flags);
+}
+
+/// False if the program's own machine code cannot be had.
+bool take_own_cubin(const DeviceCode& code, Launch& launch) {
+    if (!code.cubin) return false;
+    launch.cubin = code.cubin;
+    disassemble(launch);
+    if (!launch.machine_code) return false;
+    const auto& [listing, resources] = *launch.machine_code;
+    launch.registers = resources.registers;
+    if (std::ranges::any_of(listing.instructions, &sass::Instruction::is_spill))
+        launch.spilled = resources.stack;
+    return true;
+}
+
+/// Up to the highest number that it names; all 16 if a register holds the number.
+unsigned barriers_of(const ptx::Function& function) {
+    constexpr unsigned all = 16;
+    unsigned count = 0;
+    for (const ptx::Instruction& instruction : function.body) {
+        const auto has = [&](const char* word) {
+            return std::ranges::count(instruction.modifiers, word) != 0;
+        };
+        if ((instruction.opcode != "bar" && instruction.opcode != "barrier") || has("warp") ||
+            has("cluster"))
+            continue;
+        const ptx::Operand& number = instruction.operands.at(has("red") ? 1 : 0);
+        count = std::max(count, number.kind == ptx::Operand::Kind::integer
+                                    ? static_cast<unsigned>(number.bits) + 1
+                                    : all);
+    }
+    return count;
 }
 
 Bytes constant_bytes_of(const ptx::Module& module) {
@@ -115,10 +170,12 @@ Kernel Modules::make_kernel(const void* stub, const Registry::Symbol& registered
                              .sources = code.sources},
                   .constant_bytes = constant_bytes_of(*code.module),
                   .architecture = architecture_of(*code.module)};
-    assemble_from(code, settings_, kernel.launch);
+    const bool has_own_sass = take_own_cubin(code, kernel.launch);
+    if (!has_own_sass) assemble_from(code, settings_, kernel.launch);
     const ptx::Function& function = kernel.launch.kernel();
     kernel.launch.parameters.resize(ptx::parameter_offsets(function).back().value);
     kernel.parameters = parameters_of(kernel.launch);
+    kernel.barriers = barriers_of(function);
     if (function.largest_block) kernel.thread_bound = function.largest_block->volume();
 
     Launch probe = kernel.launch;
@@ -126,6 +183,8 @@ Kernel Modules::make_kernel(const void* stub, const Registry::Symbol& registered
     const DecodedKernel decoded = decode(probe);
     kernel.static_shared = decoded.shared_bytes;
     kernel.local_bytes = decoded.local_bytes;
+    // A cubin gives only the whole stack, of which the PTX declares what is not spilled.
+    if (has_own_sass) kernel.launch.spilled -= std::min(kernel.launch.spilled, kernel.local_bytes);
     return kernel;
 }
 

@@ -21,6 +21,9 @@ struct DeviceCode {
     std::vector<std::string> unit_texts;  ///< The PTX of each source, if there are several.
     std::shared_ptr<const ptx::Module> module;
     std::map<int, SourceFile> sources;
+    std::shared_ptr<const Cubin>
+        cubin;  ///< The program's own for the card, if it has source lines.
+    bool runs_on_card = true;
     bool uses_heap = false;
     bool calls_runtime = false;                                 ///< From a kernel.
     std::optional<std::map<ByteAddress, std::string>> symbols;  ///< Of its variables.
@@ -35,6 +38,7 @@ struct Kernel {
     Bytes static_shared;
     Bytes local_bytes;
     Bytes constant_bytes;
+    unsigned barriers = 0;
     int architecture = 0;  ///< 90 for compute_90.
     std::optional<Count> thread_bound;
 

@@ -20,10 +20,24 @@ std::string dimensions(Dim3 size) { return fmt::format("{}x{}x{}", size.x, size.
     runtime::refuse_launch('`' + launch.kernel->launch.kernel_name + '`', code, why);
 }
 
+/// As NVIDIA's cuda_occupancy.h has it.
+unsigned blocks_by_barriers(const Kernel& kernel) {
+    const ComputeCapability cc = card().cc;
+    const unsigned blocks = card().limits.blocks_per_sm;
+    if (cc.major < 9 || kernel.barriers == 0) return blocks;
+    return (cc.major <= 10 ? 2 * blocks : blocks) / kernel.barriers;
+}
+
 void check_configuration(const KernelCall& launch) {
     const Kernel& kernel = *launch.kernel;
     const LaunchLimits& limits = card().limits;
     const Count threads = launch.block.volume();
+    if (!kernel.code->runs_on_card) {
+        refuse_launch(launch, cuda_error::no_kernel_image_for_device,
+                      fmt::format("the program holds no code that a card of cc {} runs; build it "
+                                  "with -arch=compute_{}{}",
+                                  to_string(card().cc), card().cc.major, card().cc.minor));
+    }
     if (!is_within(launch.grid, limits.grid)) {
         refuse_launch(launch, cuda_error::invalid_configuration,
                       fmt::format("its grid is {}, and the card takes from 1x1x1 to {}",
@@ -73,7 +87,7 @@ unsigned resident_blocks_per_sm(const Kernel& kernel, Dim3 block, Bytes dynamic_
     try {
         const BlockNeeds needs{block, kernel.static_shared + dynamic_shared,
                                kernel.launch.registers};
-        return occupancy_of(needs, card()).blocks_per_sm;
+        return std::min(occupancy_of(needs, card()).blocks_per_sm, blocks_by_barriers(kernel));
     } catch (const CardLimitError&) {
         return 0;
     }

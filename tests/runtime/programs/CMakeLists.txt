@@ -23,6 +23,7 @@ warpcost_test_program(plain_per_thread SOURCES main.cu loops.cu
   FLAGS -arch=sm_75 -Xfatbin -compress=false --default-stream per-thread)
 warpcost_test_program(machine_code SOURCES main.cu loops.cu
   FLAGS -gencode arch=compute_75,code=sm_75)
+warpcost_test_program(shipped FLAGS -arch=sm_90 -maxrregcount=24 SOURCES main.cu shipped.cu)
 add_dependencies(runtime_tests warpcost)
 
 # The compiler that scripts/common.sh downloads comes without cuRAND.
