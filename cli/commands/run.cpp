@@ -70,7 +70,7 @@ Command run_command() {
             "FILE is the program's sources (.cu, .cpp, .c), or an executable that holds PTX and "
             "was built with `-cudart shared`. The program really runs, with your rights: run "
             "only what you trust. Its kernels are interpreted, so its own checks pass, and its "
-            "CUDA events give the card's predicted time. Host clocks measure the simulator.\n\n"
+            "CUDA events and host clocks give the card's predicted time.\n\n"
             "The report goes to standard error, or to -o. Caches keep what the last launch "
             "left, unless --cold or --warm is given. The exit status is the program's own, but 2 "
             "in place of 0 if it ignored a kernel's fault or a refused launch.",
