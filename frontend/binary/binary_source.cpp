@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include "base/error.hpp"
-#include "base/text/suggest.hpp"
 #include "base/text/text.hpp"
 #include "base/text/wording.hpp"
 #include "frontend/binary/shipped_kernel.hpp"
@@ -13,6 +12,7 @@
 #include "frontend/compiler/toolkit.hpp"
 #include "frontend/source/kernel_source.hpp"
 #include "sim/launch/names.hpp"
+#include "warpcost/text.hpp"
 
 namespace warpcost {
 namespace {

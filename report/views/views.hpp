@@ -5,7 +5,6 @@
 #include <string>
 
 #include "report/formats.hpp"
-#include "report/shown.hpp"
 
 namespace warpcost::report {
 
