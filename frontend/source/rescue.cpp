@@ -55,7 +55,8 @@ std::string undefined_name(const CompilerError& error) {
 std::string hint_for_errors(const CompileJob& job, const Compilation& failed) {
     std::vector<std::string> flags;
     for (const CompilerError& error : failed.errors) {
-        const std::string flag = "-D " + undefined_name(error) + "=VALUE";
+        const std::string flag =
+            "warpcost::CompilerOptions::defines " + undefined_name(error) + "=VALUE";
         if (!undefined_name(error).empty() && std::ranges::count(flags, flag) == 0 &&
             flags.size() < 4)
             flags.push_back(flag);

@@ -94,7 +94,7 @@ TEST_CASE("a forum paste keeps its kernel and its line numbers, and says what wa
     }
 }
 
-TEST_CASE("an undefined macro is shown on the user's line, with the flag that defines it" *
+TEST_CASE("an undefined macro is shown on the user's line, with the setting that defines it" *
           needs_nvcc()) {
     Input input = from_project("permute");
     input.compiler = {.include_folders = {sample("project/include")}};
