@@ -130,7 +130,11 @@ private:
 
     void compile_all() {
         std::vector<ProcessResult> results(staged_.size());
-        parallel_for(results.size(), job_.threads, [&](std::size_t k) { results[k] = compile(k); });
+        const Toolchain toolchain = current_toolchain();
+        parallel_for(results.size(), job_.threads, [&](std::size_t k) {
+            const UseToolchain use(toolchain);
+            results[k] = compile(k);
+        });
 
         for (std::size_t k = 0; k < results.size(); ++k) {
             note_failure("the program does not compile:", results[k]);
@@ -151,7 +155,7 @@ private:
         arguments.insert(arguments.end(), {"-cudart", "shared", "-o", "program"});
         note_failure(
             "the program does not link; name all of its sources, and give libraries as "
-            "--nvcc-flag=-lNAME:",
+            "warpcost::CompilerOptions::flags=-lNAME:",
             nvcc.run(arguments));
         if (!is_stuck()) rename(nvcc.folder() / "program", job_.executable);
     }

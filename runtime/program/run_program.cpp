@@ -57,6 +57,8 @@ ProgramRun run_program(const ProgramToRun& program, RunSettings settings) {
                     .capture = false};
     std::ranges::copy(program.arguments, std::back_inserter(process.command));
     process.environment[run_folder_variable] = folder.path();
+    process.environment["WARPCOST_NVCC"] = current_toolchain().nvcc;
+    process.environment["WARPCOST_CACHE"] = current_toolchain().cache;
     write_settings(settings, folder.path());
     const ProcessResult result = run_process(process);
 

@@ -153,7 +153,8 @@ private:
             if (!more.empty()) message += "\n" + more;
             if (const Bytes padding = device_.settings.padding; padding.value > 0) {
                 message +=
-                    fmt::format("\nAllocations include the {} B of --padding.", padding.value);
+                    fmt::format("\nAllocations include the {} B of warpcost::RunRequest::padding.",
+                                padding.value);
             }
         }
         device_.log.add_failure(number_, call_.kernel->launch.kernel_name, message);
