@@ -27,7 +27,10 @@ struct Timing {
     double half_rate = 0;
     double fp64_rate = 0;
     double special_rate = 0;
-    double tensor_rate = 0;  ///< In half-precision 16x8x16 products.
+    double tensor_rate = 0;     ///< In half-precision 16x8x16 products.
+    double warpgroup_rate = 0;  ///< The same for wgmma.
+    double warpgroup_clock =
+        0;  ///< The share of its clock that an SM keeps while wgmma draws power.
 
     Cycles memory_instruction;  ///< The least that a load, store or shuffle takes.
     Cycles l1_wavefront;
@@ -41,6 +44,7 @@ struct Timing {
     Cycles port_write_request;
     Cycles port_read_sector;
     Cycles port_write_sector;
+    Cycles remote_sector;  ///< To or from another SM of the cluster.
 
     Cycles l2_read_request;
     Cycles l2_write_request;

@@ -35,6 +35,7 @@ void read_launch(const yaml::Node& map, LaunchRequest& request) {
         request.grid.reset();
     }
     if (const auto* block = map.find("block")) request.block = extent_of(*block);
+    if (const auto* cluster = map.find("cluster")) request.cluster = extent_of(*cluster);
     if (const auto* kernel = map.find("kernel")) request.kernel = kernel->text();
     if (const auto* shared = map.find("shared"))
         request.shared = parse_bytes(shared->text(), shared->where());
@@ -70,9 +71,9 @@ void read_code(const yaml::Node& map, Case& result) {
 }
 
 Case read_case(const yaml::Node& map, Case result, std::vector<std::string> keys) {
-    append_all(keys,
-               std::array{"source", "formula", "type", "defines", "includes", "kernel", "grid",
-                          "size", "block", "shared", "l1", "registers", "buffers", "args"});
+    append_all(keys, std::array{"source", "formula", "type", "defines", "includes", "kernel",
+                                "grid", "size", "block", "cluster", "shared", "l1", "registers",
+                                "buffers", "args"});
     map.allow_only(keys);
     read_code(map, result);
     read_launch(map, result.request);

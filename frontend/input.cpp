@@ -26,6 +26,7 @@ void apply_typed_options(const Input& input, LaunchRequest& request) {
         request.grid.reset();
     }
     if (input.block) request.block = resolve_extent(*input.block, "warpcost::Input::block");
+    if (input.cluster) request.cluster = resolve_extent(*input.cluster, "warpcost::Input::cluster");
     if (input.shared) {
         const auto* text = std::get_if<std::string>(&*input.shared);
         request.shared = text != nullptr ? parse_bytes(*text, "warpcost::Input::shared")

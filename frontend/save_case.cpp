@@ -43,6 +43,7 @@ public:
                             write_beside("ptx", launch_.module->text), yaml::quote(launch_.entry),
                             format_dim3(launch_.grid), format_dim3(launch_.block),
                             launch_.dynamic_shared.value);
+        if (launch_.cluster) text += fmt::format("cluster: [{}]\n", format_dim3(*launch_.cluster));
         if (launch_.registers) text += fmt::format("registers: {}\n", *launch_.registers);
         if (launch_.l1) text += fmt::format("l1: {}\n", *launch_.l1 ? "on" : "off");
         std::string buffers;

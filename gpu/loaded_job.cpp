@@ -41,6 +41,8 @@ LoadedJob::LoadedJob(Context& context, const Job& job)
     : context_(context), job_(job), parameters_(job.launch.parameters) {
     const Launch& launch = job.launch;
     launch.require_ptx("a GPU is handed PTX to measure");
+    if (launch.cluster && !launch.kernel().cluster)
+        fail("a GPU is not yet handed clusters at launch; state them with __cluster_dims__");
     const driver::Module module = context.module(launch.module->text, cache_mode_of(launch));
     driver::find_kernel(&kernel_, module, launch.entry.c_str());
     if (launch.dynamic_shared > Bytes(0)) {

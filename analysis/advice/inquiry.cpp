@@ -45,7 +45,7 @@ Inquiry::Inquiry(const Totals& simulated, const Launch& launched, const Card& on
     for (const SiteTotals& each : totals.sites) all += actual_weight(each.cost);
     for (std::size_t number = 0; number < totals.sites.size(); ++number) {
         const RequestCost& cost = site(number).cost;
-        if (site(number).costliest.access.hint == CacheHint::bulk) continue;
+        if (is_made_by_engine(site(number).costliest.access.hint)) continue;
         if (excess_of(cost) >= least_excess && wasted_weight(cost) >= least_share_wasted * all) {
             unexplained_.push_back(number);
         }
@@ -88,7 +88,7 @@ SiteNumbers Inquiry::sites_in(Space space) const {
     std::iota(found.begin(), found.end(), 0);
     std::erase_if(found, [&](std::size_t number) {
         // What is advised of a warp's accesses does not hold for a copy engine's.
-        return site(number).space != space || site(number).costliest.access.hint == CacheHint::bulk;
+        return site(number).space != space || is_made_by_engine(site(number).costliest.access.hint);
     });
     return found;
 }

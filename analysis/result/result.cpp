@@ -24,13 +24,16 @@ double Site::per_request(Count total) const {
 }
 
 std::string Site::name() const {
-    return (is_bulk ? "bulk " : "") + std::string(name_of(operation)) +
-           (buffer.empty() ? "" : ' ' + buffer);
+    return (is_bulk       ? "bulk "
+            : via.empty() ? ""
+                          : via + ' ') +
+           std::string(name_of(operation)) + (buffer.empty() ? "" : ' ' + buffer);
 }
 
 bool Site::is_same_access(const Site& other) const {
-    return std::tie(location, buffer, space, operation, width) ==
-           std::tie(other.location, other.buffer, other.space, other.operation, other.width);
+    return std::tie(location, buffer, space, operation, width, via) ==
+           std::tie(other.location, other.buffer, other.space, other.operation, other.width,
+                    other.via);
 }
 
 Bytes Site::l2_bytes() const {
@@ -58,7 +61,7 @@ Site Result::total(Space space, std::optional<Operation> operation) const {
     Site sum;
     for (const Site& site : sites) {
         if (site.space != space || site.operation != operation.value_or(site.operation)) continue;
-        if (!site.is_bulk || !operation) sum.add(site);
+        if ((!site.is_bulk && site.via.empty()) || !operation) sum.add(site);
     }
     return sum;
 }

@@ -22,6 +22,7 @@ Site site_from(const SiteTotals& totals, const Launch& launch, const Coalescer& 
               .operation = totals.operation,
               .width = totals.width,
               .is_bulk = totals.costliest.access.hint == CacheHint::bulk,
+              .via = std::string(way_to_shared(totals.costliest.access.hint)),
               .requests = totals.requests,
               .cost = totals.cost,
               .traffic = totals.traffic};

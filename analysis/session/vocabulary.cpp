@@ -14,6 +14,7 @@ const Vocabulary& command_line_vocabulary() {
         {"Input::grid", "--grid"},
         {"Input::size", "--size"},
         {"Input::block", "--block"},
+        {"Input::cluster", "--cluster"},
         {"Input::shared", "--shared"},
         {"Input::kernel", "--kernel"},
         {"Input::arguments", "--arg"},

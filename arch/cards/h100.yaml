@@ -19,6 +19,7 @@ timing:
   l2_write_sector: 2 cycles (measured, h100-counters)
   l2_partial_sector: 0.9 cycles (measured, h100-counters)
   fabric_sector: 4.2 cycles (measured, h100-counters)
+  warpgroup_clock: 0.87 (measured, the SM clock of launches with wgmma in validate/measurements/h100)
   launch_cost: 2.29 us (fitted, validate/measurements/h100)
   warm_launch_cost: 1.2 us (fitted, validate/measurements/h100)
   block_interval: 1.21 cycles (fitted, validate/measurements/h100)

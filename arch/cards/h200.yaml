@@ -11,6 +11,7 @@ dram:
   bus_bits: 6016 (documented, as the device reports it)
   peak: 4800 GB/s (documented, gpu-database)
 timing:
+  warpgroup_clock: 0.87 (assumed, about as on an H100)
   launch_cost: 1.81 us (fitted, validate/measurements/h200)
   warm_launch_cost: 1.23 us (fitted, validate/measurements/h200)
   block_interval: 1.2 cycles (fitted, validate/measurements/h200)

@@ -8,6 +8,7 @@ cc: 9.0
 host_link: 50 GB/s (assumed, about what PCIe 5.0 x16 delivers)
 sources:
   h100-counters: Nsight Compute counters of 142 launches on an H100 80GB HBM3
+  hopper-loops: Loops of wgmma and of accesses to another block, timed by the clock of an H200
 limits:
   shared_per_sm: 228 KiB (documented, guide)
   shared_per_block: 227 KiB (documented, guide)
@@ -29,5 +30,7 @@ timing:
   fma_rate: 4 (assumed, the throughput table of the guide)
   fp64_rate: 2 (assumed, the throughput table of the guide)
   tensor_rate: 0.65 (assumed, the throughput table of the guide)
+  warpgroup_rate: 1 (measured, hopper-loops)
+  remote_sector: 2 cycles (measured, hopper-loops)
   dram_queue: 140 cycles (assumed, about as on an H100)
   constant_pass: 2 cycles (assumed, about as on an H100)

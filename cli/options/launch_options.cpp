@@ -14,6 +14,7 @@ Input launch_settings(const Arguments& arguments) {
     input.grid = arguments.value("grid");
     input.size = arguments.value("size");
     input.block = arguments.value("block");
+    input.cluster = arguments.value("cluster");
     input.shared = arguments.value("shared");
     input.element_type = arguments.value("type");
     input.registers = arguments.count("registers", 1, 255);
@@ -65,6 +66,7 @@ OptionGroup input_options() {
          {"grid", "X[,Y[,Z]]", "blocks in the grid"},
          {"size", "X[,Y[,Z]]", "threads in the grid, in place of --grid"},
          {"block", "X[,Y[,Z]]", "threads in a block"},
+         {"cluster", "X[,Y[,Z]]", "blocks in a cluster, if the kernel has no __cluster_dims__"},
          {"shared", "BYTES", "dynamic shared memory for each block"},
          {"registers", "N", "registers for each thread, in place of the compiler's count"},
          {"arg", "NAME=VALUE",

@@ -7,6 +7,7 @@
 #include "base/text/text.hpp"
 #include "frontend/arguments/argument.hpp"
 #include "frontend/arguments/contents.hpp"
+#include "frontend/arguments/tensor_map.hpp"
 #include "sim/launch/allocation.hpp"
 #include "warpcost/text.hpp"
 
@@ -71,6 +72,11 @@ void ArgumentBinder::assign(const ArgumentPlace& place, const yaml::Node* value)
     if (value->is_map() && value->find("bytes") != nullptr && type.find_field("bytes") == nullptr &&
         !type.is(TypeKind::pointer)) {
         return assign_bytes(place, *value);
+    }
+    if (value->is_map() && value->find("tensor_map") != nullptr &&
+        type.find_field("tensor_map") == nullptr &&
+        !(type.is(TypeKind::pointer) && type.target->find_field("tensor_map") != nullptr)) {
+        return assign_tensor_map(place, *value);
     }
     const yaml::Node map = as_map(*value);
     if (type.is(TypeKind::pointer)) return assign_pointer(place, map);
@@ -248,6 +254,34 @@ void ArgumentBinder::assign_tensor(const ArgumentPlace& place, const yaml::Node&
     assign_fields(place, fields);
 }
 
+/// The map goes into the argument itself, or into memory that the argument points to.
+void ArgumentBinder::assign_tensor_map(const ArgumentPlace& place, const yaml::Node& value) {
+    PointerSlot slot = place.slot;
+    if (place.type->size == Bytes(sizeof(std::uint64_t))) {
+        slot =
+            make_array(place.name + ".map", types_.scalar(ElementType::u8), tensor_map_size.value)
+                .slot;
+        point(place.slot, slot.holder.value_or(0), 0);
+    } else if (place.type->size != tensor_map_size) {
+        value.fail(fmt::format("`{}` has {} bytes, and a CUtensorMap has {}", place.name,
+                               place.type->size.value, tensor_map_size.value));
+    }
+    yaml::Node data = value;
+    std::erase_if(data.children, [](const yaml::Node& entry) { return entry.key == "tensor_map"; });
+    if (const yaml::Node* other = data.find("buffer"))
+        other->fail("a tensor map has its own buffer");
+    if (data.find("file") == nullptr) data.at("type");
+    const std::size_t buffer = make_buffer(
+        {.type = types_.pointer_to(types_.unknown(ElementType::u8)), .name = place.name}, data);
+    const yaml::Node* offset = data.find("offset");
+    const TensorMapWords words =
+        read_tensor_map(value.at("tensor_map"), launch_.buffers[buffer],
+                        offset != nullptr ? parse_integer(offset->text(), offset->where()) : 0)
+            .encoded();
+    std::memcpy(bytes_at(slot, tensor_map_size), words.data(), sizeof words);
+    launch_.pointers.push_back(slot);
+}
+
 void ArgumentBinder::assign_bytes(const ArgumentPlace& place, const yaml::Node& value) {
     value.allow_only({"bytes", "pointers"});
     const std::vector<std::byte> bytes = read_hexadecimal(value.at("bytes"));
@@ -376,7 +410,7 @@ ArgumentPlace ArgumentBinder::make_array(const std::string& name, const DataType
 void ArgumentBinder::add_named_buffer(const yaml::Node& description) {
     const yaml::Node map = as_map(description);
     if (!map.is_map()) map.fail("expected a buffer, such as {type: f32, count: 1024}");
-    for (const char* key : {"buffer", "offset"}) {
+    for (const char* key : {"buffer", "offset", "tensor_map"}) {
         if (const auto* entry = map.find(key)) entry->fail("only a pointer can have this");
     }
     if (map.find("file") == nullptr && map.find("each") == nullptr) map.at("type");

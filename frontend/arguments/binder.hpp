@@ -49,6 +49,7 @@ private:
     void assign_elements(const ArgumentPlace& place, const yaml::Node& value);
     void assign_described(const ArgumentPlace& place, const yaml::Node& description);
     void assign_tensor(const ArgumentPlace& place, const yaml::Node& description);
+    void assign_tensor_map(const ArgumentPlace& place, const yaml::Node& value);
     void assign_bytes(const ArgumentPlace& place, const yaml::Node& value);
     void assign_inner_pointers(const ArgumentPlace& place, const yaml::Node& description);
     void leave_out(const ArgumentPlace& place);

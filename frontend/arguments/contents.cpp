@@ -14,9 +14,9 @@ namespace warpcost {
 namespace {
 
 const std::vector<std::string>& description_keys() {
-    static const std::vector<std::string> keys{"type", "count",    "fill",   "step",
-                                               "seed", "below",    "file",   "values",
-                                               "each", "pointers", "buffer", "offset"};
+    static const std::vector<std::string> keys{"type",   "count",  "fill",      "step", "seed",
+                                               "below",  "file",   "values",    "each", "pointers",
+                                               "buffer", "offset", "tensor_map"};
     return keys;
 }
 

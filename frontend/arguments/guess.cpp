@@ -82,18 +82,20 @@ private:
 
     void check_shape() const {
         const ptx::Function& function = launch_.kernel();
-        for (const auto& refusal :
-             {refusal_of_block(function, launch_.block), refusal_of_grid(function, launch_.grid)}) {
+        for (const auto& refusal : {refusal_of_block(function, launch_.block),
+                                    refusal_of_grid(function, launch_.grid, launch_.cluster)}) {
             if (refusal) fail("`{}` cannot be launched: {}", launch_.kernel_name, *refusal);
         }
         const auto tells_clusters_apart = [](const std::string& name) {
             return name.starts_with("%cluster_");
         };
-        if (function.cluster || std::ranges::none_of(kernel_.usage.symbols, tells_clusters_apart))
+        if (launch_.states_cluster() ||
+            std::ranges::none_of(kernel_.usage.symbols, tells_clusters_apart))
             return;
         launch_.warnings.push_back(
             {"cluster_assumed",
-             fmt::format("`{}` reads its place in a cluster, but states no __cluster_dims__: the "
+             fmt::format("`{}` reads its place in a cluster, but has no __cluster_dims__ or "
+                         "warpcost::Input::cluster: the "
                          "figures are for a plain launch, in which each block is a cluster",
                          launch_.kernel_name)});
     }
@@ -279,10 +281,9 @@ private:
                 grid.at(axis) = static_cast<std::uint32_t>(std::min(blocks, most_blocks.at(axis)));
         }
         launch_.grid = {grid[0], grid[1], grid[2]};
-        if (const auto cluster = launch_.kernel().cluster; cluster && cluster->volume() > 0) {
-            const Dim3 clusters = grid_covering(launch_.grid, *cluster);
-            launch_.grid = {clusters.x * cluster->x, clusters.y * cluster->y,
-                            clusters.z * cluster->z};
+        if (const Dim3 cluster = launch_.cluster_shape(); cluster.volume() > 0) {
+            const Dim3 clusters = grid_covering(launch_.grid, cluster);
+            launch_.grid = {clusters.x * cluster.x, clusters.y * cluster.y, clusters.z * cluster.z};
         }
         assume("--grid", format_dim3(launch_.grid), "`grid`", true);
     }

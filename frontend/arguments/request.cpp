@@ -188,6 +188,7 @@ Launch make_launch(const SourceKernel& kernel, const LaunchRequest& request) {
             ? launch.kernel_name
             : request.name;
     if (request.registers) launch.registers = request.registers;
+    if (request.cluster) launch.cluster = request.cluster;
     if (request.l1) launch.l1 = request.l1;
     add_module_variables(launch);
 

@@ -21,6 +21,7 @@ struct LaunchRequest {
     std::optional<Dim3> grid;
     std::optional<Dim3> size;
     std::optional<Dim3> block;
+    std::optional<Dim3> cluster;
     std::optional<Bytes> shared;
     std::optional<unsigned> registers;
     std::optional<bool> l1;

@@ -68,10 +68,11 @@ void add_triton_metadata(const std::filesystem::path& ptx_file, SourceKernel& ke
     if (is_regular_file(beside(".json"), ignored) &&
         contains(read_text(beside(".json")), "\"num_warps\"")) {
         const yaml::Node metadata = yaml::load(beside(".json"));  // JSON is YAML.
-        if (const yaml::Node* blocks = metadata.find("num_ctas"); blocks && blocks->count() > 1) {
+        if (const yaml::Node* blocks = metadata.find("num_ctas");
+            blocks && blocks->count() > 1 && !kernel.start.kernel().cluster) {
             fail(
-                "`{}` was compiled with num_ctas={}, and clusters of more than one block are not "
-                "modelled",
+                "`{}` was compiled with num_ctas={}, by a Triton that does not state its clusters "
+                "in the PTX",
                 kernel.start.kernel_name, blocks->count());
         }
         if (const yaml::Node* shared = metadata.find("shared"))

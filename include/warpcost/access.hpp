@@ -66,7 +66,18 @@ enum class Space : std::uint8_t { global, shared, local, constant, texture, para
 enum class Operation : std::uint8_t { load, store, atomic, reduction };
 
 /// What the instruction itself says about L1. `bulk` is a copy engine's access, which passes it by.
-enum class CacheHint : std::uint8_t { none, cache_in_l1, bypass_l1, read_only, streaming, bulk };
+/// The last three are other ways to shared memory than a thread's own loads and stores.
+enum class CacheHint : std::uint8_t {
+    none,
+    cache_in_l1,
+    bypass_l1,
+    read_only,
+    streaming,
+    bulk,
+    wgmma,
+    cp_async,
+    remote,  ///< In another block of the cluster.
+};
 
 /// How the lanes of an atomic that share an address could be served as one, on cards that do that.
 enum class Joining : std::uint8_t {
@@ -74,6 +85,21 @@ enum class Joining : std::uint8_t {
     by_assembler,  ///< It sees one address for all lanes, and has one of them update it for all.
     by_counting,   ///< Each lane adds one to shared memory, and wants no result.
 };
+
+/// Whether a unit chooses the addresses, and not the kernel's threads.
+constexpr bool is_made_by_engine(CacheHint hint) {
+    return hint == CacheHint::bulk || hint == CacheHint::wgmma;
+}
+
+/// As in Site::via.
+constexpr std::string_view way_to_shared(CacheHint hint) {
+    switch (hint) {
+        case CacheHint::wgmma: return "wgmma";
+        case CacheHint::cp_async: return "cp.async";
+        case CacheHint::remote: return "remote";
+        default: return {};
+    }
+}
 
 constexpr std::string_view name_of(Space space) {
     constexpr std::array names{"global",  "shared",    "local",  "constant",

@@ -25,7 +25,7 @@ namespace counting {
 
 template <Space Where, Operation What>
 bool is_access(const Site& site) {
-    return site.space == Where && site.operation == What && !site.is_bulk;
+    return site.space == Where && site.operation == What && !site.is_bulk && site.via.empty();
 }
 template <Operation What>
 inline constexpr auto is_global = is_access<Space::global, What>;
@@ -35,7 +35,7 @@ template <Operation What>
 inline constexpr auto is_shared = is_access<Space::shared, What>;
 inline bool is_any(const Site& /*site*/) { return true; }
 inline bool uses_l1_banks(const Site& site) {
-    return site.space != Space::constant && !site.is_bulk;
+    return site.space != Space::constant && !site.is_bulk && site.via != "cp.async";
 }
 
 inline Count field(const Site& site, Count Site::*member) { return site.*member; }

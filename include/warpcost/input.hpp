@@ -64,6 +64,7 @@ struct Input {
     std::optional<OrExpression<Dim3>> grid;
     std::optional<OrExpression<Dim3>> size;  ///< In threads, in place of `grid`.
     std::optional<OrExpression<Dim3>> block;
+    std::optional<OrExpression<Dim3>> cluster;  ///< In blocks.
     std::optional<OrExpression<Bytes>> shared;
     std::optional<std::string> element_type;  ///< Of a formula's arrays: "char", "float4".
     std::optional<unsigned> registers;

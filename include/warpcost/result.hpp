@@ -23,6 +23,8 @@ struct Site {
     Operation operation = Operation::load;
     unsigned width = 0;
     bool is_bulk = false;  ///< Made by the copy engine, and so in none of L1's counters.
+    /// `wgmma`, `cp.async` or `remote` if it reaches shared memory in that way; otherwise empty.
+    std::string via;
 
     Count requests = 0;
     RequestCost cost;

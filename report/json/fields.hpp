@@ -95,6 +95,7 @@ void json_fields(Io& io, Site& site) {
     io("buffer", site.buffer);
     io("width", site.width);
     io("bulk", site.is_bulk);
+    io("via", site.via);
     io("requests", site.requests);
     json_fields(io, site.cost);
     io.derived("excess", site.excess());

@@ -43,7 +43,7 @@ bool Coalescer::is_cached_in_l1(Space space, CacheHint hint) const {
         case CacheHint::read_only: return l1_.has_read_only_path || caches_plain_loads_;
         case CacheHint::streaming:
             return l1_.global_loads == GlobalCaching::by_default || caches_plain_loads_;
-        case CacheHint::none: break;
+        default: break;
     }
     return caches_plain_loads_;
 }

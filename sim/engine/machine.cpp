@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <numeric>
 
 namespace warpcost {
 namespace {
@@ -16,10 +15,11 @@ constexpr Count line_requests_per_round = 500000;
 /// Below this, waking other threads costs more than they save.
 constexpr Count steps_worth_sharing = 2000;
 
-/// Consecutive blocks go to different groups of SMs, as they go to different GPCs.
-std::vector<unsigned> order_of_dealing(const Card& card) {
-    std::vector<unsigned> order(card.sms);
-    std::iota(order.begin(), order.end(), 0);
+/// Consecutive blocks go to different groups of SMs, as they go to different GPCs. A cluster goes
+/// to neighbouring SMs, of which this lists the first.
+std::vector<unsigned> order_of_dealing(const Card& card, unsigned cluster_size) {
+    std::vector<unsigned> order;
+    for (unsigned sm = 0; sm + cluster_size <= card.sms; sm += cluster_size) order.push_back(sm);
     std::ranges::stable_sort(order, {},
                              [&](unsigned sm) { return sm % card.l2.sms_per_group / 2; });
     return order;
@@ -35,7 +35,7 @@ Machine::Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads)
       tapes_(setup, sites_),
       benches_(pool_.size()),
       sms_(setup.card.sms),
-      dealing_order_(order_of_dealing(setup.card)),
+      dealing_order_(order_of_dealing(setup.card, setup.grid.cluster_size)),
       filling_(setup.card.sms),
       draining_(filling_.size()),
       memory_(setup.card, std::move(l2)) {}
@@ -45,6 +45,15 @@ Workbench& Machine::bench_of(unsigned worker) {
     return *benches_[worker];
 }
 
+void Machine::make_sms(unsigned first) {
+    std::vector<Sm*> peers(setup_.grid.cluster_size);
+    for (unsigned rank = 0; rank < peers.size(); ++rank) {
+        sms_[first + rank] = std::make_unique<Sm>(setup_, first + rank);
+        peers[rank] = sms_[first + rank].get();
+    }
+    for (Sm* sm : peers) sm->join(peers);
+}
+
 void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
     const double filled = l2_lines_ == 0 ? INFINITY
                                          : static_cast<double>(activity().simulated_new_lines) /
@@ -52,17 +61,17 @@ void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
     for (std::size_t held = 0; held < blocks_per_sm && !dealer.is_done(); ++held) {
         for (const unsigned index : dealing_order_) {
             std::unique_ptr<Sm>& sm = sms_[index];
-            if (sm && sm->blocks_held() > held) continue;
+            if (sm && sm->clusters_held() > held) continue;
             const std::optional<Ticket> ticket = dealer.next(filled);
             if (!ticket) break;
-            if (!sm) sm = std::make_unique<Sm>(setup_, index);
+            if (!sm) make_sms(index);
             sm->give({*ticket, tapes_.find_or_record(ticket->block, ticket->weight)});
             has_weighted_blocks_ |= ticket->weight != 1;
         }
     }
     busy_.clear();
     for (unsigned index = 0; index < sms_.size(); ++index) {
-        if (sms_[index] && sms_[index]->blocks_held() > 0) busy_.push_back(index);
+        if (sms_[index] && sms_[index]->clusters_held() > 0) busy_.push_back(index);
     }
 }
 
@@ -80,17 +89,21 @@ void Machine::run_round(Round& round, bool in_parallel) {
     std::atomic<Count> finished_blocks = 0;
     const auto run_sm = [&](unsigned index, Workbench& bench) {
         Sm& sm = *sms_[index];
-        const Count held = sm.blocks_held();
-        Outbox& outbox = filling_[index];
+        const Count held = sm.clusters_held();
+        const std::span outboxes = std::span(filling_).subspan(index, sm.peers().size());
         if (prefetches) sm.prefetch();
         Count own_steps = 0;
         for (Count epoch = 0; epoch < round.epochs; ++epoch) {
-            own_steps += sm.advance(round.first_epoch + epoch, bench, outbox);
-            outbox.end_epoch();
+            sm.start_waiting(round.first_epoch + epoch);
+            for (std::size_t rank = 0; rank < outboxes.size(); ++rank) {
+                own_steps +=
+                    sm.peers()[rank]->advance(round.first_epoch + epoch, bench, outboxes[rank]);
+                outboxes[rank].end_epoch();
+            }
         }
         steps += own_steps;
-        line_requests += outbox.lines.size();
-        finished_blocks += held - sm.blocks_held();
+        for (const Outbox& outbox : outboxes) line_requests += outbox.lines.size();
+        finished_blocks += held - sm.clusters_held();
     };
     const std::size_t shares =
         in_parallel && !setup_.grid.program.blocks_interact ? busy_.size() : 1;
@@ -120,7 +133,7 @@ void Machine::watch_for_stall(const Round& round) {
     const bool was_stalled =
         std::exchange(is_stalled_, stalled_steps_ >= setup_.grid.options.limits.block_steps / 4);
     if (is_stalled_ && !was_stalled)
-        run_alone(setup_.grid, sms_[busy_.front()]->oldest_block().value_or(0), setup_.coalescer,
+        run_alone(setup_.grid, sms_[busy_.front()]->oldest_cluster().value_or(0), setup_.coalescer,
                   setup_.loops);
 }
 
@@ -138,8 +151,9 @@ void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progre
             round.epochs = std::clamp<Count>(requests * last.epochs / (last.line_requests + 1), 1,
                                              std::min(longest_round, 2 * last.epochs));
             // Enough to go on at the pace of the last round, and one wave in case that picks up.
-            spare_blocks = (round.epochs - 1) * last.finished_blocks / (last.epochs * sms_.size()) +
-                           (round.epochs > 1 ? resident : 0);
+            spare_blocks =
+                (round.epochs - 1) * last.finished_blocks / (last.epochs * dealing_order_.size()) +
+                (round.epochs > 1 ? resident : 0);
         }
         deal(dealer, resident + spare_blocks);
         if (busy_.empty()) break;

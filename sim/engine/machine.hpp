@@ -17,6 +17,7 @@ namespace warpcost {
 /// in a fixed order. Within one, the SMs run in parallel, and beside them the memory system takes
 /// the requests of the round before, epoch by epoch and SM by SM. No SM hears from it, so
 /// threads never change a result. If what blocks write can steer other blocks, the SMs take turns.
+/// The SMs that share clusters go through each epoch one after another, in one task.
 class Machine {
 public:
     Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads);
@@ -37,6 +38,7 @@ private:
         Count finished_blocks = 0;
     };
 
+    void make_sms(unsigned first);
     void deal(BlockDealer& dealer, std::size_t blocks_per_sm);
     void run_round(Round& round, bool in_parallel);
     void drain(std::size_t site_count);

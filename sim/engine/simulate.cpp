@@ -5,6 +5,7 @@
 #include "sim/engine/machine.hpp"
 #include "sim/engine/sampling/census.hpp"
 #include "sim/engine/sampling/given_data.hpp"
+#include "sim/launch/refusal.hpp"
 
 namespace warpcost {
 namespace {
@@ -26,7 +27,9 @@ public:
           program_(compile_program(launch, Evaluation::steering)),
           coalescer_(card, launch.l1),
           occupancy_(occupancy_of({launch.block, program_.shared_bytes, launch.registers}, card)),
-          wave_(Count{card.sms} * occupancy_.blocks_per_sm) {
+          cluster_size_(std::max<Count>(1, launch.cluster_shape().volume())),
+          wave_(card.sms / cluster_size_ * occupancy_.blocks_per_sm) {
+        check_cluster_fits(launch, card);
         const Dim3 grid = launch.grid;
         const double warps =
             static_cast<double>(grid.x) * grid.y * grid.z * occupancy_.warps_per_block;
@@ -68,8 +71,8 @@ private:
 
     SamplePlan plan_for(double effort) const {
         Grid grid = fresh_grid();
-        grid.most_resident_blocks(std::min(wave_, launch_.grid.volume()));
-        if (options_.exact || program_.blocks_interact) return {launch_.grid.volume()};
+        grid.most_resident_blocks(std::min(wave_ * cluster_size_, launch_.grid.volume()));
+        if (options_.exact || program_.blocks_interact) return {grid.clusters().volume()};
         return plan_sample(grid, coalescer_, wave_, effort, options_);
     }
 
@@ -80,7 +83,7 @@ private:
 
     /// Loops that read no data are still sampled in it, unless every request has to be counted.
     void take_census_if_needed(const SamplePlan& plan) {
-        const bool samples_blocks = plan.samples_blocks(launch_.grid.volume());
+        const bool samples_blocks = plan.samples_blocks(launch_.grid.volume() / cluster_size_);
         const bool is_needed = options_.counts_every_request
                                    ? samples_blocks || plan.loops.excerpt != 0
                                    : samples_blocks && given_data_steer(program_, launch_);
@@ -109,12 +112,13 @@ private:
         Grid grid = fresh_grid();
         const SmSetup setup = setup_for(grid, plan.loops);
         Machine machine(setup, l2, options_.threads);
-        BlockDealer dealer(plan, launch_.grid, wave_, census_ ? &census_->profile : nullptr);
+        BlockDealer dealer(plan, grid.clusters(), wave_, census_ ? &census_->profile : nullptr);
         machine.run(dealer, [&](double done) {
             if (options_.progress) options_.progress(done_before + share * done);
         });
         Totals totals = machine.totals(options_.warm);
         warn_of_unfilled_steering(grid, totals);
+        refuse_unseen_steering(grid);
         if (l2 && done_before == 0) judge_sample(machine.activity(), l2->capacity_in_lines());
         return totals;
     }
@@ -126,6 +130,18 @@ private:
         far_reuse_is_unseen_ = activity.simulated_new_lines < capacity &&
                                activity.new_lines > capacity / 8 &&
                                4 * activity.new_lines > 5 * activity.simulated_new_lines;
+    }
+
+    void refuse_unseen_steering(const Grid& grid) const {
+        const std::vector<std::size_t> steering = grid.memory.buffers_that(Memory::was_read);
+        for (const std::size_t index : grid.memory.buffers_that(Memory::was_written_unseen)) {
+            if (std::ranges::count(steering, index) == 0) continue;
+            throw KernelFault(
+                FaultKind::unsupported,
+                fmt::format("values from `{}` steer an address or a branch, and a tensor copy "
+                            "writes to it; that cannot be predicted",
+                            launch_.buffers[index].name));
+        }
     }
 
     void warn_of_unfilled_steering(const Grid& grid, Totals& totals) const {
@@ -153,7 +169,8 @@ private:
     Program program_;
     Coalescer coalescer_;
     Occupancy occupancy_;
-    Count wave_;
+    Count cluster_size_;
+    Count wave_;  ///< In clusters.
     std::optional<Census> census_;
     bool far_reuse_is_unseen_ = false;
     bool may_overflow_l2_ = false;

@@ -31,6 +31,10 @@ void add_site(Demand& demand, const SiteTotals& site) {
     if (site.space == Space::constant)
         return add_to(demand.constant_replays,
                       site.cost.transactions - std::min(site.requests, site.cost.transactions));
+    // The two sides of a cp.async are one instruction, whose data pass through the banks once.
+    if (site.costliest.access.hint == CacheHint::cp_async)
+        return add_to(demand.shared_wavefronts,
+                      site.cost.transactions - site.cost.ideal_transactions);
     add_to(demand.memory_instructions, site.requests);
     if (site.space == Space::shared)
         return add_to(demand.shared_wavefronts, is_atomic ? 0 : site.cost.transactions);
@@ -110,6 +114,8 @@ Demand Machine::demand_of(const Ledger& ledger, const std::vector<SiteTotals>& s
     add_to(demand.l1_data_wavefronts, ledger.split_wavefronts);
     add_to(demand.shared_atomic_wavefronts, ledger.events.shared_float_rereads);
     add_to(demand.barrier_instructions, ledger.events.barriers);
+    add_to(demand.warpgroup_products, ledger.events.warpgroup_products);
+    add_to(demand.remote_sectors, ledger.events.remote_sectors);
     add_instructions(demand, setup_.grid.program, ledger.stretch_counts);
     for (const SiteTotals& site : sites) add_site(demand, site);
     add_memory_system(demand, memory_);
@@ -123,7 +129,7 @@ Totals counts_in(Ledger& ledger, const SiteIndex& sites, const SmSetup& setup) {
     const std::vector<SiteSums>& sums = ledger.sites();
     for (const auto& [key, id] : sites.sites()) {
         if (id >= sums.size() || sums[id].requests == 0) continue;
-        const auto& [location, operation, space, buffer, width] = key;
+        const auto& [location, operation, space, buffer, width, is_remote] = key;
         const SiteSums::Costliest& worst = sums[id].costliest;
         const Op& step = grid.program.ops[grid.program.accesses[worst.access_id]];
         totals.sites.push_back(SiteTotals{location, buffer, space, operation, width,

@@ -66,6 +66,40 @@ std::uint32_t Warp::check_bounds(const Op& by, unsigned lane, Space space, std::
                       ByteAddress{address});
 }
 
+Block& Warp::take_holder(const Op& by, unsigned lane, std::uint64_t& address) const {
+    const Grid& grid = block_->grid();
+    if (grid.cluster_size == 1 || address >= window_size) return *block_;
+    // LDS, STS and ATOMS never leave their block.
+    const MemoryOperand& memory = by.memory();
+    const bool stays = grid.program.is_sass() && memory.space == Space::shared &&
+                       memory.content == Content::data && !memory.is_bulk() &&
+                       !memory.is_asynchronous;
+    const unsigned rank = stays ? block_->rank() : rank_of(static_cast<std::uint32_t>(address));
+    if (rank >= grid.cluster_size) {
+        fault(by, lane, FaultKind::out_of_bounds,
+              fmt::format("out-of-bounds {} in the shared memory of block {} of a cluster of {}",
+                          verb_for(by), rank, grid.cluster_size));
+    }
+    address %= std::uint64_t{1} << cluster_rank_shift;
+    return block_->peer(rank);
+}
+
+/// Takes the first lane's block out of all addresses. Lanes in other blocks are then out of bounds.
+void RunningWarp::resolve_in_cluster(const Op& step, std::uint64_t& first, Request& request) {
+    const std::uint64_t whole = first;
+    Block& holder = take_holder(step, request.lanes.first(), first);
+    if (&holder != block_) request.peer = &holder;
+    request.base -= whole - first;
+    if (!request.is_stepped) {
+        for (std::uint64_t& address : request.addresses) address -= whole - first;
+    }
+}
+
+std::byte* RunningWarp::private_bytes_of(const Request& request, unsigned lane) const {
+    return request.peer != nullptr ? request.peer->shared() + request.address(lane)
+                                   : private_bytes(request.space, lane, request.address(lane));
+}
+
 std::byte* Warp::private_bytes(Space space, unsigned lane, std::uint64_t address) const {
     if (space == Space::shared) return block_->shared() + address;
     if (space == Space::local) return block_->local(index_, lane) + address;
@@ -75,6 +109,16 @@ std::byte* Warp::private_bytes(Space space, unsigned lane, std::uint64_t address
 std::byte* Warp::buffer_bytes_to_write(const Op& by, unsigned lane, std::uint32_t buffer,
                                        std::uint64_t address) const {
     Grid& grid = block_->grid();
+    if (by.memory().builds_map) {
+        const std::uint64_t offset = address % tensor_map_size.value;
+        const auto [map, is_new] = block_->built_maps.try_emplace(address - offset);
+        Memory::Scratch scratch;
+        for (std::uint64_t k = 0; is_new && k < tensor_map_size.value; ++k) {
+            if (grid.memory.region(buffer).holds(map->first + k, 1))
+                map->second[k] = *grid.memory.peek(buffer, map->first + k, 1, scratch);
+        }
+        return &map->second[offset];
+    }
     grid.memory.note(buffer, Memory::was_written);
     if (std::byte* bytes = grid.memory.write(buffer, address)) return bytes;
     fault(by, lane, FaultKind::limit,
@@ -85,13 +129,21 @@ std::byte* Warp::buffer_bytes_to_write(const Op& by, unsigned lane, std::uint32_
 
 void Warp::read(const Op& by, unsigned lane, ByteAddress address, std::span<std::byte> out) {
     const auto [space, start] = window_of(address.value);
-    const std::uint32_t buffer = check_bounds(by, lane, space, address.value - start, out.size());
+    std::uint64_t offset = address.value - start;
+    Block& holder = space == Space::shared ? take_holder(by, lane, offset) : *block_;
+    const std::uint32_t buffer = check_bounds(by, lane, space, offset, out.size());
     if (buffer == nowhere) {
-        std::copy_n(private_bytes(space, lane, address.value - start), out.size(), out.begin());
+        std::copy_n(
+            &holder == block_ ? private_bytes(space, lane, offset) : holder.shared() + offset,
+            out.size(), out.begin());
         return;
     }
     Memory& memory = block_->grid().memory;
     memory.note(buffer, Memory::was_read);
+    if (const std::byte* bytes = memory.readable(buffer)) {
+        std::copy_n(bytes + (offset - memory.region(buffer).begin), out.size(), out.begin());
+        return;
+    }
     Memory::Scratch scratch;
     for (std::size_t k = 0; k < out.size(); ++k)
         out[k] = *memory.read(buffer, address.value + k, 1, scratch);
@@ -99,11 +151,17 @@ void Warp::read(const Op& by, unsigned lane, ByteAddress address, std::span<std:
 
 void Warp::write(const Op& by, unsigned lane, ByteAddress address, std::span<const std::byte> in) {
     const auto [space, start] = window_of(address.value);
-    const std::uint32_t buffer = check_bounds(by, lane, space, address.value - start, in.size());
-    const Program& program = block_->grid().program;
+    std::uint64_t offset = address.value - start;
+    Block& holder = space == Space::shared ? take_holder(by, lane, offset) : *block_;
+    const std::uint32_t buffer = check_bounds(by, lane, space, offset, in.size());
+    const Grid& grid = block_->grid();
     if (buffer == nowhere) {
-        std::ranges::copy(in, private_bytes(space, lane, address.value - start));
-    } else if (program.computes_everything || program.blocks_interact) {  // Else threads share it.
+        std::ranges::copy(
+            in, &holder == block_ ? private_bytes(space, lane, offset) : holder.shared() + offset);
+    } else if (grid.program.computes_everything && grid.memory.writable(buffer) != nullptr) {
+        std::ranges::copy(in, buffer_bytes_to_write(by, lane, buffer, offset));
+    } else if (grid.program.computes_everything || grid.program.blocks_interact) {
+        // In any other case, threads share it.
         for (std::size_t k = 0; k < in.size(); ++k)
             *buffer_bytes_to_write(by, lane, buffer, address.value + k) = in[k];
     }
@@ -125,7 +183,14 @@ void RunningWarp::resolve_lane_by_lane(const Op& step, LaneMask lanes, Request& 
     const unsigned width = step.memory().width();
     for (const unsigned lane : lanes) {
         if (window_in(lane).space != window.space) continue;
-        const std::uint64_t address = request.addresses[lane] = address_in(lane) - window.start;
+        std::uint64_t address = address_in(lane) - window.start;
+        if (window.space == Space::shared) {
+            Block& holder = take_holder(step, lane, address);
+            Block* const peer = &holder == block_ ? nullptr : &holder;
+            if (request.lanes.any() && peer != request.peer) continue;
+            request.peer = peer;
+        }
+        request.addresses[lane] = address;
         std::uint32_t target = check_bounds(step, lane, window.space, address, width);
         if (target == nowhere)
             target = grid_->variable_at(window.space, address, step.memory().likely_target);

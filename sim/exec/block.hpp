@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "sim/exec/running_warp.hpp"
+#include "sim/launch/tensor_map.hpp"
 
 namespace warpcost {
 
@@ -21,11 +23,15 @@ public:
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
+    /// `peers` are all the blocks of its cluster, by rank.
+    void join(std::vector<Block*> peers, unsigned rank);
     void start(Count number);
 
     Grid& grid() const { return grid_; }
     Count number() const { return number_; }
     Dim3 position() const { return position_; }
+    unsigned rank() const { return rank_; }
+    Block& peer(unsigned rank) const { return *peers_[rank]; }
     unsigned sm() const { return sm_; }
     RunningWarp& warp(unsigned index) { return warps_[index]; }
     std::byte* shared() { return shared_.data(); }
@@ -34,7 +40,7 @@ public:
     }
 
     bool is_finished() const { return unfinished_.none(); }
-    WarpMask runnable() const { return unfinished_ & ~waiting_; }
+    WarpMask runnable() const { return unfinished_ & ~waiting_ & ~asleep_; }
 
     /// The warps that barriers have let go since the last call.
     WarpMask take_released() { return std::exchange(released_, {}); }
@@ -42,6 +48,24 @@ public:
     /// `threads` is how many the barrier expects, or 0 for all that have not exited.
     void arrive(unsigned warp, unsigned barrier, unsigned threads, bool waits);
     void finish(unsigned warp);
+
+    /// A warp sleeps until the mbarrier at that address completes a phase. As on a GPU, it may also
+    /// time out: it does so whenever sleeping on could keep the kernel from ending.
+    void sleep_at_mbarrier(unsigned warp, std::uint64_t address);
+    void complete_phase(std::uint64_t address);
+    void time_out_sleepers();
+
+    void arrive_at_cluster(unsigned warp);
+    /// False if the cluster's barrier has opened since the warp arrived.
+    bool sleep_at_cluster(unsigned warp);
+
+    /// The warps that have woken since the last call, also by the doing of other blocks.
+    WarpMask take_woken() { return std::exchange(woken_, {}); }
+
+    /// The tensor maps that it has built in global memory, by address. A prediction keeps them
+    /// here, so that blocks stay independent.
+    using MapBytes = std::array<std::byte, tensor_map_size.value>;
+    std::map<std::uint64_t, MapBytes> built_maps;
 
     Warp::Votes& open_votes(unsigned barrier) { return barriers_[barrier % barrier_count].votes; }
     Warp::Votes last_votes(unsigned barrier) const {
@@ -60,15 +84,24 @@ private:
     };
 
     void open_if_complete(Barrier& barrier);
+    void open_cluster_if_complete();
+    void wake(WarpMask warps);
     void check_progress();
 
     Grid& grid_;
     unsigned sm_;
+    std::vector<Block*> peers_{this};
+    unsigned rank_ = 0;
     Count number_ = 0;
     Dim3 position_;
     WarpMask unfinished_;
     WarpMask waiting_;
     WarpMask released_;
+    WarpMask asleep_;
+    WarpMask at_mbarriers_;  ///< Those of them that do not wait for the cluster.
+    WarpMask woken_;
+    WarpMask arrived_at_cluster_;
+    PerLane<std::uint32_t> awaited_mbarriers_{};  ///< By warp.
     bool used_barriers_ = false;
     std::vector<RunningWarp> warps_;
     std::unique_ptr<Register[]> registers_;  // NOLINT(*-avoid-c-arrays): a vector would clear them.

@@ -123,7 +123,8 @@ Handler direct_handler(const Op& step) {
 
 /// A load or a store whose registers are of its elements' own class.
 bool is_usual_access(const Op& step) {
-    if (step.action != Action::access || step.kind == Kind::atomic || step.memory().is_bulk())
+    if (step.action != Action::access || step.kind == Kind::atomic || step.memory().is_bulk() ||
+        step.memory().hint == CacheHint::wgmma)
         return false;
     const unsigned bytes = step.memory().element_bytes;
     const auto suits = [&](Operand data) {

@@ -80,7 +80,11 @@ bool RunningWarp::wake(Group::State state) {
 }
 
 Stop RunningWarp::stop() {
-    if (running_.any()) return Stop::spinning;
+    if (std::exchange(is_falling_asleep_, false)) return Stop::asleep;
+    if (running_.any()) {
+        block_->time_out_sleepers();
+        return Stop::spinning;
+    }
     if (group_count_ == 0) {
         block_->finish(index_);
         return Stop::finished;
@@ -105,6 +109,9 @@ bool RunningWarp::run_other(const Op& step, LaneMask active) {
             set_aside(pc_ + 1, active, Group::State::at_barrier);
             set_aside(pc_ + 1, running_ & ~active, Group::State::ready);
             return pick_group();
+        case Kind::cluster_arrive: block_->arrive_at_cluster(index_); break;
+        case Kind::await_cluster: is_falling_asleep_ = block_->sleep_at_cluster(index_); break;
+        case Kind::await_mbarrier: is_falling_asleep_ = sleeps_at_mbarrier(step, active); break;
         case Kind::join_convergence: expected_.at(step.immediate) |= active; break;
         case Kind::leave_convergence: expected_.at(step.immediate) &= ~active; break;
         case Kind::converge: return converge(step, active);
@@ -115,7 +122,7 @@ bool RunningWarp::run_other(const Op& step, LaneMask active) {
         default: break;
     }
     ++pc_;
-    return true;
+    return !is_falling_asleep_;
 }
 
 void RunningWarp::fault_endless(const Op& jump) const {

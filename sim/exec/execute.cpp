@@ -7,6 +7,7 @@
 
 #include "base/system/parallel.hpp"
 #include "base/system/vectorised.hpp"
+#include "sim/exec/cluster.hpp"
 #include "sim/exec/direct_access.hpp"
 #include "sim/exec/interpreter.hpp"
 
@@ -34,22 +35,24 @@ bool updates_in_place(const Program& program) {
     });
 }
 
-/// Runs the block until it ends, or until all its warps have only polled for a round.
-void run_while_it_progresses(Block& block, InstructionCounter& counter) {
-    for (bool progressed = true; progressed && !block.is_finished();) {
+/// Runs the cluster until it ends, or until all its warps have only polled for a round.
+void run_while_it_progresses(Cluster& cluster, InstructionCounter& counter) {
+    for (bool progressed = true; progressed && !cluster.is_finished();) {
         progressed = false;
-        for (const unsigned warp : block.runnable())
-            progressed |= block.warp(warp).run(counter) != Stop::spinning;
+        cluster.for_each_runnable([&](RunningWarp& warp, unsigned /*number*/) {
+            progressed |= warp.run(counter) != Stop::spinning;
+        });
         if (counter.rounds_in_step > 0) --counter.rounds_in_step;
     }
 }
 
-/// One block at a time, and more beside it while those that have started are waiting for them.
+/// One cluster at a time, and more beside it while those that have started are waiting for them.
 class BlockRunner {
 public:
     explicit BlockRunner(Grid& grid)
         : grid_(grid),
-          most_resident_(std::min(most_waiting, grid.most_resident_blocks(1))),
+          most_resident_(std::min(most_waiting, grid.most_resident_blocks(grid.cluster_size)) /
+                         grid.cluster_size),
           rounds_in_step_(updates_in_place(grid.program) ? opening_rounds : 0) {}
 
     void run(Count first, Count end) {
@@ -60,16 +63,19 @@ public:
             for (; newcomers > 0 && next < end && resident_.size() < most_resident_; --newcomers) {
                 if (idle_.empty())
                     idle_.emplace_back(
-                        grid_, static_cast<unsigned>(resident_.size() % grid_.options.sm_count));
+                        grid_, static_cast<unsigned>(
+                                   resident_.size() %
+                                   std::max(1U, grid_.options.sm_count / grid_.cluster_size) *
+                                   grid_.cluster_size));
                 resident_.splice(resident_.end(), idle_, idle_.begin());
                 resident_.back().start(next++);
             }
             const std::size_t before = resident_.size();
             for (auto block = resident_.begin(); block != resident_.end();) {
-                counter_.rounds_in_step = block->steps == 0 ? rounds_in_step_ : 0;
-                stalled_steps -= block->steps;
+                counter_.rounds_in_step = block->steps() == 0 ? rounds_in_step_ : 0;
+                stalled_steps -= block->steps();
                 run_block(*block, counter_);
-                stalled_steps += block->steps;
+                stalled_steps += block->steps();
                 const auto done = block++;
                 if (done->is_finished()) idle_.splice(idle_.begin(), resident_, done);
             }
@@ -90,8 +96,8 @@ private:
     Grid& grid_;
     Count most_resident_;
     unsigned rounds_in_step_;
-    std::list<Block> resident_;
-    std::list<Block> idle_;
+    std::list<Cluster> resident_;
+    std::list<Cluster> idle_;
     InstructionCounter counter_;
 };
 
@@ -101,8 +107,9 @@ bool has_independent_blocks(const Launch& launch, const Program& program) {
         return std::holds_alternative<HostMemory>(buffer.contents);
     };
     const auto orders_blocks = [](const Op& step) {
-        const bool in_block =
-            step.memory().space == Space::shared || step.memory().space == Space::local;
+        const bool in_block = step.memory().space == Space::shared ||
+                              step.memory().space == Space::local ||
+                              step.memory().content == Content::mbarrier;
         return step.kind == Kind::effect ||
                ((step.kind == Kind::atomic || step.memory().is_volatile) && !in_block);
     };
@@ -112,29 +119,31 @@ bool has_independent_blocks(const Launch& launch, const Program& program) {
 
 class Tracer : public Unobserved {
 public:
-    Tracer(Block& block, const std::function<bool(const TracedAccess&)>& visit)
-        : block_(block), visit_(visit) {}
+    Tracer(Cluster& cluster, Count block, const std::function<bool(const TracedAccess&)>& visit)
+        : cluster_(cluster), block_(block), visit_(visit) {}
 
     void run() {
-        while (wanted_ && !block_.is_finished()) {
-            for (const unsigned index : block_.runnable()) {
-                warp_ = index;
-                while (wanted_ && block_.warp(index).run(*this) == Stop::paused) {
+        while (wanted_ && !cluster_.is_finished()) {
+            cluster_.for_each_runnable([&](RunningWarp& warp, unsigned /*number*/) {
+                warp_ = &warp;
+                while (wanted_ && warp.run(*this) == Stop::paused) {
                 }
-            }
+            });
         }
     }
 
     void on_request(const Op& step, const Request& request) {
-        wanted_ = wanted_ && visit_(block_.grid().describe(step, request.as_access(step),
-                                                           request.target, block_.number(), warp_));
+        if (!wanted_ || warp_->block().number() != block_) return;
+        wanted_ = visit_(warp_->block().grid().describe(
+            step, request.as_access(step), request.target, block_, warp_->index_in_block()));
     }
     bool on_jump(const Op& /*step*/, LaneMask /*taken*/) const { return !wanted_; }
 
 private:
-    Block& block_;
+    Cluster& cluster_;
+    Count block_;
     const std::function<bool(const TracedAccess&)>& visit_;
-    unsigned warp_ = 0;
+    RunningWarp* warp_ = nullptr;
     bool wanted_ = true;
 };
 
@@ -143,9 +152,10 @@ private:
 Execution execute(const Launch& launch, const ExecutionOptions& options) {
     Program program =
         (options.runs_sass ? compile_program : compile_ptx)(launch, Evaluation::everything);
-    make_accesses_direct(program);
+    // In a cluster, SASS can name another block by an address that looks like the block's own.
+    if (!program.is_sass() || launch.cluster_shape().volume() == 1) make_accesses_direct(program);
     Grid grid(launch, program, options);
-    const Count blocks = launch.grid.volume();
+    const Count blocks = grid.clusters().volume();
     ThreadPool pool(has_independent_blocks(launch, program) ? options.threads : 1);
     constexpr Count shares_per_thread = 16;
     const Count shares = pool.size() == 1 ? 1 : std::min(blocks, pool.size() * shares_per_thread);
@@ -170,10 +180,10 @@ void trace_block(const Launch& launch, Count block, const ExecutionOptions& opti
 }
 
 void trace_block(Grid& grid, Count block, const std::function<bool(const TracedAccess&)>& visit) {
-    grid.most_resident_blocks(1);
-    Block traced(grid, 0);
-    traced.start(block);
-    Tracer(traced, visit).run();
+    grid.most_resident_blocks(grid.cluster_size);
+    Cluster traced(grid, 0);
+    traced.start(grid.cluster_of(block));
+    Tracer(traced, block, visit).run();
 }
 
 }  // namespace warpcost

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/launch/refusal.hpp"
+
 namespace warpcost {
 namespace {
 
@@ -30,7 +32,12 @@ Grid::Grid(const Launch& of, const Program& compiled, ExecutionOptions chosen)
       memory(of,
              compiled.computes_everything ? Memory::Writes::in_place : Memory::Writes::to_copies,
              options.limits.memory),
-      parameters(of.parameters) {
+      parameters(of.parameters),
+      cluster_shape(of.cluster_shape()),
+      cluster_size(static_cast<unsigned>(cluster_shape.volume())) {
+    if (const auto why = refusal_of_grid(launch.kernel(), launch.grid, launch.cluster);
+        why && launch.states_cluster())
+        fail("`{}` cannot be launched: {}", launch.kernel_name, *why);
     constexpr Count most_threads = 1024;
     if (launch.block.volume() == 0 || launch.block.volume() > most_threads) {
         fail("a block of {} threads cannot run on any card: it takes 1 to {}",
@@ -46,10 +53,31 @@ Grid::Grid(const Launch& of, const Program& compiled, ExecutionOptions chosen)
     }
 }
 
+Dim3 Grid::clusters() const {
+    return {launch.grid.x / cluster_shape.x, launch.grid.y / cluster_shape.y,
+            launch.grid.z / cluster_shape.z};
+}
+
+Count Grid::block_in_cluster(Count cluster, unsigned rank) const {
+    if (cluster_size == 1) return cluster;
+    const Dim3 outer = clusters().position(cluster);
+    const Dim3 inner = cluster_shape.position(rank);
+    return launch.grid.index_of({outer.x * cluster_shape.x + inner.x,
+                                 outer.y * cluster_shape.y + inner.y,
+                                 outer.z * cluster_shape.z + inner.z});
+}
+
+Count Grid::cluster_of(Count block) const {
+    const Dim3 at = launch.grid.position(block);
+    return clusters().index_of(
+        {at.x / cluster_shape.x, at.y / cluster_shape.y, at.z / cluster_shape.z});
+}
+
 bool Grid::evaluates(Space space) const {
     return std::ranges::any_of(program.ops, [&](const Op& step) {
         const bool in_space = step.memory().space == space || step.memory().space == Space::generic;
-        return step.kind == Kind::effect || (step.evaluated && in_space);
+        return step.kind == Kind::effect || (step.evaluated && in_space) ||
+               (step.kind == Kind::await_mbarrier && space == Space::shared);
     });
 }
 

@@ -19,6 +19,13 @@ public:
     Memory memory;
     std::vector<std::byte> parameters;
 
+    /// A plain launch has clusters of one block. They are numbered as blocks are, x fastest.
+    const Dim3 cluster_shape;
+    const unsigned cluster_size;
+    Dim3 clusters() const;
+    Count block_in_cluster(Count cluster, unsigned rank) const;
+    Count cluster_of(Count block) const;
+
     /// The addresses of shared, local or parameter memory.
     Region private_region(Space space) const {
         if (space == Space::parameter) return {0, parameters.size()};

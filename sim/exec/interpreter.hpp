@@ -14,6 +14,10 @@ struct Unobserved {
     /// An access, or its part in one space. `on_idle_access` is for one with no active lane.
     static void on_request(const Op& /*step*/, const Request& /*request*/) {}
     static void on_idle_access(const Op& /*step*/) {}
+    /// Once for a bulk copy, however many requests it makes, and for each use of an mbarrier.
+    static void on_issue(const Op& /*step*/) {}
+    /// A look at the mbarrier of the request's first lane, or a change to it.
+    static void on_mbarrier(const Op& /*step*/, const Request& /*request*/, bool /*ends_phase*/) {}
     /// An access that is checked but makes no request, as one to the kernel's parameters.
     static void on_uncounted_access(const Op& /*step*/, const Request& /*request*/) {}
     /// True if it has dealt with the bundle's accesses, which are then skipped.
@@ -77,7 +81,10 @@ inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request
 
     const std::uint64_t width = step.memory().width();
     Region region;
+    request.peer = nullptr;
     if (!is_in_buffers(request.space)) {
+        if (grid_->cluster_size > 1 && request.space == Space::shared)
+            resolve_in_cluster(step, first, request);
         region = grid_->private_region(request.space);
         request.target = grid_->variable_at(request.space, first, step.memory().likely_target);
     } else {
@@ -113,26 +120,56 @@ inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request
 template <class Observer>
 [[gnu::noinline]] void RunningWarp::access_in_bulk(const Op& step, LaneMask active,
                                                    Observer& observer) {
+    if (active.none()) return;
+    if (step.memory().content == Content::tensor_map) return read_tensor_map(step, active);
     const std::uint64_t width = step.memory().width();
-    const std::uint64_t piece = warp_size * width;
+    const std::uint64_t longest = warp_size * width;
+    observer.on_issue(step);
     for (const unsigned lane : active) {
-        const BulkSpan span = bulk_span(step, lane);
-        Request request{.is_stepped = true, .target = span.buffer, .stride = width};
-        const std::uint64_t end = step.memory().is_hidden ? 0 : span.first + span.bytes;
-        for (request.base = span.first; request.base < end;) {
-            const std::uint64_t bytes = std::min(piece - request.base % piece, end - request.base);
-            request.lanes = LaneMask{~0U >> (warp_size - bytes / width)};
-            observer.on_request(step, request);
-            request.base += bytes;
+        Request request{.space = step.memory().space, .is_stepped = true, .stride = width};
+        for (const BulkSpan& span : bulk_spans(step, lane)) {
+            request.peer = span.peer;
+            request.target = span.buffer;
+            const std::uint64_t end = span.first + span.bytes;
+            for (request.base = span.first; request.base < end;) {
+                const std::uint64_t piece =
+                    span.piece != 0 ? span.piece : longest - request.base % longest;
+                const std::uint64_t bytes = std::min(piece, end - request.base);
+                request.lanes = LaneMask::lowest((bytes + width - 1) / width);
+                observer.on_request(step, request);
+                request.base += bytes;
+            }
         }
-        if (step.evaluated && step.kind != Kind::load && span.bytes > 0)
-            write_in_bulk(step, lane, span);
+        if (step.evaluated && step.kind != Kind::load) write_in_bulk(step, lane);
+    }
+}
+
+template <class Observer>
+[[gnu::noinline]] void RunningWarp::access_mbarrier(const Op& step, LaneMask active,
+                                                    Observer& observer) {
+    if (active.any()) observer.on_issue(step);
+    Request request;
+    for (LaneMask left = active; left.any(); left &= ~request.lanes) {
+        if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
+        const unsigned lead = request.lanes.first();
+        if (request.space != Space::shared)
+            fault(step, lead, FaultKind::out_of_bounds, "an mbarrier must be in shared memory");
+        if (!request.is_stepped || request.stride != 0) {
+            for (const unsigned lane : LaneMask{request.lanes}) {
+                if (request.address(lane) != request.address(lead))
+                    request.lanes &= ~LaneMask::only(lane);
+            }
+        }
+        if (step.kind == Kind::load) load(step, request, false);
+        observer.on_mbarrier(step, request,
+                             step.kind != Kind::load && update_mbarrier(step, request));
     }
 }
 
 template <class Observer>
 void RunningWarp::access(const Op& step, LaneMask active, Observer& observer) {
     if (step.memory().is_bulk()) return access_in_bulk(step, active, observer);
+    if (step.memory().content == Content::mbarrier) return access_mbarrier(step, active, observer);
     Request request;
     observer.before_access(step, active);
     for (LaneMask left = active; left.any(); left &= ~request.lanes) {

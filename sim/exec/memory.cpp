@@ -49,11 +49,18 @@ void Memory::generate(std::uint32_t buffer, std::uint64_t address, std::span<std
 const std::byte* Memory::read(std::uint32_t buffer, std::uint64_t address, unsigned bytes,
                               Scratch& scratch) {
     const State& state = buffers_[buffer];
+    if (state.readable == nullptr && !state.pages.contains(address / page_bytes))
+        note(buffer, was_read_unwritten);
+    return peek(buffer, address, bytes, scratch);
+}
+
+const std::byte* Memory::peek(std::uint32_t buffer, std::uint64_t address, unsigned bytes,
+                              Scratch& scratch) const {
+    const State& state = buffers_[buffer];
     if (state.readable != nullptr) return state.readable + (address - state.region.begin);
     if (const auto page = state.pages.find(address / page_bytes); page != state.pages.end()) {
         return &page->second[address % page_bytes];
     }
-    note(buffer, was_read_unwritten);
     const std::uint64_t lead = address & (size_of(launch_.buffers[buffer].type).value - 1);
     generate(buffer, address - lead, std::span(scratch).first(lead + bytes));
     return &scratch[lead];

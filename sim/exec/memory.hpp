@@ -43,6 +43,9 @@ public:
     /// limit on memory is reached.
     const std::byte* read(std::uint32_t buffer, std::uint64_t address, unsigned bytes,
                           Scratch& scratch);
+    /// As `read`, for bytes that may never be used, so that nothing is noted.
+    const std::byte* peek(std::uint32_t buffer, std::uint64_t address, unsigned bytes,
+                          Scratch& scratch) const;
     std::byte* write(std::uint32_t buffer, std::uint64_t address);
 
     /// Generates a run of bytes at once. False if they have to be read word by word.
@@ -52,7 +55,12 @@ public:
     bool read_words(std::uint32_t buffer, const PerLane<std::uint64_t>& addresses, unsigned bytes,
                     std::span<std::byte> out);
 
-    enum Use : std::uint8_t { was_read = 1, was_written = 2, was_read_unwritten = 4 };
+    enum Use : std::uint8_t {
+        was_read = 1,
+        was_written = 2,
+        was_read_unwritten = 4,
+        was_written_unseen = 8,  ///< By a tensor copy whose values were not computed.
+    };
     void note(std::uint32_t buffer, Use use) {
         std::atomic<std::uint8_t>& uses = buffers_[buffer].uses;
         if ((uses.load(std::memory_order_relaxed) & use) == 0) uses |= use;

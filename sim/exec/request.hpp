@@ -4,12 +4,15 @@
 
 namespace warpcost {
 
+class Block;
+
 /// A memory instruction's addresses, checked, and all in one space.
 struct Request {
     Space space = Space::global;
     bool is_stepped = false;  ///< If so, `addresses` is not filled in.
     bool spans_buffers = false;
     LaneMask lanes;
+    Block* peer = nullptr;  ///< The other block of the cluster whose shared memory it is in.
     std::uint32_t target = nowhere;  ///< The first lane's buffer or variable.
     std::uint64_t base = 0;
     std::uint64_t stride = 0;
@@ -27,7 +30,7 @@ struct Request {
     WarpAccess as_access(const Op& by) const {
         WarpAccess access{space,
                           by.memory().operation,
-                          by.memory().hint,
+                          peer != nullptr ? CacheHint::remote : by.memory().hint,
                           static_cast<std::uint8_t>(by.memory().width()),
                           lanes,
                           joining(by)};

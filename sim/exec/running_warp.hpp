@@ -11,6 +11,7 @@ enum class Stop {
     paused,    ///< Its observer asked for that.
     spinning,  ///< It seems to be waiting for another warp or block.
     barrier,
+    asleep,  ///< At an mbarrier, or at its cluster's barrier.
     finished,
 };
 
@@ -28,7 +29,8 @@ public:
         clock_reads_ = 0;
         at_syncs_ = converging_ = {};
         expected_ = {};
-        has_waited_ = false;
+        has_waited_ = has_timed_out_ = false;
+        last_phase_seen_ = 0;
     }
 
     /// Defined in interpreter.hpp, with what an observer is.
@@ -36,6 +38,7 @@ public:
     Stop run(Observer& observer);
 
     void leave_barrier();
+    void time_out() { has_timed_out_ = true; }
 
     Block& block() const { return *block_; }
     void access_unobserved(const Op& step, LaneMask active);
@@ -58,6 +61,8 @@ private:
     void access(const Op& step, LaneMask active, Observer& observer);
     template <class Observer>
     void access_in_bulk(const Op& step, LaneMask active, Observer& observer);
+    template <class Observer>
+    void access_mbarrier(const Op& step, LaneMask active, Observer& observer);
     bool synchronise(const Op& step, LaneMask active);
     bool follow(const Op& jump, LaneMask taken);
     bool resolve_quickly(const Op& step, LaneMask lanes, Request& request);
@@ -70,6 +75,10 @@ private:
     bool run_other(const Op& step, LaneMask active);
     Stop stop();
     [[noreturn]] void fault_endless(const Op& jump) const;
+
+    // In mbarrier.cpp.
+    bool sleeps_at_mbarrier(const Op& step, LaneMask active);
+    bool update_mbarrier(const Op& step, const Request& request);
 
     // In convergence.cpp.
     bool converge(const Op& step, LaneMask active);
@@ -87,6 +96,8 @@ private:
 
     // In addressing.cpp and transfer.cpp.
     void resolve_lane_by_lane(const Op& step, LaneMask lanes, Request& request);
+    void resolve_in_cluster(const Op& step, std::uint64_t& first, Request& request);
+    std::byte* private_bytes_of(const Request& request, unsigned lane) const;
     void transfer(const Op& step, const Request& request, bool overwrites);
     void load(const Op& step, const Request& request, bool overwrites);
     void store(const Op& step, const Request& request);
@@ -101,9 +112,18 @@ private:
         std::uint64_t first = 0;
         std::uint64_t bytes = 0;
         std::uint32_t buffer = nowhere;
+        Block* peer = nullptr;
+        std::uint64_t piece = 0;  ///< If not 0, requests are this long from the start on.
     };
+    /// What one lane's access touches. The result is valid until the next call.
+    std::span<const BulkSpan> bulk_spans(const Op& step, unsigned lane);
     BulkSpan bulk_span(const Op& step, unsigned lane);
-    void write_in_bulk(const Op& step, unsigned lane, const BulkSpan& span);
+    void write_in_bulk(const Op& step, unsigned lane);
+
+    // In tensor_copy.cpp.
+    void read_tensor_map(const Op& step, LaneMask active);
+    void add_box_rows(const Op& step, unsigned lane);
+    void write_box(const Op& step, unsigned lane);
 
     Grid* grid_;
     std::uint32_t pc_ = 0;
@@ -114,6 +134,10 @@ private:
     std::uint32_t next_group_pc_ = nowhere;  ///< The lowest among the ready groups.
     std::uint8_t group_count_ = 0;
     std::uint32_t spins_ = 0;
+    bool is_falling_asleep_ = false;
+    bool has_timed_out_ = false;         ///< Then it polls until its wait is over.
+    std::uint64_t last_phase_seen_ = 0;  ///< An mbarrier's address plus a parity.
+    std::vector<BulkSpan> bulk_spans_;
     std::uint32_t barrier_ = 0;
     std::uint32_t barrier_threads_ = 0;
     std::array<LaneMask, most_convergence_barriers> expected_;  ///< At each convergence barrier.

@@ -112,7 +112,7 @@ void RunningWarp::load(const Op& step, const Request& request, bool overwrites) 
         move(*this, step, places_around(bytes, request, pitch, each), request.lanes, overwrites);
     };
     if (!is_in_buffers(request.space))
-        return move_around(private_bytes(request.space, lead, first), lane_pitch(request.space));
+        return move_around(private_bytes_of(request, lead), lane_pitch(request.space));
 
     Memory& memory = grid_->memory;
     const unsigned width = step.memory().width();
@@ -145,21 +145,22 @@ void RunningWarp::load(const Op& step, const Request& request, bool overwrites) 
 void RunningWarp::store(const Op& step, const Request& request) {
     static const auto move = vectorised<store_elements>();
     const unsigned lead = request.lanes.first();
-    const std::uint64_t first = request.address(lead);
     Memory& memory = grid_->memory;
+    const bool builds_map = step.memory().builds_map;
     const bool is_atomic = step.kind == Kind::atomic;
     const auto to_write = [&](unsigned lane) {
         const std::uint32_t buffer = buffer_of(request, lane);
-        if (is_atomic) memory.note(buffer, Memory::was_read);
-        if (is_atomic) memory.note(buffer, Memory::was_read_unwritten);
+        if (is_atomic && !builds_map) memory.note(buffer, Memory::was_read);
+        if (is_atomic && !builds_map) memory.note(buffer, Memory::was_read_unwritten);
         return buffer_bytes_to_write(step, lane, buffer, request.address(lane));
     };
     PerLane<std::byte*> each;
     Places<std::byte> to{.each = &each};
     if (!is_in_buffers(request.space)) {
-        to = places_around(private_bytes(request.space, lead, first), request,
-                           lane_pitch(request.space), each);
-    } else if (!request.spans_buffers && memory.writable(request.target) != nullptr) {
+        to = places_around(private_bytes_of(request, lead), request, lane_pitch(request.space),
+                           each);
+    } else if (!request.spans_buffers && !builds_map &&
+               memory.writable(request.target) != nullptr) {
         to = places_around(to_write(lead), request, 0, each);
     } else {
         for (const unsigned lane : request.lanes) each[lane] = to_write(lane);

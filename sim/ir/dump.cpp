@@ -5,10 +5,31 @@
 namespace warpcost {
 namespace {
 
-constexpr auto kind_names = std::to_array<std::string_view>(
-    {"compute", "effect", "load", "store", "atomic", "branch", "exit", "barrier", "barrier_arrive",
-     "fence", "commit_copies", "await_copies", "join_convergence", "leave_convergence", "converge",
-     "fault", "wait", "bundle", "count"});
+constexpr auto kind_names = std::to_array<std::string_view>({"compute",
+                                                             "effect",
+                                                             "load",
+                                                             "store",
+                                                             "atomic",
+                                                             "branch",
+                                                             "exit",
+                                                             "barrier",
+                                                             "barrier_arrive",
+                                                             "fence",
+                                                             "commit_copies",
+                                                             "await_copies",
+                                                             "start_product",
+                                                             "commit_products",
+                                                             "await_products",
+                                                             "await_mbarrier",
+                                                             "cluster_arrive",
+                                                             "await_cluster",
+                                                             "join_convergence",
+                                                             "leave_convergence",
+                                                             "converge",
+                                                             "fault",
+                                                             "wait",
+                                                             "bundle",
+                                                             "count"});
 static_assert(kind_names.size() == static_cast<std::size_t>(Kind::count) + 1);
 
 constexpr auto algebra_names = std::to_array<std::string_view>(

@@ -57,11 +57,17 @@ enum class Kind : std::uint8_t {
     atomic,   ///< inputs: address, b, and maybe c. outputs: the old value, or none.
     branch,   ///< Ends every basic block: guarded lanes go to `taken`, and the rest to `otherwise`.
     exit,
-    barrier,            ///< inputs: its number, and the threads expected (0 for the whole block).
-    barrier_arrive,     ///< The same, without waiting.
-    fence,              ///< Memory accesses stay on their own side. `immediate` is a FenceScope.
-    commit_copies,      ///< Closes a group of asynchronous loads.
-    await_copies,       ///< Waits until at most `immediate` such groups are pending.
+    barrier,          ///< inputs: its number, and the threads expected (0 for the whole block).
+    barrier_arrive,   ///< The same, without waiting.
+    fence,            ///< Memory accesses stay on their own side. `immediate` is a FenceScope.
+    commit_copies,    ///< Closes a group of asynchronous loads.
+    await_copies,     ///< Waits until at most `immediate` such groups are pending.
+    start_product,    ///< A warp's part of a wgmma, as `immediate` 16x8x16 products.
+    commit_products,  ///< Closes a group of those.
+    await_products,   ///< Waits until at most `immediate` such groups are pending.
+    await_mbarrier,   ///< inputs: its generic address, and a parity. Sleeps during that phase.
+    cluster_arrive,
+    await_cluster,      ///< Sleeps until all warps of the cluster have arrived.
     join_convergence,   ///< BSSY: the lanes will meet at the convergence barrier `immediate`.
     leave_convergence,  ///< BREAK: they will not come there after all.
     converge,           ///< BSYNC: waits for all that will.
@@ -90,7 +96,11 @@ constexpr Action action_for(Kind kind) {
 
 inline constexpr unsigned most_convergence_barriers = 32;
 
-enum class FenceScope : std::uint8_t { warp, block, device };
+/// `cluster` follows the wait at a cluster's barrier.
+enum class FenceScope : std::uint8_t { warp, block, device, cluster };
+
+/// What an access reads or writes. Only its own instructions can use an mbarrier.
+enum class Content : std::uint8_t { data, mbarrier, tensor_map };
 
 /// The lanes that an instruction waits for, unless they have exited.
 enum class WarpSync : std::uint8_t {
@@ -158,6 +168,11 @@ struct MemoryOperand {
     bool adds_floats = false;
     bool is_spill = false;
     bool spins = false;  ///< The swap in a loop that stands for an atomic on shared memory.
+    /// A write to global memory that matters only as part of a tensor map for the same block.
+    bool builds_map = false;
+    bool is_multicast = false;
+    Content content = Content::data;
+    std::uint8_t tensor_rank = 0;  ///< Of a copy by tensor map.
     AtomicKind atomic = AtomicKind::add;
     AtomicUpdate update = nullptr;
     Operation operation = Operation::load;
@@ -165,8 +180,14 @@ struct MemoryOperand {
     bool joins_only_whole_warps = false;
     std::uint32_t likely_target = nowhere;  ///< The buffer or variable that it seems to use.
 
-    /// Then inputs[1] is the size. A write's inputs[2] is the generic address of its source.
     bool is_bulk() const { return hint == CacheHint::bulk; }
+    /// The inputs that say which bytes it is about. In bulk, the address is followed by the size,
+    /// or by the 8 words of a map and the box's corner; then, in a write, by the generic address of
+    /// the source.
+    unsigned address_inputs() const {
+        if (!is_bulk() || content == Content::tensor_map) return 1;
+        return tensor_rank == 0 ? 2 : 9 + tensor_rank;
+    }
     unsigned width() const { return unsigned{element_bytes} * elements; }
 };
 

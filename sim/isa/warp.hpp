@@ -43,6 +43,10 @@ public:
     bool has_waited_for_members() const { return has_waited_; }
     unsigned index_in_block() const { return index_; }
     Dim3 block_index() const;
+    unsigned rank_in_cluster() const;
+    /// The rank of the block that a shared address belongs to, and the same place in another.
+    unsigned rank_of(std::uint32_t shared_address) const;
+    std::uint32_t mapped_to(unsigned rank, std::uint32_t shared_address) const;
     const Launch& launch() const { return *launch_; }
     unsigned sm_index() const;
     unsigned sm_count() const;
@@ -79,6 +83,9 @@ protected:
     /// Faults unless the bytes lie in the space. Returns their buffer, if they are in one.
     std::uint32_t check_bounds(const Op& by, unsigned lane, Space space, std::uint64_t address,
                                std::uint64_t bytes) const;
+
+    /// The block of the cluster that holds a shared address, which loses the bits that say so.
+    Block& take_holder(const Op& by, unsigned lane, std::uint64_t& address) const;
 
     /// Where checked bytes of shared, local or parameter memory are kept.
     std::byte* private_bytes(Space space, unsigned lane, std::uint64_t address) const;

@@ -13,6 +13,9 @@ inline constexpr std::uint64_t shared_window = 1ULL << 56;
 inline constexpr std::uint64_t local_window = shared_window + window_size;
 inline constexpr std::uint64_t parameter_window = local_window + window_size;
 
+/// In a cluster, the bits of a shared address from this one up name the block.
+inline constexpr unsigned cluster_rank_shift = 24;
+
 constexpr std::uint64_t window_start(Space space) {
     switch (space) {
         case Space::shared: return shared_window;

@@ -36,6 +36,7 @@ struct Launch {
 
     Dim3 grid;
     Dim3 block;
+    std::optional<Dim3> cluster;  ///< In blocks, if the launch states it and not only the kernel.
     Bytes dynamic_shared;
     std::optional<unsigned> registers;                 ///< Per thread, where known.
     std::shared_ptr<const sass::Kernel> machine_code;  ///< What the assembler made, where known.
@@ -62,6 +63,9 @@ struct Launch {
 
     /// Throws an InputError if the kernel came as machine code alone. `purpose` is what needs PTX.
     void require_ptx(std::string_view purpose) const;
+
+    bool states_cluster() const { return cluster || kernel().cluster; }
+    Dim3 cluster_shape() const { return cluster.value_or(kernel().cluster.value_or(Dim3{})); }
 };
 
 /// The `file` of a SourceLine whose `line` is an instruction's offset.

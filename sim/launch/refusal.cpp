@@ -17,13 +17,18 @@ std::optional<std::string> refusal_of_block(const ptx::Function& kernel, Dim3 bl
     return std::nullopt;
 }
 
-std::optional<std::string> refusal_of_grid(const ptx::Function& kernel, Dim3 grid) {
+std::optional<std::string> refusal_of_grid(const ptx::Function& kernel, Dim3 grid,
+                                           std::optional<Dim3> stated) {
     constexpr Count largest_cluster = 16;
-    if (!kernel.cluster) {
+    if (!stated && !kernel.cluster) {
         if (!kernel.needs_cluster) return std::nullopt;
-        return "it needs a cluster's size at launch; state that with __cluster_dims__";
+        return "it needs a cluster's size at launch; state that with warpcost::Input::cluster";
     }
-    const Dim3 cluster = *kernel.cluster;
+    const Dim3 cluster = stated.value_or(kernel.cluster.value_or(Dim3{}));
+    if (cluster != kernel.cluster.value_or(cluster)) {
+        return fmt::format("it was compiled for a cluster of {}, not {}",
+                           wording::shape(*kernel.cluster), wording::shape(cluster));
+    }
     if (cluster.volume() == 0 || cluster.volume() > largest_cluster) {
         return fmt::format("its cluster is {}, and a card takes 1 to {} blocks in one",
                            wording::shape(cluster), largest_cluster);
@@ -33,6 +38,12 @@ std::optional<std::string> refusal_of_grid(const ptx::Function& kernel, Dim3 gri
                            wording::shape(grid), wording::shape(cluster));
     }
     return std::nullopt;
+}
+
+void check_cluster_fits(const Launch& launch, const Card& card) {
+    const Count blocks = launch.cluster_shape().volume();
+    if (blocks > 1 && (card.cc.major < 9 || blocks > card.sms))
+        fail<CardLimitError>("the {} cannot run clusters of {} blocks", card.name, blocks);
 }
 
 void check_grid_fits(Dim3 grid, const Card& card) {

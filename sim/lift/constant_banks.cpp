@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "sim/lift/lift.hpp"
@@ -24,7 +25,12 @@ enum class Slot : u8 {
     bank_address,
     parameters_address,
     environment,
-    sm_count
+    sm_count,
+    states_cluster,
+    cluster_shape,
+    cluster_reciprocals,
+    cluster_count,
+    cluster_size
 };
 
 struct SlotPlace {
@@ -44,6 +50,11 @@ constexpr auto slot_places = std::to_array<SlotPlace>({
     {Slot::parameters_address, 2, {-1, 0x198, 0x348}},
     {Slot::environment, 32, {0x88, 0x88, 0x100}},
     {Slot::sm_count, 1, {0x10C, 0x10C, 0x2D0}},
+    {Slot::states_cluster, 1, {-1, 0x140, 0x36C}},
+    {Slot::cluster_shape, 3, {-1, 0x144, -1}},
+    {Slot::cluster_reciprocals, 3, {-1, 0x150, -1}},
+    {Slot::cluster_count, 3, {-1, 0x15C, -1}},
+    {Slot::cluster_size, 1, {-1, 0x188, -1}},
 });
 
 /// And the word within it.
@@ -55,6 +66,13 @@ std::optional<std::pair<Slot, unsigned>> slot_at(const sass::Resources& resource
             return std::pair(place.slot, static_cast<unsigned>(word));
     }
     return std::nullopt;
+}
+
+/// The code multiplies a block's index by it and cuts the fraction off, so it must not be too
+/// small.
+u32 reciprocal_bits(u32 blocks) {
+    const float nearest = 1.0F / static_cast<float>(blocks);
+    return std::bit_cast<u32>(nearest) + (static_cast<double>(nearest) * blocks < 1 ? 1 : 0);
 }
 
 Operand read_slot(Statement& s, Slot slot, unsigned word) {
@@ -71,6 +89,15 @@ Operand read_slot(Statement& s, Slot slot, unsigned word) {
             return half_of(parameter_window - s.machine().resources().parameters_start.value);
         case Slot::parameters_address: return half_of(parameter_window);
         case Slot::environment: return s.special_register(fmt::format("%envreg{}", word));
+        case Slot::states_cluster: return s.constant(s.machine().launch().states_cluster() ? 1 : 0);
+        case Slot::cluster_shape:
+            return s.special_register(fmt::format("%cluster_nctaid.{}", axis));
+        case Slot::cluster_reciprocals: {
+            const Dim3 shape = s.machine().launch().cluster_shape();
+            return s.constant(reciprocal_bits(std::array{shape.x, shape.y, shape.z}.at(word)));
+        }
+        case Slot::cluster_count: return s.special_register(fmt::format("%nclusterid.{}", axis));
+        case Slot::cluster_size: return s.special_register("%cluster_nctarank");
         default: return s.special_register("%nsmid");
     }
 }

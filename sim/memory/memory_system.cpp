@@ -83,7 +83,7 @@ public:
         const Account account(system_.log_, burst);
         L2::Reach farthest = L2::Reach::near_half;
         for_each_line(burst, [&](LineRequest request, L2::Place place) {
-            farthest = std::max(farthest, read_line(request, place, burst.cycle, account));
+            farthest = std::max(farthest, read_line(request, place, burst, account));
         });
         return farthest;
     }
@@ -126,8 +126,8 @@ private:
         }
     }
 
-    L2::Reach read_line(LineRequest request, L2::Place place, std::uint16_t cycle,
-                        Account account) {
+    L2::Reach read_line(LineRequest request, L2::Place place, const Burst& burst, Account account) {
+        const std::uint16_t cycle = burst.cycle;
         const SectorMask sectors = request.sectors();
         RecentRead& recent =
             system_.recent_reads_[(place.near_set + 613U * place.tag) % recent_read_count];
@@ -136,7 +136,7 @@ private:
             std::abs(static_cast<std::int16_t>(cycle - recent.cycle)) <
                 merging_cycles(recent.reach)) {
             pending = recent.sectors;
-            if (recent.sm != sm_ && (sectors & ~pending) == 0 &&
+            if (recent.sm != sm_ && !burst.is_multicast && (sectors & ~pending) == 0 &&
                 recent.served < system_.card_.l2.merging_sms) {
                 ++recent.served;
                 return recent.reach;

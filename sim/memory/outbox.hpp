@@ -65,7 +65,8 @@ struct Burst {
     std::uint16_t cycle = 0;  ///< Wraps around.
     std::uint16_t lines = 1;
     Kind kind = Kind::read;
-    bool starts_trip = false;  ///< The first of those that a warp will wait for together.
+    bool starts_trip : 1 = false;   ///< The first of those that a warp will wait for together.
+    bool is_multicast : 1 = false;  ///< Then it shares no answer with other SMs' reads.
 };
 
 /// A list that is written through a pointer, with one check for many items.

@@ -12,7 +12,8 @@ constexpr std::size_t most_address_registers = 4;
 
 bool can_join(const Instruction& step) {
     return step.action() == Action::access && step.memory.space == Space::shared &&
-           !step.evaluated && !step.guard && step.kind != Kind::atomic && !step.memory.is_hidden;
+           !step.evaluated && !step.guard && step.kind != Kind::atomic && !step.memory.is_hidden &&
+           !step.memory.is_bulk();
 }
 
 class Bundler {

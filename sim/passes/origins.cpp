@@ -121,6 +121,8 @@ bool Origins::may_overlap(const Instruction& a, const Instruction& b) const {
     const Space first = storage_of(a.memory.space);
     const Space second = storage_of(b.memory.space);
     if (a.memory.is_spill != b.memory.is_spill) return false;
+    if ((a.memory.content == Content::mbarrier) != (b.memory.content == Content::mbarrier))
+        return false;
     if (first == Space::parameter || second == Space::parameter) return false;
     if (first != second && first != Space::generic && second != Space::generic) return false;
     const Origin& x = origin_of(a.inputs[0]);

@@ -22,6 +22,14 @@ public:
 
     bool may_be_global(const Instruction& access) const;
 
+    /// Whether the address may be a pointer that was loaded from memory.
+    bool may_be_loaded(const Instruction& access) const {
+        return origin_of(access.inputs[0]).from_memory;
+    }
+    bool is_certain(const Instruction& access) const {
+        return origin_of(access.inputs[0]).is_certain();
+    }
+
 private:
     static constexpr std::size_t set_size = 256;  // Further targets share bits, which is safe.
 

@@ -5,6 +5,7 @@
 #include "sim/ir/data_flow.hpp"
 #include "sim/ir/traits.hpp"
 #include "sim/passes/passes.hpp"
+#include "sim/passes/tensor_maps.hpp"
 
 namespace warpcost {
 namespace {
@@ -38,6 +39,9 @@ public:
             visit(step);
         }
     }
+
+    /// The writes to global memory that are in it only for the tensor maps that they build.
+    std::unordered_set<const Instruction*> map_writes;
 
 private:
     Definitions definitions_;
@@ -178,6 +182,35 @@ std::vector<SlowPath> find_slow_paths(const FlowGraph& graph, std::vector<bool>&
     return paths;
 }
 
+/// Adds what the kernel's own tensor maps are built from.
+void add_map_building(const FlowGraph& graph, const Origins& origins,
+                      std::vector<const Instruction*>& idle_writes, Slice& slice) {
+    const MapBuilding building(graph, origins);
+    const auto add_writes = [&](auto feeds) {
+        std::erase_if(idle_writes, [&](const Instruction* write) {
+            if (!feeds(*write)) return false;
+            slice.add(*write);
+            return true;
+        });
+    };
+    for (const Instruction* map_read : building.map_reads()) {
+        add_writes([&](const Instruction& write) {
+            return building.may_publish(write, *map_read) && slice.map_writes.insert(&write).second;
+        });
+    }
+    slice.close([&](const Instruction& reader) {
+        if (reader.kind != Kind::load && reader.kind != Kind::atomic) return;
+        if (reader.memory.space == Space::shared)
+            return add_writes([&](const auto& write) { return building.may_stage(write, reader); });
+        if (slice.map_writes.contains(&reader)) return;
+        const auto is_seen = [&](const Instruction& write) {
+            return origins.may_overlap(reader, write);
+        };
+        std::erase_if(slice.map_writes, [&](const Instruction* write) { return is_seen(*write); });
+        add_writes(is_seen);
+    });
+}
+
 Slice steering_slice(FlowGraph& graph, const Origins& origins) {
     Slice slice(graph);
     const std::vector<bool> loaded = find_loaded_values(graph);
@@ -190,10 +223,12 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
         need_sync_operands(step, loaded, slice);
         if (step.action() == Action::other) slice.add(step);
         if (step.action() != Action::access) return;
-        if (writes_memory(step)) idle_writes.push_back(&step);
+        // Only its map knows the buffer of a tensor store, so the simulation checks that it is none
+        // that steers.
+        const bool stores_tensor = step.memory.tensor_rank != 0 && !step.memory.is_hidden;
+        if (writes_memory(step) && !stores_tensor) idle_writes.push_back(&step);
         if (step.memory.is_hidden) return;
-        slice.need(step.inputs[0]);
-        if (step.memory.is_bulk()) slice.need(step.inputs[1]);
+        for (unsigned k = 0; k < step.memory.address_inputs(); ++k) slice.need(step.inputs[k]);
         if (step.guard) slice.need(*step.guard);
     };
     std::vector<bool> runs(graph.blocks.size());
@@ -221,6 +256,7 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
         slice.close([&](const Instruction& reader) {
             exchanges.add_other_arms(reader, slice);
             if (reader.kind != Kind::load && reader.kind != Kind::atomic) return;
+            if (reads_tensor_map(reader)) return;
             std::erase_if(idle_writes, [&](const Instruction* write) {
                 const bool feeds = origins.may_overlap(reader, *write);
                 if (feeds) slice.add(*write);
@@ -228,6 +264,7 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
             });
         });
     } while (std::erase_if(idle_paths, take_if_it_steers) > 0);
+    add_map_building(graph, origins, idle_writes, slice);
     return slice;
 }
 
@@ -282,8 +319,9 @@ void keep_steering(FlowGraph& graph, const Origins& origins) {
             step.guard.reset();
         if (step.action() != Action::compute && step.action() != Action::access) return;
         step.evaluated = slice.has(step);
+        step.memory.builds_map = slice.map_writes.contains(&step);
         if (step.evaluated) return;
-        if (step.action() == Action::access) step.inputs.resize(step.memory.is_bulk() ? 2 : 1);
+        if (step.action() == Action::access) step.inputs.resize(step.memory.address_inputs());
         if (step.sync == WarpSync::members) step.inputs = {step.inputs.back()};
         step.outputs.clear();
     });
@@ -298,7 +336,8 @@ bool writes_steer(FlowGraph& graph, const Origins& origins) {
     const Slice slice = steering_slice(graph, origins);
     bool found = false;
     graph.for_each_instruction([&](const Instruction& step) {
-        found |= writes_memory(step) && slice.has(step) && origins.may_be_global(step);
+        found |= writes_memory(step) && slice.has(step) && origins.may_be_global(step) &&
+                 !slice.map_writes.contains(&step) && step.memory.content != Content::mbarrier;
     });
     return found;
 }

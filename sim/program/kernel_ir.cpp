@@ -46,6 +46,8 @@ IrCache::Key key_of(const Launch& launch, Language language) {
                      language == Language::sass ? launch.machine_code : nullptr,
                      launch.entry,
                      {launch.dynamic_shared.value, launch.parameters.size()}};
+    const Dim3 cluster = launch.cluster.value_or(Dim3{0, 0, 0});
+    key.bindings.insert(key.bindings.end(), {cluster.x, cluster.y, cluster.z});
     for (const Buffer& buffer : launch.buffers) {
         if (!buffer.symbol.empty()) key.bindings.push_back(buffer.address.value);
     }

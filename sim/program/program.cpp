@@ -55,7 +55,8 @@ Program specialise(const KernelIr& kernel, const Launch& launch, Evaluation eval
         refuse_unknown_values(graph, kernel);
     }
     fold_launch_constants(graph, launch);
-    bundle_shared_accesses(graph);
+    // In a cluster, an address alone does not say whether its access stays in the block.
+    if (launch.cluster_shape().volume() == 1) bundle_shared_accesses(graph);
     program.data_steers_loops = loaded_data_steers_loops(graph);
     const std::map<std::uint32_t, LoopKind> loops =
         classify_loops(graph, !program.computes_everything);

@@ -45,7 +45,7 @@ Wait wait_of(const sass::Instruction& instruction) {
 }
 
 bool takes_time(const Instruction& step) {
-    return step.action() == Action::other ||
+    return step.action() == Action::other || step.memory.content == Content::mbarrier ||
            (step.action() == Action::access && !step.memory.is_hidden &&
             step.memory.space != Space::parameter);
 }

@@ -23,6 +23,7 @@ struct Demand {
     double special_instructions = 0;
     double shuffle_instructions = 0;
     double tensor_instructions = 0;
+    double warpgroup_products = 0;  ///< Of wgmma, in the same 16x8x16 products.
     double memory_instructions = 0;
     double barrier_instructions = 0;
 
@@ -35,6 +36,7 @@ struct Demand {
     double texture_requests = 0;
     double l1_miss_requests = 0;
     double l1_miss_sectors = 0;
+    double remote_sectors = 0;  ///< Between the blocks of a cluster.
 
     double l2_read_requests = 0;
     double l2_read_sectors = 0;

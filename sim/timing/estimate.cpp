@@ -40,7 +40,8 @@ Cycles arithmetic_cycles(const Demand& d, const Timing& t) {
         {Cycles(d.alu_instructions / t.alu_rate),
          Cycles(d.fma_instructions / t.fma_rate + d.half_instructions / t.half_rate),
          Cycles(d.fp64_instructions / t.fp64_rate), Cycles(d.special_instructions / t.special_rate),
-         Cycles(d.tensor_instructions / t.tensor_rate), d.constant_replays * t.constant_pass});
+         Cycles(d.tensor_instructions / t.tensor_rate + d.warpgroup_products / t.warpgroup_rate),
+         d.constant_replays * t.constant_pass});
 }
 
 /// Shared memory and L1 are one array, so their passes add up. The larger part gives the name.
@@ -86,7 +87,8 @@ Cycles port_cycles(const Demand& d, const Timing& t) {
     const Cycles outward = d.l1_miss_requests * t.port_read_request +
                            (d.l2_write_requests + d.l2_atomic_requests) * t.port_write_request +
                            (d.l2_write_sectors + d.l2_atomic_sectors) * t.port_write_sector;
-    return std::max(outward, d.l1_miss_sectors * t.port_read_sector);
+    return std::max(outward, d.l1_miss_sectors * t.port_read_sector) +
+           d.remote_sectors * t.remote_sector;
 }
 
 /// Near 1 if each phase of a block is one trip, after which all its warps want the same unit. Warps
@@ -116,13 +118,18 @@ Cycles stalls_of_l1(Cycles busy, double instructions, Cycles waiting, const Timi
            busy;
 }
 
+/// What an SM's own cycle takes, in those of the card's stated clock.
+double sm_cycle(const Demand& d, const Timing& t) {
+    return d.warpgroup_products > 0 ? 1 / t.warpgroup_clock : 1;
+}
+
 /// The units inside the busiest SM. Each of its places for a block spends `waiting` on trips.
 std::vector<Unit> units_of_sm(const Demand& d, const Card& card, const Waves& waves,
                               Cycles waiting) {
     const Timing& t = card.timing;
     const double warps = waves.resident * d.warps_per_block;
     const auto unit = [&](Limiter limiter, Cycles all_sms, double servers) {
-        const Cycles busy = all_sms * waves.busiest_sm_share;
+        const Cycles busy = all_sms * (waves.busiest_sm_share * sm_cycle(d, t));
         const double rivals = std::max(1.0, warps / servers);
         return Unit{limiter, busy, busy * (t.sm_queue * (rivals - 1) / (rivals * rivals))};
     };
@@ -166,7 +173,7 @@ Cycles trip_cycles(const Demand& d, const Timing& t) {
 }
 
 Cycles mean_chain(const Demand& d, const Timing& t) {
-    return (Cycles(d.chain_cycles * t.instruction_latency) +
+    return (Cycles(d.chain_cycles * t.instruction_latency * sm_cycle(d, t)) +
             (d.chain_trips + d.chain_spread * t.latency_spread) * trip_cycles(d, t)) /
            d.blocks;
 }

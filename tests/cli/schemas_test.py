@@ -64,8 +64,7 @@ class Schemas(unittest.TestCase):
         self.assertEqual(1, len(faults(schema_of("report"), report)))
 
     def assert_files_follow(self, name: str, *patterns: str) -> None:
-        files = [file for pattern in patterns for file in ROOT.glob(pattern)
-                 if "tensor_map:" not in file.read_text()]  # Measured, but warpcost refuses it.
+        files = [file for pattern in patterns for file in ROOT.glob(pattern)]
         self.assertTrue(files)
         schema = schema_of(name)
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

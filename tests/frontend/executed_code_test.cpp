@@ -122,8 +122,7 @@ TEST_CASE("a cluster's registers are never wrong in silence") {
     Kernel kernel{.body = "mov.u32 v, %cluster_ctarank;"};
     CHECK_MENTIONS(codes_of(kernel.on()), "cluster_assumed");
     kernel.directives = ".reqnctapercluster 2";
-    CHECK_THROWS_WITH(result_of(launch_of(kernel.input("2"))),
-                      doctest::Contains("clusters of more than one block"));
+    CHECK(result_of(launch_of(kernel.input("2"))).warnings.empty());
 }
 
 }  // namespace warpcost::testing

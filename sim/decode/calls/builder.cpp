@@ -141,8 +141,7 @@ u64 Builder::literal(std::size_t index) {
     return number.bits;
 }
 
-Address Builder::address(std::size_t index, Space space) {
-    const ptx::Operand& at = operand(index);
+Address Builder::address(const ptx::Operand& at, Space space) {
     if (at.kind != Syntax::address || !at.elements.empty()) unsupported("expected an [address]");
     if (at.name.empty()) return {constant(at.bits, Type::b64)};
     if (at.register_index) {

@@ -50,7 +50,8 @@ public:
     u64 literal(std::size_t index);
 
     /// `[base+offset]`. A variable's name gives its address in `space`.
-    Address address(std::size_t index, Space space);
+    Address address(const ptx::Operand& at, Space space);
+    Address address(std::size_t index, Space space) { return address(operand(index), space); }
 
     /// The usual shape: operand 0 is the result, and the others are the inputs.
     void apply(const Computation& what, Type result, std::initializer_list<Type> inputs);

@@ -120,6 +120,59 @@ const std::vector<SpecialRegister>& special_registers() {
     return all;
 }
 
+/// An axis, and the cluster's length along it.
+struct ClusterSide {
+    u32 axis;
+    u32 blocks;
+};
+
+u32 cluster_index_along(const Warp& warp, u64 bits) {
+    const auto side = std::bit_cast<ClusterSide>(bits);
+    return along(warp.block_index(), side.axis) / side.blocks;
+}
+
+u32 cluster_count_along(const Warp& warp, u64 bits) {
+    const auto side = std::bit_cast<ClusterSide>(bits);
+    return along(warp.launch().grid, side.axis) / side.blocks;
+}
+
+u32 index_in_cluster_along(const Warp& warp, u64 bits) {
+    const auto side = std::bit_cast<ClusterSide>(bits);
+    return along(warp.block_index(), side.axis) % side.blocks;
+}
+
+u32 own_rank(const Warp& warp, u64 /*axis*/) { return warp.rank_in_cluster(); }
+
+/// The table has what these are in clusters of one block.
+Reading in_cluster(std::string_view name, Dim3 shape, u64 axis) {
+    const ClusterSide side{static_cast<u32>(axis), along(shape, axis)};
+    const auto by_side = [&](Reading reading) {
+        return Reading{.computation = reading.computation.with(side)};
+    };
+    if (name == "%clusterid") return by_side(identity(read_uniform<cluster_index_along>));
+    if (name == "%nclusterid") return by_side(launch_size(read_uniform<cluster_count_along>));
+    if (name == "%cluster_ctaid") return by_side(identity(read_uniform<index_in_cluster_along>));
+    if (name == "%cluster_ctarank") return identity(read_uniform<own_rank>);
+    return fixed(name == "%cluster_nctaid" ? side.blocks : shape.volume());
+}
+
+template <class Word>
+void run_map_to_rank(const Op& instruction, Warp& warp, LaneMask active) {
+    PerLane<Word> addresses = lanes_of<Word>(warp[instruction.inputs[0]]);
+    const PerLane<u32>& ranks = lanes_of<u32>(warp[instruction.inputs[1]]);
+    for (const unsigned lane : active) {
+        const auto low = static_cast<u32>(addresses[lane]);
+        addresses[lane] = addresses[lane] - low + warp.mapped_to(ranks[lane], low);
+    }
+    write_lanes(instruction, warp, active, 0, addresses);
+}
+
+void run_rank_of(const Op& instruction, Warp& warp, LaneMask active) {
+    PerLane<u32> ranks = lanes_of<u32>(warp[instruction.inputs[0]]);
+    for (const unsigned lane : active) ranks[lane] = warp.rank_of(ranks[lane]);
+    write_lanes(instruction, warp, active, 0, ranks);
+}
+
 /// Those that the launch settles.
 std::optional<u64> launch_register(const Builder& b, std::string_view name) {
     if (name == "%dynamic_smem_size") return b.launch().dynamic_shared.value;
@@ -143,21 +196,26 @@ void Reading::emit(Emitter& out, Operand to) const {
     }
 }
 
-void require_lone_block(const Builder& b) {
-    if (b.launch().kernel().cluster.value_or(Dim3{}).volume() > 1) {
-        unsupported("clusters of more than one block are not modelled");
-    }
+Operand mapped_to_rank(Builder& b, Operand address, Operand rank) {
+    if (b.launch().cluster_shape().volume() == 1) return address;
+    const bool is_long = address.kind == RegisterClass::wide;
+    return b.value({is_long ? run_map_to_rank<u64> : run_map_to_rank<u32>, cost::alu()},
+                   is_long ? Type::u64 : Type::u32, {address, rank});
+}
+
+Operand rank_of_address(Builder& b, Operand address) {
+    if (b.launch().cluster_shape().volume() == 1) return b.constant(0);
+    return b.value({run_rank_of, cost::alu()}, Type::u32, {b.resized(address, Type::u32)});
 }
 
 Reading find_special_register(const Builder& b, std::string_view name) {
     if (name == "%is_explicit_cluster")
-        return fixed(b.launch().kernel().cluster ? 1 : 0, Type::pred);
+        return fixed(b.launch().states_cluster() ? 1 : 0, Type::pred);
     if (const auto value = launch_register(b, name)) return fixed(*value);
     const std::string_view stem = name.substr(0, name.find('.'));
     const std::string_view suffix = name.substr(stem.size());
     const auto found = std::ranges::find(special_registers(), stem, &SpecialRegister::name);
     if (found == special_registers().end()) unsupported("{} is not declared", name);
-    if (contains(stem, "cluster")) require_lone_block(b);
 
     Reading reading = found->reading;
     if (found->has_axes && (suffix == ".x" || suffix == ".y" || suffix == ".z")) {
@@ -165,6 +223,8 @@ Reading find_special_register(const Builder& b, std::string_view name) {
     } else if (found->has_axes || !suffix.empty()) {
         unsupported("{} is not a special register of one word", name);
     }
+    if (contains(stem, "cluster") && b.launch().cluster_shape().volume() > 1)
+        return in_cluster(stem, b.launch().cluster_shape(), reading.computation.immediate);
     return reading;
 }
 

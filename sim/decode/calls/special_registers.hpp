@@ -20,8 +20,11 @@ struct Reading {
 
 Reading find_special_register(const Builder& b, std::string_view name);
 
-/// Refuses the instruction if the kernel asks for clusters of several blocks.
-void require_lone_block(const Builder& b);
+/// The same place as a shared or generic address, in the cluster's block of that rank.
+Operand mapped_to_rank(Builder& b, Operand address, Operand rank);
+
+/// The rank of the block that a shared or generic address lies in.
+Operand rank_of_address(Builder& b, Operand address);
 
 std::string special_register_manual();
 

@@ -200,6 +200,12 @@ void decode_slct(Builder& b) {
               {b.source(1, type), b.source(2, type), takes_first});
 }
 
+void run_select_predicates(const Op& op, Warp& warp, LaneMask active) {
+    const LaneMask first = warp[op.inputs[2]].mask();
+    warp[op.outputs[0]].set_mask(
+        (warp[op.inputs[0]].mask() & first) | (warp[op.inputs[1]].mask() & ~first), active);
+}
+
 constexpr std::string_view selectable_types = "b16 b32 b64 u16 u32 u64 s16 s32 s64 f32 f64";
 constexpr std::string_view comparable_types =
     "b16 b32 b64 u16 u32 u64 s16 s32 s64 f32 f64 f16 f16x2 bf16 bf16x2";
@@ -222,6 +228,7 @@ Computation op::compare(Relation relation, Type type) {
 }
 
 Computation op::select(Type type) {
+    if (type == Type::pred) return {run_select_predicates, cost::none, Algebra::select};
     return {for_word(type, []<class T>(T) { return lanewise<selected<T>, steps::Always>(); }),
             cost::alu_words(type), Algebra::select};
 }

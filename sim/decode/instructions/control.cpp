@@ -111,13 +111,17 @@ void decode_barrier(Builder& b) {
            barrier_operands(b, 0, b.operand_count()));
 }
 
-/// With one block in the cluster, waiting for all of it is the block's own barrier.
 void decode_cluster_barrier(Builder& b) {
-    require_lone_block(b);
-    b.accept_one({"release", "relaxed", "acquire"});
+    const bool is_relaxed = b.accept_one({"relaxed", "release", "acquire"}) == 0U;
     b.accept("aligned");
-    if (b.require_one<bool>({"arrive", "wait"}))
-        b.emit(Kind::barrier, {}, {b.constant(0), b.constant(0)});
+    b.align_warp();
+    if (b.require_one<bool>({"arrive", "wait"})) {
+        b.emit(Kind::await_cluster);
+        b.fence(FenceScope::cluster);
+        return;
+    }
+    if (!is_relaxed) b.fence(FenceScope::device);  // As ptxas makes it.
+    b.emit(Kind::cluster_arrive);
 }
 
 void decode_warp_barrier(Builder& b) {
@@ -173,7 +177,7 @@ constexpr auto control_rows = std::to_array<Row>({
     {"brkpt", "", decode_brkpt, "Stops the launch"},
     {"bar", "u32 pred", decode_barrier, barrier_notes},
     {"barrier", "u32 pred", decode_barrier, barrier_notes},
-    {"barrier.cluster", "", decode_cluster_barrier, "In clusters of one block"},
+    {"barrier.cluster", "", decode_cluster_barrier, ".arrive .wait"},
     {"bar.warp.sync", "", decode_warp_barrier},
     {"membar", "", decode_fence},
     {"fence", "", decode_fence},

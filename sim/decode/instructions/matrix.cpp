@@ -184,8 +184,10 @@ void decode_movmatrix(Builder& b) {
 
 /// A warpgroup's products are complete at once, so there is nothing to wait for.
 void decode_warpgroup_bookkeeping(Builder& b) {
-    b.require_one({"fence", "commit_group", "wait_group"});
-    if (b.operand_count() > 0) b.literal(0);
+    enum class Form { fence, commit, wait };
+    const auto form = b.require_one<Form>({"fence", "commit_group", "wait_group"});
+    if (form == Form::commit) b.emit(Kind::commit_products);
+    if (form == Form::wait) b.emit(Kind::await_products, {}, {}, b.literal(0));
     b.idle(cost::control());
 }
 
@@ -199,7 +201,7 @@ constexpr auto matrix_rows = std::to_array<Row>({
     {"mma", "f16 bf16 tf32 e4m3 e5m2 f32 f64 u8 s8 u4 s4 b1 s32", decode_mma,
      "Every dense shape; .satfinite .and .xor"},
     {"wgmma.mma_async.sync.aligned", "f16 bf16 tf32 e4m3 e5m2 f32 u8 s8 b1 s32",
-     decode_warpgroup_product, "Every dense shape; timed as `mma`, and the report says so"},
+     decode_warpgroup_product, "Every dense shape; its reads of shared memory have a row"},
     {"wgmma.sync.aligned", "", decode_warpgroup_bookkeeping, ".fence .commit_group .wait_group"},
     {"ldmatrix.m8n8", "b16", decode_ldmatrix, ".x1 .x2 .x4 .trans"},
     {"stmatrix.m8n8", "b16", decode_stmatrix, ".x1 .x2 .x4 .trans"},

@@ -162,21 +162,16 @@ void decode_isspacep(Builder& b) {
               {result}, {address});
 }
 
-/// In a cluster of one block, every shared address is the block's own.
 void decode_mapa(Builder& b) {
-    require_lone_block(b);
     const Type type = b.take_type();
     b.accept("shared::cluster");
-    b.operand(2);
-    b.copy(b.target(0, type), b.source(1, type));
+    b.copy(b.target(0, type), mapped_to_rank(b, b.source(1, type), b.source(2, Type::u32)));
 }
 
 void decode_getctarank(Builder& b) {
-    require_lone_block(b);
-    b.take_type();
+    const Type type = b.take_type();
     b.accept("shared::cluster");
-    b.operand(1);
-    b.copy(b.target(0, Type::u32), b.constant(0));
+    b.copy(b.target(0, Type::u32), rank_of_address(b, b.source(1, type)));
 }
 
 constexpr std::string_view address_space_notes = ".global .shared .local .const .param";
@@ -186,8 +181,8 @@ constexpr auto move_rows = std::to_array<Row>({
      "Also packs and unpacks; .v2 .v4"},
     {"cvta", "u32 u64", decode_cvta, address_space_notes},
     {"isspacep", "", decode_isspacep, address_space_notes},
-    {"mapa", "u32 u64", decode_mapa, "In clusters of one block"},
-    {"getctarank", "u32 u64", decode_getctarank, "In clusters of one block"},
+    {"mapa", "u32 u64", decode_mapa},
+    {"getctarank", "u32 u64", decode_getctarank},
 });
 
 }  // namespace

@@ -17,8 +17,9 @@ std::vector<Family> all_families() {
             bit_field_instructions(),  half_instructions(),         float_instructions(),
             comparison_instructions(), conversion_instructions(),   move_instructions(),
             memory_instructions(),     atomic_instructions(),       control_instructions(),
-            warp_instructions(),       asynchronous_instructions(), matrix_instructions(),
-            texture_instructions(),    video_instructions()};
+            warp_instructions(),       asynchronous_instructions(), bulk_instructions(),
+            mbarrier_instructions(),   matrix_instructions(),       texture_instructions(),
+            video_instructions()};
 }
 
 struct IndexedRow {

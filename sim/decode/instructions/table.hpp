@@ -36,6 +36,8 @@ Family atomic_instructions();
 Family control_instructions();
 Family warp_instructions();
 Family asynchronous_instructions();
+Family bulk_instructions();
+Family mbarrier_instructions();
 Family matrix_instructions();
 Family texture_instructions();
 Family video_instructions();

@@ -69,7 +69,7 @@ public:
     }
 
     void emit() {
-        const Computation what = matrix_product(product_);
+        const Computation what = matrix_product(product_).free();
         const std::size_t each = product_.d == Type::f16 ? 2 : 4;
         const Operands sums = b_.targets(b_.operand(0), Type::b32, each * columns_ / tile_rows);
         const Operand keeps_sums = b_.source(3, Type::pred);
@@ -77,6 +77,9 @@ public:
         const bool b_is_transposed =
             bits_of(product_.a) == 16 && b_.literal(a_is_described_ ? 7 : 6) != 0;
         const Operands a = left_factor();
+        start_warpgroup_product(
+            b_, lane_, columns_,
+            a_is_described_ ? std::optional(b_.source(1, Type::b64)) : std::nullopt, b_descriptor);
         for (unsigned column = 0; column < columns_ / tile_rows; ++column) {
             const auto first = sums.begin() + static_cast<std::ptrdiff_t>(column * each);
             const Operands own(first, first + static_cast<std::ptrdiff_t>(each));
@@ -141,12 +144,41 @@ void decode_warpgroup_product(Builder& b) {
     if (b.has("sp")) unsupported("sparse products are not supported");
     b.align_warp();
     WarpgroupProduct(b).emit();
-    b.listing().warn(warpgroup_warning());
 }
 
-Warning warpgroup_warning() {
-    return {"wgmma",
-            "wgmma is timed at the rate of mma, and its reads of shared memory are not counted"};
+void start_warpgroup_product(Emitter& out, Operand lane, unsigned columns, std::optional<Operand> a,
+                             Operand b) {
+    constexpr unsigned depth_bytes = 32;
+    constexpr unsigned request_bytes = warp_size * tile_row_bytes;
+    const auto apply = [&](const Computation& what, Operand x, Operand y) {
+        return out.value(what.free(), Type::b32, {x, y});
+    };
+    // The tensor cores read without conflicts, so plain rows from the factor's start cost the same.
+    const auto read = [&](Operand descriptor, unsigned rows) {
+        const Operand start = apply(op::logic(Logic::all, Type::b32),
+                                    out.resized(descriptor, Type::b32), out.constant(0x3FF8));
+        const Operand own = apply(op::shift_left(Type::b32), apply(op::add(Type::b32), start, lane),
+                                  out.constant(4));
+        const unsigned bytes = rows * depth_bytes / warps_per_group;
+        for (unsigned done = 0; done < bytes; done += request_bytes) {
+            const unsigned lanes = (bytes - done) / tile_row_bytes;
+            const Operand takes_part =
+                lanes >= warp_size ? out.constant(1, Type::pred)
+                                   : out.value(op::compare(Relation::less, Type::u32).free(),
+                                               Type::pred, {lane, out.constant(lanes)});
+            out.only_if(takes_part, [&] {
+                out.emit(Kind::load, {}, {own}, done).memory = {
+                    .space = Space::shared,
+                    .hint = CacheHint::wgmma,
+                    .element_bytes = 8,
+                    .elements = 2,
+                    .is_volatile = true};  // So that it stays though nothing uses it.
+            });
+        }
+    };
+    if (a) read(*a, warps_per_group * rows_per_warp);
+    read(b, columns);
+    out.emit(Kind::start_product, {}, {}, columns / tile_rows).cost = cost::control();
 }
 
 }  // namespace warpcost::isa

@@ -8,6 +8,9 @@ namespace warpcost::isa {
 void decode_warpgroup_product(Builder& b);
 
 /// What the model leaves out of such a product.
-Warning warpgroup_warning();
+/// What one warp's part of a wgmma costs: its share of the reads of the factors that descriptors
+/// name, and the time of its tensor core.
+void start_warpgroup_product(Emitter& out, Operand lane, unsigned columns, std::optional<Operand> a,
+                             Operand b);
 
 }  // namespace warpcost::isa

@@ -6,8 +6,9 @@
 namespace warpcost {
 
 SiteId SiteIndex::id_of(const Op& step, const Request& request) {
-    const Key key{locate(grid_.launch, step.where()), step.memory().operation, request.space,
-                  grid_.name_of_target(request.target), step.memory().width()};
+    const Key key{
+        locate(grid_.launch, step.where()),   step.memory().operation, request.space,
+        grid_.name_of_target(request.target), step.memory().width(),   request.peer != nullptr};
     const std::lock_guard lock(lock_);
     if (ids_.size() + 1 == std::numeric_limits<SiteId>::max())
         fail("the kernel has more than {} sites, which is all that a report can hold", ids_.size());
@@ -44,10 +45,12 @@ void Ledger::end_run(Run& run) {
 void Ledger::begin_run(Run& run, const Op& step, const Request& request,
                        const RequestPattern& pattern) {
     end_run(run);
-    if (run.target != request.target || run.space != request.space) {
+    if (run.target != request.target || run.space != request.space ||
+        run.is_remote != (request.peer != nullptr)) {
         run.site = index_->id_of(step, request);
         run.target = request.target;
         run.space = request.space;
+        run.is_remote = request.peer != nullptr;
         make_room_for(run.site);
     }
     run.serial = pattern.serial;

@@ -13,7 +13,8 @@ namespace warpcost {
 /// Numbers the sites as threads come upon them. The numbers vary between runs; nothing else does.
 class SiteIndex {
 public:
-    using Key = std::tuple<Location, Operation, Space, std::string, unsigned>;
+    /// The last part says whether the site is in another block of the cluster.
+    using Key = std::tuple<Location, Operation, Space, std::string, unsigned, bool>;
 
     explicit SiteIndex(const Grid& grid) : grid_(grid) {}
 
@@ -70,6 +71,8 @@ struct WarpEvents {
     Count shared_float_passes = 0;    ///< Also of other atomics that are loops.
     Count shared_float_rereads = 0;   ///< Lanes that lose their bank read their words again.
     Count barriers = 0;
+    Count warpgroup_products = 0;
+    Count remote_sectors = 0;
     Count requests_across_buffers = 0;
 
     void add(const WarpEvents& other, Count times) {
@@ -77,6 +80,8 @@ struct WarpEvents {
         shared_float_passes += times * other.shared_float_passes;
         shared_float_rereads += times * other.shared_float_rereads;
         barriers += times * other.barriers;
+        warpgroup_products += times * other.warpgroup_products;
+        remote_sectors += times * other.remote_sectors;
         requests_across_buffers += times * other.requests_across_buffers;
     }
 };
@@ -92,7 +97,8 @@ public:
     SiteId enter(const Op& step, const Request& request, const RequestPattern& pattern,
                  const Issuer& issuer, Access access) {
         Run& run = runs_[step.id];
-        if (run.serial != pattern.serial || run.target != request.target)
+        if (run.serial != pattern.serial || run.target != request.target ||
+            run.is_remote != (request.peer != nullptr))
             begin_run(run, step, request, pattern);
         run.requests += issuer.weight;
         SiteSums::Costliest& costliest = sites_[run.site].costliest;
@@ -145,6 +151,7 @@ private:
         std::uint32_t target = nowhere;
         SiteId site = 0;
         Space space = Space::generic;
+        bool is_remote = false;
         RequestCost cost;
     };
 

@@ -22,7 +22,7 @@ public:
         : warp_(warp), setup_(setup), bench_(bench), pacer_(pacer) {}
 
     void on_request(const Op& step, const Request& request) {
-        pacer_.advance(timing_of(step).delay);
+        if (!step.memory().is_bulk()) pacer_.advance(timing_of(step).delay);
         const Issuer issuer = current_issuer();
         const auto access = [&] { return as_costed(step, request, issuer); };
         const RequestPattern pattern = setup_.rewrite || !setup_.uses_fast_paths
@@ -33,6 +33,7 @@ public:
             note_extents_by_lane(request);
             return pacer_.advance(static_cast<float>(pattern.cost->transactions - 1));
         }
+        if (request.peer != nullptr) reach_peer(step, request);
         if (pattern.lines.empty()) return use_shared_memory(step, site, *pattern.cost);
 
         if (request.space != Space::local) note_extent(request, pattern);
@@ -59,14 +60,12 @@ public:
         return known != nullptr;
     }
 
-    /// An mbarrier tells those who wait at it when the copies that it counts have arrived.
-    void on_uncounted_access(const Op& step, const Request& request) {
-        if (!step.memory().is_volatile || request.space != Space::shared) return;
-        for (const unsigned lane : request.lanes) {
-            if (step.kind == Kind::load) pacer_.await_mbarrier(request.address(lane));
-            if (step.memory().is_asynchronous) pacer_.signal_mbarrier(request.address(lane));
-            if (request.is_stepped && request.stride == 0) break;
-        }
+    void on_issue(const Op& step) { pacer_.advance(timing_of(step).delay); }
+
+    void on_mbarrier(const Op& step, const Request& request, bool ends_phase) {
+        const Block& holder = request.peer != nullptr ? *request.peer : warp_.running->block();
+        pacer_.use_mbarrier(step, holder.rank(), request.address(request.lanes.first()),
+                            ends_phase);
     }
 
     void on_idle_access(const Op& step) { pacer_.advance(timing_of(step).delay); }
@@ -97,9 +96,13 @@ public:
     void on_other(const Op& step) {
         if (step.kind == Kind::barrier || step.kind == Kind::barrier_arrive)
             bench_.ledger.events.barriers += warp_.weight;
+        if (step.kind == Kind::start_product)
+            bench_.ledger.events.warpgroup_products += warp_.weight * step.immediate;
         pacer_.advance(timing_of(step).delay);
         if (step.kind == Kind::fence || step.kind == Kind::commit_copies ||
-            step.kind == Kind::await_copies)
+            step.kind == Kind::await_copies || step.kind == Kind::start_product ||
+            step.kind == Kind::commit_products || step.kind == Kind::await_products ||
+            step.kind == Kind::cluster_arrive)
             pacer_.order_memory(step);
     }
 
@@ -169,6 +172,26 @@ private:
             }
         }
         bench_.ledger.touch(request.target, lowest, highest);
+    }
+
+    /// The sectors cross the network between SMs. An atomic's go once for each lane that has to
+    /// wait for another, and also come back, which on a Hopper card makes them 7/4 as slow.
+    void reach_peer(const Op& step, const Request& request) {
+        PerLane<std::uint64_t> sectors;
+        const unsigned lanes = request.lanes.count();
+        for (unsigned count = 0; const unsigned lane : request.lanes)
+            sectors[count++] = request.address(lane);
+        const auto end = sectors.begin() + lanes;
+        std::sort(sectors.begin(), end);
+        const Count repeats =
+            step.kind == Kind::atomic ? end - std::unique(sectors.begin(), end) : 0;
+        Count crossings = repeats + 1;
+        for (unsigned k = 1; k < lanes - repeats; ++k)
+            crossings += sectors[k] / sector_bytes != sectors[k - 1] / sector_bytes ? 1 : 0;
+        if (step.kind == Kind::atomic && !step.memory().is_bulk())
+            crossings = (crossings * 7 + 2) / 4;
+        bench_.ledger.events.remote_sectors += warp_.weight * crossings;
+        pacer_.reach_peer(step, timing_of(step).scoreboard);
     }
 
     void use_shared_memory(const Op& step, SiteId site, const RequestCost& cost) {

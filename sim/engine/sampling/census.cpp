@@ -9,6 +9,7 @@
 #include "sim/engine/requests/watcher.hpp"
 #include "sim/engine/summary.hpp"
 #include "sim/engine/tapes/tape_deck.hpp"
+#include "sim/exec/cluster.hpp"
 #include "sim/memory/cache_set.hpp"
 
 namespace warpcost {
@@ -51,8 +52,9 @@ public:
     static bool await(std::uint64_t /*scoreboards*/, bool /*may_pause*/) { return false; }
     static bool has_run_ahead() { return false; }
     static void order_memory(const Op& /*step*/) {}
-    static void signal_mbarrier(std::uint64_t /*address*/) {}
-    static void await_mbarrier(std::uint64_t /*address*/) {}
+    static void use_mbarrier(const Op& /*step*/, unsigned /*rank*/, std::uint64_t /*address*/,
+                             bool /*ends_phase*/) {}
+    static void reach_peer(const Op& /*step*/, unsigned /*scoreboard*/) {}
 
 private:
     static constexpr unsigned recent_bits = 10;
@@ -82,22 +84,22 @@ public:
         : setup_(setup),
           bench_(setup, sites),
           tally_(setup.grid.program),
-          block_(setup.grid, 0),
-          warps_(setup.grid.warps_per_block()),
+          cluster_(setup.grid, 0),
+          warps_(cluster_.warp_count()),
           skippers_(warps_.size()) {}
 
     void forget_lines() { tally_.forget_lines(); }
 
     Workload count(Count number) {
-        block_.start(number);
-        for (unsigned index = 0; index < warps_.size(); ++index)
-            warps_[index] = {.running = &block_.warp(index)};
-        while (!block_.is_finished()) {
-            for (const unsigned index : block_.runnable()) {
+        cluster_.start(number);
+        std::ranges::fill(warps_, WatchedWarp{});
+        while (!cluster_.is_finished()) {
+            cluster_.for_each_runnable([&](RunningWarp& warp, unsigned index) {
+                warps_[index].running = &warp;
                 WarpCounter counter{{warps_[index], setup_, bench_, tally_}, *this, index};
                 tally_.weight = static_cast<double>(warps_[index].weight);
-                block_.warp(index).run(counter);
-            }
+                warp.run(counter);
+            });
         }
         return std::exchange(tally_.workload, {});
     }
@@ -121,8 +123,8 @@ private:
 
     void skip_turns(const Op& jump, LaneMask taken, unsigned warp) {
         Chain unused;
-        skippers_[warp].on_turn(jump, taken, setup_.grid.program, setup_.loops, block_.warp(warp),
-                                unused);
+        skippers_[warp].on_turn(jump, taken, setup_.grid.program, setup_.loops,
+                                *warps_[warp].running, unused);
         warps_[warp].weight = skippers_[warp].weight();
         tally_.weight = static_cast<double>(warps_[warp].weight);
     }
@@ -130,7 +132,7 @@ private:
     const SmSetup& setup_;
     Workbench bench_;
     Tally tally_;
-    Block block_;
+    Cluster cluster_;
     std::vector<WatchedWarp> warps_;
     std::vector<LoopSkipper> skippers_;
 };
@@ -141,7 +143,7 @@ class CensusTaker {
 public:
     CensusTaker(const SmSetup& setup, unsigned threads)
         : setup_(setup),
-          blocks_(setup.grid.launch.grid.volume()),
+          blocks_(setup.grid.clusters().volume()),
           group_size_((blocks_ + most_groups - 1) / most_groups),
           task_size_(group_size_ * std::clamp<Count>(blocks_ / tasks_per_batch, 1, 64)),
           groups_((blocks_ + group_size_ - 1) / group_size_),
@@ -214,7 +216,9 @@ Census take_census(const SmSetup& setup, unsigned threads) {
 
 void recount(Totals& sampled, const Totals& counted) {
     const auto key = [](const SiteTotals& site) {
-        return std::tie(site.location, site.operation, site.space, site.buffer, site.width);
+        return std::tuple_cat(
+            std::tie(site.location, site.operation, site.space, site.buffer, site.width),
+            std::tuple(site.costliest.access.hint == CacheHint::remote));
     };
     std::vector<SiteTotals> sites = counted.sites;
     for (SiteTotals& site : sites) {

@@ -9,6 +9,7 @@
 
 #include "sim/engine/requests/patterns.hpp"
 #include "sim/engine/sampling/given_data.hpp"
+#include "sim/exec/cluster.hpp"
 #include "sim/exec/interpreter.hpp"
 
 namespace warpcost {
@@ -35,19 +36,20 @@ public:
     Prober(Grid& grid, const Coalescer& coalescer, const AccessRewrite& rewrite)
         : rewrite_(rewrite),
           patterns_(coalescer, grid.program.accesses.size()),
-          block_(grid, 0),
-          skippers_(grid.warps_per_block()) {}
+          cluster_(grid, 0),
+          skippers_(cluster_.warp_count()) {}
 
     BlockWork probe(Count number, const LoopSampling& loops) {
         loops_ = loops;
         latest_.clear();
         work_ = {};
         counted_steps_ = 0;
-        for (block_.start(number); !block_.is_finished();) {
-            for (const unsigned index : block_.runnable()) {
+        for (cluster_.start(number); !cluster_.is_finished();) {
+            cluster_.for_each_runnable([&](RunningWarp& warp, unsigned index) {
+                running_ = &warp;
                 warp_ = index;
-                block_.warp(index).run(*this);
-            }
+                warp.run(*this);
+            });
         }
         return work_;
     }
@@ -59,7 +61,8 @@ public:
 
     void on_request(const Op& step, const Request& request) {
         WarpAccess access = request.as_access(step);
-        if (rewrite_) rewrite_(step.id, block_.number(), warp_, access);
+        if (rewrite_)
+            rewrite_(step.id, running_->block().number(), running_->index_in_block(), access);
         const RequestPattern pattern =
             rewrite_ ? patterns_.find(step, access) : patterns_.find(step, request);
         work_.transactions +=
@@ -83,12 +86,12 @@ public:
     }
 
     bool on_jump(const Op& step, LaneMask taken) {
-        add(static_cast<double>(block_.steps - std::exchange(counted_steps_, block_.steps)) *
-            work_per_step);
+        const Count steps = cluster_.steps();
+        add(static_cast<double>(steps - std::exchange(counted_steps_, steps)) * work_per_step);
         if (loops_.applies_to(step)) {
             Chain unused;
-            skippers_[warp_].on_turn(step, taken, block_.grid().program, loops_, block_.warp(warp_),
-                                     unused);
+            skippers_[warp_].on_turn(step, taken, running_->block().grid().program, loops_,
+                                     *running_, unused);
         }
         return false;
     }
@@ -107,7 +110,8 @@ private:
 
     const AccessRewrite& rewrite_;
     PatternCache patterns_;
-    Block block_;
+    Cluster cluster_;
+    RunningWarp* running_ = nullptr;
     std::vector<LoopSkipper> skippers_;
     std::map<std::uint32_t, ByteAddress> latest_;  ///< By access, in the first warp of this block.
     Count shortest_walk_ = line_bytes;
@@ -187,7 +191,7 @@ void run_alone(Grid& grid, Count block, const Coalescer& coalescer, const LoopSa
 
 SamplePlan plan_sample(Grid& grid, const Coalescer& coalescer, Count wave, double effort,
                        const SimulationOptions& options) {
-    const Count blocks = grid.launch.grid.volume();
+    const Count blocks = grid.clusters().volume();
     Prober prober(grid, coalescer, options.rewrite);
     double budget = usual_work * effort;
     const bool has_given_data = given_data_steer(grid.program, grid.launch);

@@ -7,7 +7,8 @@
 
 namespace warpcost {
 
-/// How much of a launch to simulate.
+/// How much of a launch to simulate. In a launch with clusters, sampling counts and numbers those
+/// wherever it speaks of blocks.
 struct SamplePlan {
     Count most_blocks = 0;  ///< All of them, if blocks are not sampled.
     LoopSampling loops;

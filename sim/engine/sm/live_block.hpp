@@ -3,22 +3,28 @@
 #include "sim/engine/requests/watcher.hpp"
 #include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/engine/sm/turn.hpp"
+#include "sim/exec/cluster.hpp"
 
 namespace warpcost {
 
 /// The place on an SM of a block that is interpreted.
 class Sm::LiveBlock {
 public:
-    LiveBlock(const SmSetup& setup, unsigned sm)
-        : block_(setup.grid, sm), warps_(setup.grid.warps_per_block()), skippers_(warps_.size()) {
+    LiveBlock(std::shared_ptr<Cluster> cluster, unsigned rank)
+        : cluster_(std::move(cluster)),
+          block_(cluster_->block(rank)),
+          warps_(block_.grid().warps_per_block()),
+          skippers_(warps_.size()) {
         for (unsigned index = 0; index < warps_.size(); ++index)
             warps_[index].running = &block_.warp(index);
     }
 
-    void start(const Ticket& assignment) {
-        block_.start(assignment.block);
+    Cluster& cluster() { return *cluster_; }
+    std::uint64_t take_woken() { return block_.take_woken().bits; }
+
+    void start(Count weight) {
         for (WatchedWarp& warp : warps_) {
-            warp.weight = assignment.weight;
+            warp.weight = weight;
             warp.awaited = warp.unrolled_turn = 0;
         }
     }
@@ -33,7 +39,7 @@ public:
         const Count steps_before = block_.steps;
         const Stop stop = warp.running->run(watcher);
         return {stop, std::uint64_t{block_.take_released().bits} << first,
-                block_.steps - steps_before};
+                block_.steps - steps_before, take_woken() << first};
     }
 
 private:
@@ -56,7 +62,8 @@ private:
         }
     };
 
-    Block block_;
+    std::shared_ptr<Cluster> cluster_;
+    Block& block_;
     std::vector<WatchedWarp> warps_;
     std::vector<LoopSkipper> skippers_;
 };

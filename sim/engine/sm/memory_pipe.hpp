@@ -18,6 +18,8 @@ struct PipeRequest {
     Count weight = 1;
     double clock = 0;
     bool follows_closely = true;  ///< Of a store: as StoreRun::add says.
+    bool is_multicast = false;
+    bool may_merge = true;  ///< With a request for the same line that has not left yet.
 
     LineIndex line(const LineUse& use) const { return {origin.value + use.line.value}; }
     std::uint32_t cycle() const {
@@ -132,9 +134,11 @@ private:
                 {.weight = request.weight,
                  .site = request.site,
                  .cycle = static_cast<std::uint16_t>(request.cycle()),
-                 .kind = kind},
+                 .kind = kind,
+                 .is_multicast = request.is_multicast},
                 static_cast<std::uint32_t>(request.lines.size()),
-                request.clock};
+                request.clock,
+                request.may_merge};
     }
 
     Found look_up(const PipeRequest& request, L1& cache, Ledger& ledger) {

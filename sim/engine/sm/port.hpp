@@ -45,11 +45,12 @@ private:
 /// Sends the lines of one instruction, and then must be finished.
 class Port::Dispatch {
 public:
-    Dispatch(Port& port, Burst burst, std::uint32_t most_lines, double clock)
+    Dispatch(Port& port, Burst burst, std::uint32_t most_lines, double clock, bool may_merge = true)
         : port_(port),
           outbox_(*port.outbox_),
           burst_(burst),
           sort_(burst.weight << 2 | static_cast<unsigned>(burst.kind)),
+          may_merge_(may_merge && port.merges_),
           clock_(clock),
           free_at_(std::max(port.free_at_, clock)),
           next_(outbox_.lines.size()),
@@ -102,6 +103,7 @@ public:
         sent.cycle = burst_.cycle;
         sent.lines = count;
         sent.kind = burst_.kind;
+        sent.is_multicast = burst_.is_multicast;
         sent.starts_trip = is_awaited && std::exchange(port_.starts_trip_, false);
         outbox_.bursts.grow(1);
         outbox_.lines.grow(count);
@@ -124,8 +126,8 @@ private:
 
     const Queued* waiting(LineIndex line) const {
         const Queued& queued = place_of(line);
-        const bool can_merge = queued.line == line && clock_ < queued.leaves_at &&
-                               queued.sort == sort_ && port_.merges_;
+        const bool can_merge =
+            queued.line == line && clock_ < queued.leaves_at && queued.sort == sort_ && may_merge_;
         return can_merge ? &queued : nullptr;
     }
 
@@ -148,6 +150,7 @@ private:
     Outbox& outbox_;
     Burst burst_;
     std::uint64_t sort_;
+    bool may_merge_;
     double clock_;
     double free_at_;
     std::uint32_t next_;

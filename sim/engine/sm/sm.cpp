@@ -26,6 +26,7 @@ Sm::Sm(const SmSetup& setup, unsigned index)
     }
     scoreboards_.resize(warps_.size() * scoreboards_per_warp_);
     copy_groups_.resize(warps_.size());
+    product_groups_.resize(warps_.size());
 }
 
 Sm::~Sm() = default;
@@ -36,14 +37,20 @@ void Sm::prefetch() const {
     pipe_.prefetch();
 }
 
-void Sm::start(const Assignment& assignment, double clock) {
-    BlockSlot& slot = *std::ranges::find(blocks_, 0U, &BlockSlot::unfinished);
+void Sm::start(std::size_t place, const Assignment& assignment, double clock) {
+    BlockSlot& slot = blocks_[place];
     slot.assignment = assignment;
     slot.unfinished = slot.warps;
     slot.end = {};
     slot.work = 0;
     const Tape* tape = assignment.playback.tape;
-    if (tape == nullptr) start_live(slot);
+    slot.tensor_cores = {};
+    if (tape == nullptr) {
+        slot.mbarriers.clear();
+        slot.cluster_barrier = {};
+        slot.copy_engine = slot.bulk_arrival = {};
+        slot.live->start(assignment.weight);
+    }
     const unsigned first = std::countr_zero(slot.warps);
     const unsigned warps = setup_.occupancy.warps_per_block;
     for (unsigned index = 0; index < warps; ++index) {
@@ -51,26 +58,44 @@ void Sm::start(const Assignment& assignment, double clock) {
         warp.now = {clock + index};
         warp.stores.restart();
         warp.next_act = tape == nullptr ? nullptr : &tape->acts[tape->first_acts[index]];
+        warp.cluster_arrivals = 0;
         copy_groups_[first + index].clear();
+        product_groups_[first + index].clear();
         due_[first + index] = warp.now.clock;
     }
     std::fill_n(scoreboards_.begin() + std::ptrdiff_t{first} * scoreboards_per_warp_,
                 warps * scoreboards_per_warp_, Moment{});
     ready_ |= slot.warps;
     by_age_.push_back(slot.warps);
-    ++resident_;
 }
 
-void Sm::start_live(BlockSlot& slot) {
-    slot.mbarriers.clear();
-    if (!slot.live) slot.live = std::make_unique<LiveBlock>(setup_, index_);
-    slot.live->start(slot.assignment);
+void Sm::start_cluster(std::size_t place, const Assignment& assignment) {
+    if (!blocks_[place].live) {
+        const auto cluster = std::make_shared<Cluster>(setup_.grid, index_);
+        for (unsigned rank = 0; rank < peers_.size(); ++rank)
+            peers_[rank]->blocks_[place].live = std::make_unique<LiveBlock>(cluster, rank);
+    }
+    blocks_[place].live->cluster().start(assignment.block);
 }
 
-std::optional<Count> Sm::oldest_block() const {
+void Sm::start_waiting(Count epoch) {
+    constexpr double cycles_between_blocks = 64;
+    for (auto clock = static_cast<double>(epoch * Agenda::cycles);
+         !waiting_.empty() && resident_ < blocks_.size(); clock += cycles_between_blocks) {
+        const std::size_t place =
+            std::ranges::find(blocks_, 0U, &BlockSlot::unfinished_blocks) - blocks_.begin();
+        if (waiting_.front().playback.tape == nullptr) start_cluster(place, waiting_.front());
+        for (Sm* peer : peers_) peer->start(place, waiting_.front(), clock);
+        blocks_[place].unfinished_blocks = peers_.size();
+        ++resident_;
+        waiting_.pop_front();
+    }
+}
+
+std::optional<Count> Sm::oldest_cluster() const {
     std::optional<Count> oldest;
     for (const BlockSlot& slot : blocks_) {
-        if (slot.unfinished != 0)
+        if (slot.unfinished_blocks != 0)
             oldest = std::min(oldest.value_or(~Count{0}), slot.assignment.block);
     }
     return oldest;
@@ -98,16 +123,9 @@ void Sm::make_ready(unsigned slot, Agenda& agenda) {
 }
 
 Count Sm::advance(Count epoch, Workbench& bench, Outbox& outbox) {
-    constexpr double cycles_between_blocks = 64;
     static const auto run = vectorised<run_warps>();
     epoch_start_ = static_cast<double>(epoch * Agenda::cycles);
-    for (double clock = epoch_start_;
-         !waiting_.empty() && resident_ < setup_.occupancy.blocks_per_sm;
-         clock += cycles_between_blocks) {
-        start(waiting_.front(), clock);
-        waiting_.pop_front();
-    }
-    if (resident_ == 0) return 0;
+    if (by_age_.empty()) return 0;
     pipe_.port.begin_epoch(outbox);
     return run(*this, bench);
 }
@@ -137,6 +155,12 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
         const unsigned slot = std::countr_zero(left);
         agenda.add(slot, sm.due_[slot] - sm.epoch_start_);
     }
+    if (sm.peers_.size() > 1) {
+        for (const BlockSlot& block : sm.blocks_) {
+            if (block.unfinished != 0)
+                sm.wake(block.live->take_woken() << std::countr_zero(block.warps), agenda);
+        }
+    }
     Count steps = 0;
     while (!agenda.is_empty()) {
         const double horizon = sm.overdue_before() - sm.epoch_start_;
@@ -154,6 +178,7 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
         if (outcome.stop == Stop::paused || outcome.stop == Stop::spinning)
             sm.make_ready(slot, agenda);
         if (outcome.released != 0) sm.release(outcome.released, slot, agenda);
+        if (outcome.woken != 0) sm.wake(outcome.woken, agenda);
         if (outcome.stop == Stop::finished) sm.finish(slot);
     }
     return steps;
@@ -171,6 +196,11 @@ void Sm::release(std::uint64_t released, unsigned opener, Agenda& agenda) {
     }
 }
 
+/// They then look at what they have waited for, which moves their clocks.
+void Sm::wake(std::uint64_t woken, Agenda& agenda) {
+    for (; woken != 0; woken &= woken - 1) make_ready(std::countr_zero(woken), agenda);
+}
+
 void Sm::finish(unsigned slot) {
     BlockSlot& block = *warps_[slot].owner;
     block.end.extend_to(warps_[slot].now.chain);
@@ -182,7 +212,7 @@ void Sm::finish(unsigned slot) {
     sums_.longest_chain = std::max(sums_.longest_chain, block.end.length);
     sums_.heaviest_work = std::max(sums_.heaviest_work, block.work);
     std::erase(by_age_, block.warps);
-    --resident_;
+    if (--in_peer(0, block).unfinished_blocks == 0) --peers_.front()->resident_;
 }
 
 }  // namespace warpcost

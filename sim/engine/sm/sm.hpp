@@ -15,7 +15,7 @@
 
 namespace warpcost {
 
-/// A block that an SM is given.
+/// A cluster that an SM and its peers are given. In a plain launch that is a block.
 struct Assignment : Ticket {
     Playback playback;
 };
@@ -39,19 +39,25 @@ public:
     Sm(const SmSetup& setup, unsigned index);
     ~Sm();
 
-    /// Those that are resident, and those that will start as others finish.
-    std::size_t blocks_held() const { return resident_ + waiting_.size(); }
+    /// The clusters that are resident, and those that will start as others finish.
+    std::size_t clusters_held() const { return resident_ + waiting_.size(); }
     void give(const Assignment& block) { waiting_.push_back(block); }
 
-    /// Starts the blocks that there is room for, and runs the warps through the epoch of that
-    /// number. Returns the steps that this took.
+    /// `peers` are the SMs that run clusters together, by rank. Only the first is given them.
+    void join(std::vector<Sm*> peers) { peers_ = std::move(peers); }
+    const std::vector<Sm*>& peers() const { return peers_; }
+
+    /// Starts the clusters that there is room for, here and on the peers.
+    void start_waiting(Count epoch);
+
+    /// Runs the warps through the epoch of that number. Returns the steps that this took.
     Count advance(Count epoch, Workbench& bench, Outbox& outbox);
 
     /// Brings what `advance` uses most back into the processor's own caches.
     void prefetch() const;
 
     const BlockSums& sums() const { return sums_; }
-    std::optional<Count> oldest_block() const;
+    std::optional<Count> oldest_cluster() const;
 
 private:
     class Turn;
@@ -60,6 +66,12 @@ private:
     /// How many cycles' worth of requests can wait to leave the SM.
     static constexpr double port_backlog = 128;
 
+    /// When a barrier's arrivals and bytes come.
+    struct PhaseTimes {
+        Moment current;
+        Moment completed;
+    };
+
     struct BlockSlot {
         Assignment assignment;
         std::uint64_t warps = 0;
@@ -67,7 +79,12 @@ private:
         std::uint64_t at_barrier = 0;  ///< Of a block that is played from a tape.
         Chain end;                     ///< Of the warps that have finished.
         double work = 0;
-        std::map<std::uint64_t, Moment> mbarriers;  ///< When their copies arrive, by address.
+        std::map<std::uint64_t, PhaseTimes> mbarriers;  ///< By address.
+        std::array<Moment, 2> cluster_barrier;          ///< By parity, in the block of rank 0.
+        Moment copy_engine;                             ///< When it has done this block's copies.
+        Moment bulk_arrival;                            ///< Of the loads among them.
+        std::array<Moment, 4> tensor_cores;
+        unsigned unfinished_blocks = 0;   ///< Of the cluster, in the block of rank 0.
         std::unique_ptr<LiveBlock> live;  ///< Made for the first block here that has no tape.
     };
 
@@ -76,6 +93,7 @@ private:
         BlockSlot* owner = nullptr;
         const Act* next_act = nullptr;  ///< Null if the warp is interpreted.
         double loop_weight = 1;         ///< The turns that this one of a sampled loop stands for.
+        unsigned cluster_arrivals = 0;
         StoreRun stores;
     };
 
@@ -84,13 +102,18 @@ private:
         Stop stop = Stop::paused;
         std::uint64_t released = 0;  ///< The warps that a barrier has let go.
         Count steps = 0;
+        std::uint64_t woken = 0;
     };
 
     static Count run_warps(Sm& sm, Workbench& bench);
     static Outcome interpret(Sm& sm, unsigned slot, double deadline, Workbench& bench);
     Outcome play(unsigned slot, double deadline, Ledger& ledger);
-    void start(const Assignment& assignment, double clock);
-    void start_live(BlockSlot& slot);
+    void start(std::size_t place, const Assignment& assignment, double clock);
+    void start_cluster(std::size_t place, const Assignment& assignment);
+    BlockSlot& in_peer(unsigned rank, const BlockSlot& own) const {
+        return peers_[rank]->blocks_[&own - blocks_.data()];
+    }
+    void wake(std::uint64_t woken, Agenda& agenda);
     double overdue_before() const;
     unsigned oldest_of(std::uint64_t warps) const;
     void make_ready(unsigned slot, Agenda& agenda);
@@ -102,16 +125,19 @@ private:
     void (*send_)(Turn&, const FarRequest&, LineIndex, Count, unsigned);
     Outcome (*interpret_)(Sm&, unsigned, double, Workbench&);
     unsigned index_;
-    unsigned resident_ = 0;
+    std::vector<Sm*> peers_{this};
+    unsigned resident_ = 0;  ///< Clusters, in the first of the peers.
     unsigned scoreboards_per_warp_ = 0;
     double epoch_start_ = 0;
     double issue_free_ = 0;
     double pipe_free_ = 0;
+    double copy_engine_free_ = 0;
     std::uint64_t ready_ = 0;               ///< The warps that wait only for their time.
     std::array<double, most_warps> due_{};  ///< Their clocks, kept close together.
     std::vector<WarpSlot> warps_;
     std::vector<Moment> scoreboards_;
-    std::vector<std::vector<Moment>> copy_groups_;  ///< By warp, oldest first; the last is open.
+    std::vector<std::vector<Moment>> copy_groups_;     ///< By warp, oldest first; the last is open.
+    std::vector<std::vector<Moment>> product_groups_;  ///< Likewise.
     std::vector<BlockSlot> blocks_;
     std::vector<std::uint64_t> by_age_;  ///< The resident blocks' warps, the oldest first.
     std::deque<Assignment> waiting_;

@@ -65,33 +65,44 @@ public:
     /// Every turn gets through at least one basic block.
     bool has_run_ahead() const { return has_jumped_ && warp_.now.clock > deadline_ + run_ahead; }
 
-    /// A fence, or a step that groups or awaits asynchronous copies.
+    /// A fence, an arrival at the cluster's barrier, or a step that starts, groups or awaits
+    /// asynchronous work.
     void order_memory(const Op& step) {
-        if (step.kind == Kind::fence) {
-            if (step.immediate == static_cast<std::uint64_t>(FenceScope::device))
-                warp_.now = {warp_.now.clock + nominal_trip, warp_.now.chain.after_trip(1, 1)};
-            return;
+        switch (step.kind) {
+            case Kind::commit_copies: return commit(sm_.copy_groups_[slot_]);
+            case Kind::await_copies: return await_groups(sm_.copy_groups_[slot_], step.immediate);
+            case Kind::start_product: return start_product(step.immediate);
+            case Kind::commit_products: return commit(sm_.product_groups_[slot_]);
+            case Kind::await_products:
+                return await_groups(sm_.product_groups_[slot_], step.immediate);
+            case Kind::cluster_arrive:
+                ++warp_.cluster_arrivals;
+                return cluster_barrier().wait_for(after(warp_.now, cluster_barrier_latency));
+            default: break;
         }
-        std::vector<Moment>& groups = sm_.copy_groups_[slot_];
-        if (step.kind == Kind::commit_copies) {
-            constexpr std::size_t most_groups = 64;
-            if (groups.size() == most_groups) groups.erase(groups.begin());
-            groups.resize(std::max<std::size_t>(groups.size(), 1) + 1);
-            return;
-        }
-        for (; groups.size() > step.immediate + 1; groups.erase(groups.begin()))
-            warp_.now.wait_for(groups.front());
+        if (step.immediate == static_cast<std::uint64_t>(FenceScope::device))
+            warp_.now = {warp_.now.clock + nominal_trip, warp_.now.chain.after_trip(1, 1)};
+        if (step.immediate == static_cast<std::uint64_t>(FenceScope::cluster))
+            warp_.now.wait_for(cluster_barrier());
     }
 
-    /// The mbarrier at that address completes no sooner than the warp's asynchronous copies.
-    void signal_mbarrier(std::uint64_t address) {
-        Moment& completion = warp_.owner->mbarriers[address];
-        for (const Moment& group : sm_.copy_groups_[slot_]) completion.wait_for(group);
+    /// A phase ends no sooner than its arrivals, and than the copies that it counts.
+    void use_mbarrier(const Op& step, unsigned rank, std::uint64_t address, bool ends_phase) {
+        BlockSlot& holder = sm_.in_peer(rank, *warp_.owner);
+        PhaseTimes& times = holder.mbarriers[address];
+        if (step.kind == Kind::load) return warp_.now.wait_for(times.completed);
+        times.current.wait_for(after(warp_.now, &holder == warp_.owner ? 0 : remote_latency / 2));
+        if (step.memory().is_asynchronous) {
+            times.current.wait_for(warp_.owner->bulk_arrival);
+            for (const Moment& group : sm_.copy_groups_[slot_]) times.current.wait_for(group);
+        }
+        if (ends_phase) times.completed = times.current;
     }
 
-    void await_mbarrier(std::uint64_t address) {
-        const auto found = warp_.owner->mbarriers.find(address);
-        if (found != warp_.owner->mbarriers.end()) warp_.now.wait_for(found->second);
+    void reach_peer(const Op& step, unsigned scoreboard) {
+        if (step.memory().operation == Operation::load ||
+            step.memory().operation == Operation::atomic)
+            scoreboards_[scoreboard].wait_for(after(warp_.now, remote_latency));
     }
 
     /// What `issue_as` calls, in its best copy for the processor.
@@ -112,7 +123,70 @@ private:
     static constexpr double queue_slack = 32;  ///< How long a unit's queue is before warps stall.
     static constexpr double run_ahead = 64;
 
+    // In cycles, as loops of each instruction take on a Hopper card.
+    static constexpr double cluster_barrier_latency = 50;
+    static constexpr double remote_latency = 180;
+    static constexpr double product_latency = 48;
+    static constexpr double cycles_per_product =
+        4;                                      ///< Of 16x8x16, on one of an SM's tensor cores.
+    static constexpr double bulk_latency = 30;  ///< Beyond that of a load.
+    static constexpr double cycles_per_bulk_line = 1.25;
+
+    static Moment after(Moment moment, double cycles) {
+        moment.advance(cycles);
+        return moment;
+    }
+
+    static Moment& open_group(std::vector<Moment>& groups) {
+        return groups.empty() ? groups.emplace_back() : groups.back();
+    }
+
+    static void commit(std::vector<Moment>& groups) {
+        constexpr std::size_t most_groups = 64;
+        if (groups.size() == most_groups) groups.erase(groups.begin());
+        groups.resize(std::max<std::size_t>(groups.size(), 1) + 1);
+    }
+
+    void await_groups(std::vector<Moment>& groups, std::size_t left) {
+        for (; groups.size() > left + 1; groups.erase(groups.begin()))
+            warp_.now.wait_for(groups.front());
+    }
+
+    /// A warp can be at most one phase ahead of another.
+    Moment& cluster_barrier() {
+        return sm_.in_peer(0, *warp_.owner).cluster_barrier[warp_.cluster_arrivals % 2];
+    }
+
+    void start_product(Count products) {
+        Moment& core = warp_.owner->tensor_cores[slot_ % warp_.owner->tensor_cores.size()];
+        core.wait_for(warp_.now);
+        core.advance(cycles_per_product * static_cast<double>(products));
+        open_group(sm_.product_groups_[slot_]).wait_for(after(core, product_latency));
+    }
+
+    /// The copy engine works through its lines while the warp goes on. It writes a sector a cycle.
+    [[gnu::noinline]] void copy_in_bulk(const FarRequest& request, PipeRequest sent) {
+        const bool loads = request.route == FarRequest::Route::uncached_load;
+        double cycles = 0;
+        for (const LineUse& use : sent.lines)
+            cycles += loads ? cycles_per_bulk_line : sector_count(use.sectors);
+        Moment& engine = warp_.owner->copy_engine;
+        engine.wait_for(warp_.now);
+        engine.clock = std::max(
+            {engine.clock, sm_.copy_engine_free_, sm_.pipe_.port.drained_at() - port_backlog});
+        engine.advance(cycles);
+        sent.clock = sm_.copy_engine_free_ = engine.clock;
+        sent.may_merge = false;
+        sent.is_multicast = request.step->memory().is_multicast;
+        route(request, sent);
+        if (!loads || request.step->memory().is_volatile) return;
+        // Its lines arrive in a stream, so the slowest adds nothing to the engine's own time.
+        warp_.owner->bulk_arrival.wait_for(
+            after({engine.clock + nominal_trip, engine.chain.after_trip(1, 1)}, bulk_latency));
+    }
+
     void pass_through(const FarRequest& request, PipeRequest sent, unsigned scoreboard) {
+        if (request.step->memory().is_bulk()) return copy_in_bulk(request, sent);
         const unsigned tags = tag_wavefronts(sent);
         ledger_.traffic(sent.site).tag_wavefronts += sent.weight * tags;
         if (request.route == FarRequest::Route::store)
@@ -160,9 +234,7 @@ private:
                              warp_.now.chain.after_trip(
                                  delay.factor, delay.is_fresh ? 1 : std::min(1.0, delay.factor))};
         if (!load.memory().is_asynchronous) return scoreboards_[scoreboard].wait_for(arrival);
-        std::vector<Moment>& groups = sm_.copy_groups_[slot_];
-        if (groups.empty()) groups.emplace_back();
-        groups.back().wait_for(arrival);
+        open_group(sm_.copy_groups_[slot_]).wait_for(arrival);
     }
 
     Sm& sm_;

@@ -60,6 +60,11 @@ public:
 
     void order_memory(const Op& step) { add({.kind = Act::Kind::order_memory, .step = &step}); }
 
+    // Kernels with these are not recorded.
+    static void use_mbarrier(const Op& /*step*/, unsigned /*rank*/, std::uint64_t /*address*/,
+                             bool /*ends_phase*/) {}
+    static void reach_peer(const Op& /*step*/, unsigned /*scoreboard*/) {}
+
     /// An interpreted warp that stops at a jump does not pause there first.
     void stop_at_jump() {
         for (Act& act : std::span(acts).subspan(last_jump_)) act.may_pause = false;
@@ -238,7 +243,7 @@ bool can_be_recorded(const Program& program) {
                program.graph->constants[threads.index].bits == 0;
     };
     return std::ranges::all_of(program.ops, [&](const Op& step) {
-        if (step.memory().is_bulk()) return false;
+        if (step.memory().is_bulk() || step.memory().content == Content::mbarrier) return false;
         if (step.action == Action::access) return !step.evaluated || step.kind == Kind::load;
         if (step.action != Action::other) return !step.may_spin();
         switch (step.kind) {
@@ -250,6 +255,9 @@ bool can_be_recorded(const Program& program) {
             case Kind::fence:
             case Kind::commit_copies:
             case Kind::await_copies:
+            case Kind::start_product:
+            case Kind::commit_products:
+            case Kind::await_products:
             case Kind::fault: return true;
             default: return false;
         }

@@ -17,8 +17,8 @@ TapeDeck::TapeDeck(const SmSetup& setup, SiteIndex& sites)
     : setup_(setup),
       sites_(sites),
       is_open_(setup.grid.launch.grid.volume() >= 2 * blocks_per_recording &&
-               setup.uses_fast_paths && !setup.rewrite && setup.loops.excerpt == 0 &&
-               can_be_recorded(setup.grid.program)) {}
+               setup.grid.cluster_size == 1 && setup.uses_fast_paths && !setup.rewrite &&
+               setup.loops.excerpt == 0 && can_be_recorded(setup.grid.program)) {}
 
 bool TapeDeck::should_record() const {
     return is_open_ && shelf_.size() < most_tapes &&

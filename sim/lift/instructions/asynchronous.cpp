@@ -89,10 +89,15 @@ void lift_syncs(Statement& s) {
     s.write(target, is_over);
 }
 
+void skip_l2_policy(Statement& s) {
+    if (s.next_is(sass::Operand::Kind::address)) s.take();
+}
+
+/// Above the size is the mask of a multicast.
 Operand take_bulk_bytes(Statement& s) {
     constexpr unsigned unit = 16;
     const Operand units = s.field(s.take_integer(), 0, 16, false);
-    if (s.next_is(sass::Operand::Kind::address)) s.take();  // A hint for L2.
+    skip_l2_policy(s);
     return s.product(units, s.constant(unit));
 }
 
@@ -101,12 +106,15 @@ void lift_bulk_transfer(Statement& s, const std::string& mnemonic) {
     const bool to_shared = s.require_one<bool>({"G", "S"});
     const bool from_shared = s.require_one<bool>({"G", "S"});
     const Address barrier{s.read(s.peek().uniform + 1)};
+    const Operand receivers = s.field(s.integer(s.peek(2)), 16, 16, false);
     std::vector<PtxOperand> operands{take_address(s, !to_shared), take_address(s, !from_shared),
                                      take_bulk_bytes(s)};
     if (to_shared) operands.emplace_back(barrier);
+    const bool is_multicast = s.accept("MULTICAST");
+    if (is_multicast) operands.emplace_back(receivers);
     s.only_if(is_first_lane(s), [&] {
-        s.ptx(fmt::format("{}.{}.{}.{}", mnemonic, to_shared ? "shared" : "global",
-                          from_shared ? "shared" : "global",
+        s.ptx(fmt::format("{}{}.{}.{}.{}", mnemonic, is_multicast ? ".multicast::cluster" : "",
+                          to_shared ? "shared" : "global", from_shared ? "shared" : "global",
                           to_shared ? "mbarrier::complete_tx::bytes" : "bulk_group"),
               operands);
     });
@@ -114,13 +122,16 @@ void lift_bulk_transfer(Statement& s, const std::string& mnemonic) {
 
 void lift_ublkcp(Statement& s) { lift_bulk_transfer(s, "cp.async.bulk"); }
 
-void lift_ublkred(Statement& s) {
+std::string take_reduction(Statement& s) {
     const Modifiers::Words names{"ADD", "MIN", "MAX", "INC", "DEC", "AND", "OR", "XOR"};
+    return lower_case(names.begin()[s.require_one(names)]);
+}
+
+void lift_ublkred(Statement& s) {
     const Modifiers::Words types{"U32", "S32", "U64", "S64", "F16", "BF16", "F32", "F64"};
     s.accept("RN");
-    lift_bulk_transfer(
-        s, lower_case(fmt::format("cp.reduce.async.bulk.{}.{}", names.begin()[s.require_one(names)],
-                                  types.begin()[s.accept_one(types).value_or(0)])));
+    lift_bulk_transfer(s, lower_case(fmt::format("cp.reduce.async.bulk.{}.{}", take_reduction(s),
+                                                 types.begin()[s.accept_one(types).value_or(0)])));
 }
 
 void lift_ublkpf(Statement& s) {
@@ -128,6 +139,77 @@ void lift_ublkpf(Statement& s) {
     const std::vector<PtxOperand> operands{take_address(s, true), take_bulk_bytes(s)};
     s.only_if(is_first_lane(s), [&] { s.ptx("cp.async.bulk.prefetch.L2.global", operands); });
 }
+
+/// The first operand is the first of a run of registers: the place in shared memory, then for a
+/// load its mbarrier, then the box's corner. The second is the map.
+struct TensorOperands {
+    unsigned rank;
+    sass::Register first;
+    PtxOperand box;
+
+    TensorOperands(Statement& s, unsigned before_corner)
+        : rank(1 + s.require_one({"1D", "2D", "3D", "4D", "5D"})),
+          first(s.take(sass::Operand::Kind::address).uniform),
+          box(take_address(s, true)) {
+        for (unsigned k = 0; k < rank; ++k)
+            box.registers.push_back(s.read(first + before_corner + k));
+    }
+
+    void emit(Statement& s, const std::string& mnemonic,
+              const std::vector<PtxOperand>& operands) const {
+        skip_l2_policy(s);
+        s.only_if(is_first_lane(s),
+                  [&] { s.ptx(fmt::format("{}.tensor.{}d", mnemonic, rank), operands); });
+    }
+};
+
+void lift_utmaldg(Statement& s) {
+    const TensorOperands copy(s, 2);
+    std::vector<PtxOperand> operands{Address{s.read(copy.first)}, copy.box,
+                                     Address{s.read(copy.first + 1)}};
+    std::string mnemonic = "cp.async.bulk.shared.global.mbarrier::complete_tx::bytes";
+    if (s.accept("MULTICAST")) {
+        mnemonic += ".multicast::cluster";
+        operands.emplace_back(s.field(s.take_integer(), 16, 16, false));
+    }
+    copy.emit(s, mnemonic, operands);
+}
+
+template <bool Reduces>
+void lift_tensor_store(Statement& s) {
+    const TensorOperands copy(s, 1);
+    const std::string opcode =
+        Reduces ? "cp.reduce.async.bulk." + take_reduction(s) : "cp.async.bulk";
+    copy.emit(s, opcode + ".global.shared.bulk_group", {copy.box, Address{s.read(copy.first)}});
+}
+
+void lift_utmapf(Statement& s) {
+    s.accept("L2");
+    const TensorOperands copy(s, 0);
+    copy.emit(s, "cp.async.bulk.prefetch.L2.global", {copy.box});
+}
+
+/// A pair of registers holds the address and the mbarrier.
+template <bool Reduces>
+void lift_write_and_signal(Statement& s) {
+    const sass::Operand& place = s.take(sass::Operand::Kind::address);
+    const Address to{s.read(place.reg), static_cast<u64>(place.value)};
+    const Address barrier{s.read(place.reg + 1)};
+    if (!place.uniform.is_fixed() || place.value != 0) unsupported("its address has an offset");
+    const std::string signal = ".shared.mbarrier::complete_tx::bytes";
+    if (Reduces) {
+        const bool is_long = s.accept("64");
+        const char* const type = is_long ? "u64" : s.accept("S32") ? "s32" : "u32";
+        return s.ptx(fmt::format("red.async{}.{}.{}", signal, take_reduction(s), type),
+                     {to, s.take_integer(is_long ? Type::b64 : Type::b32), barrier});
+    }
+    const unsigned words = 1U << s.accept_one({"32", "64", "128"}).value_or(0);
+    s.ptx(fmt::format("st.async{}{}.b32", signal, words > 1 ? fmt::format(".v{}", words) : ""),
+          {to, s.read_words(s.take_target(), words), barrier});
+}
+
+void lift_cluster_arrival(Statement& s) { s.ptx("barrier.cluster.arrive.relaxed", {}); }
+void lift_cluster_wait(Statement& s) { s.ptx("barrier.cluster.wait", {}); }
 
 constexpr auto asynchronous_opcode_rows = std::to_array<SassRow>({
     {"LDGSTS", IssueUnit::memory, lift_ldgsts},
@@ -138,11 +220,21 @@ constexpr auto asynchronous_opcode_rows = std::to_array<SassRow>({
     {"UBLKCP", IssueUnit::control, lift_ublkcp},
     {"UBLKRED", IssueUnit::control, lift_ublkred},
     {"UBLKPF", IssueUnit::control, lift_ublkpf},
+    {"UTMALDG", IssueUnit::control, lift_utmaldg},
+    {"UTMASTG", IssueUnit::control, lift_tensor_store<false>},
+    {"UTMAREDG", IssueUnit::control, lift_tensor_store<true>},
+    {"UTMAPF", IssueUnit::control, lift_utmapf},
+    {"STAS", IssueUnit::memory, lift_write_and_signal<false>},
+    {"REDAS", IssueUnit::memory, lift_write_and_signal<true>},
+    {"UCGABAR_ARV", IssueUnit::control, lift_cluster_arrival},
+    {"UCGABAR_WAIT", IssueUnit::control, lift_cluster_wait},
     {"UTMACMDFLUSH", IssueUnit::control, lift_idle},
 });
 
 }  // namespace
 
-SassFamily asynchronous_opcodes() { return {"Asynchronous copies", asynchronous_opcode_rows}; }
+SassFamily asynchronous_opcodes() {
+    return {"Asynchronous copies and clusters", asynchronous_opcode_rows};
+}
 
 }  // namespace warpcost::isa

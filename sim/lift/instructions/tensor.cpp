@@ -56,10 +56,26 @@ void lift_product(Statement& s) {
     s.skip_the_rest();
 }
 
+/// gdesc[URn] holds A's descriptor, unless A is in registers, and B's after it.
 template <unsigned Bits>
 void lift_warpgroup_product(Statement& s) {
+    const std::vector<sass::Operand>& operands = s.instruction().operands;
+    const auto descriptors = std::ranges::find(operands, "gdesc", &sass::Operand::name);
+    if (descriptors == operands.end()) unsupported("it names no descriptors");
+    const bool a_is_described = descriptors == operands.begin() + 1;
+    start_warpgroup_product(
+        s, s.special_register("%laneid"), shape_of(s.instruction()).columns,
+        a_is_described ? std::optional(s.read(descriptors->uniform)) : std::nullopt,
+        s.read(descriptors->uniform + 2));
+    if (operands.back().name == "gsb0") s.emit(Kind::commit_products);
     lift_product<Bits>(s);
-    s.listing().warn(warpgroup_warning());
+    s.tensor_products = 0;
+}
+
+void lift_warpgroup(Statement& s) {
+    if (s.has("DEPBAR"))
+        s.emit(Kind::await_products, {}, {}, s.instruction().operands.back().value);
+    s.skip_the_rest();
 }
 
 std::string take_tiles(Statement& s, unsigned& count) {
@@ -107,7 +123,7 @@ constexpr auto tensor_opcode_rows = std::to_array<SassRow>({
     {"HGMMA", IssueUnit::tensor, lift_warpgroup_product<16>},
     {"IGMMA", IssueUnit::tensor, lift_warpgroup_product<8>},
     {"QGMMA", IssueUnit::tensor, lift_warpgroup_product<8>},
-    {"WARPGROUP", IssueUnit::control, lift_idle},
+    {"WARPGROUP", IssueUnit::control, lift_warpgroup},
     {"USETMAXREG", IssueUnit::control, lift_usetmaxreg},
     {"LDSM", IssueUnit::memory, lift_ldsm},
     {"STSM", IssueUnit::memory, lift_stsm},

@@ -179,6 +179,23 @@ constexpr auto atomic_rows = std::to_array<Row>({
 
 }  // namespace
 
+AtomicUpdate tensor_update(AtomicKind which, const TensorMap& map) {
+    switch (map.type) {
+        case ElementType::f16: return which > AtomicKind::max ? nullptr : half_update<Half>(which);
+        case ElementType::bf16:
+            return which > AtomicKind::max ? nullptr : half_update<BrainFloat>(which);
+        case ElementType::f32:
+            if (which != AtomicKind::add) return nullptr;
+            return map.flushes_subnormals ? add_float<true> : add_float<false>;
+        case ElementType::f64: return which == AtomicKind::add ? add_double : nullptr;
+        case ElementType::u32: return atomic_update(which, Type::u32, Space::global, 1);
+        case ElementType::i32: return atomic_update(which, Type::s32, Space::global, 1);
+        case ElementType::u64: return atomic_update(which, Type::u64, Space::global, 1);
+        case ElementType::i64: return atomic_update(which, Type::s64, Space::global, 1);
+        default: return nullptr;
+    }
+}
+
 MemoryOperand take_update(Builder& b, Type type, Space space, unsigned length) {
     const auto which = b.require_one<AtomicKind>(
         {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/decode/calls/builder.hpp"
+
+namespace warpcost::isa {
+
+Operand generic_address(Builder& b, Address address, Space space);
+
+/// Tells an mbarrier in shared memory that the bytes of the copies so far have arrived.
+void complete_transaction(Builder& b, Address barrier, Operand bytes);
+
+}  // namespace warpcost::isa

@@ -1,0 +1,51 @@
+// Warps sleep at an mbarrier, and the end of its phase wakes them.
+
+#include <cstring>
+
+#include "sim/exec/block.hpp"
+
+namespace warpcost {
+namespace {
+
+/// The parity of the current phase is the highest bit.
+std::uint64_t parity_at(const std::byte* mbarrier) {
+    std::uint64_t state = 0;
+    std::memcpy(&state, mbarrier, sizeof state);
+    return state >> 63;
+}
+
+}  // namespace
+
+bool RunningWarp::sleeps_at_mbarrier(const Op& step, LaneMask active) {
+    const unsigned lane = active.first();
+    const std::uint64_t generic = (*this)[step.inputs[0]].lanes<std::uint64_t>()[lane];
+    const std::uint64_t parity = (*this)[step.inputs[1]].lanes<std::uint32_t>()[lane];
+    if (window_of(generic).space != Space::shared) return false;
+    std::uint64_t address = generic - shared_window;
+    // The load that follows reports a wrong address.
+    if (&take_holder(step, lane, address) != block_ ||
+        !grid_->private_region(Space::shared).holds(address, sizeof(std::uint64_t)))
+        return false;
+    if (parity_at(block_->shared() + address) != parity) {
+        has_timed_out_ = false;
+        // A loop that goes from phase to phase is at work, and not polling.
+        if (std::exchange(last_phase_seen_, generic + parity) != generic + parity) spins_ = 0;
+        return false;
+    }
+    if (has_timed_out_) return false;
+    block_->sleep_at_mbarrier(index_, address);
+    return true;
+}
+
+/// True if that has completed a phase.
+bool RunningWarp::update_mbarrier(const Op& step, const Request& request) {
+    const unsigned lead = request.lanes.first();
+    const std::byte* const state = private_bytes_of(request, lead);
+    const std::uint64_t before = parity_at(state);
+    store(step, request);
+    if (parity_at(state) == before) return false;
+    (request.peer != nullptr ? request.peer : block_)->complete_phase(request.address(lead));
+    return true;
+}
+
+}  // namespace warpcost
