@@ -62,6 +62,9 @@ public:
             write_to(to);
             return complete_transaction(b_, barrier, bytes);
         }
+        b_.listing().warn({"multicast",
+                           "the time that a multicast takes to reach its blocks is left out: a "
+                           "kernel that does little else can take 3.5 times as long"});
         const Operand receivers = b_.source(next + 1, Type::b32);
         for (unsigned rank = 0; rank < b_.launch().cluster_shape().volume(); ++rank) {
             const auto there = [&](Address own) {
