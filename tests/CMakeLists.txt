@@ -36,6 +36,7 @@ foreach(suite IN LISTS suites)
   endif()
 endforeach()
 
+target_link_libraries(lift_tests PRIVATE warpcost_validate)
 add_subdirectory(gpu/mock)
 if(TARGET runtime_tests)
   add_subdirectory(runtime/programs)

@@ -225,17 +225,21 @@ private:
         mix("%d");
     }
 
+    /// Which lane wins a race is known only within one request. Once lanes have taken different
+    /// paths, they need not make one, and so those that share an address store the same value.
     void same_address(unsigned depth) {
-        constexpr std::array stores{"u8 [%a], %v", "u16 [%a], %v", "u32 [%a], %v",
-                                    "v2.u32 [%a], {%v, %lane}",
-                                    "v4.u32 [%a], {%v, %lane, %lane, %v}"};
+        constexpr std::array stores{"u8 [%a], %e", "u16 [%a], %e", "u32 [%a], %e",
+                                    "v2.u32 [%a], {%e, %lane}",
+                                    "v4.u32 [%a], {%e, %lane, %lane, %e}"};
+        const bool races = !has_diverged_;
         line("mov.u32 %a, {}; and.b32 %b, %v, 0x30; add.u32 %a, %a, %b;", new_scratch());
+        line("mov.u32 %e, {};", races ? "%v" : "%b");
         meet(depth);
         line("st.shared.{};", stores.at(below(stores.size())));
         meet(depth);
         line("ld.shared.u8 %d, [%a];");
         meet(depth);
-        if (below(2) == 0) {
+        if (races) {
             line("st.shared.u32 [%a+64], 0;");
             meet(depth);
             line("atom.shared.exch.b32 %b, [%a+64], %v; add.u32 %d, %d, %b;");
@@ -246,7 +250,9 @@ private:
 
     void statement(unsigned depth) {
         const bool can_nest = depth < deepest;
-        switch (below(uses_memory_ ? 13 : 10)) {
+        const unsigned choice = below(uses_memory_ ? 13 : 10);
+        has_diverged_ |= choice < 7 || choice == 10 || choice == 11;
+        switch (choice) {
             case 0:
             case 1: return can_nest ? separate_arms(depth) : mix("%lane");
             case 2: return can_nest ? loop(depth) : mix("%lane");
@@ -263,6 +269,7 @@ private:
 
     std::mt19937 random_;
     bool uses_memory_;  ///< Only kernels without it can be replayed from a trace.
+    bool has_diverged_ = false;
     std::string text_;
     unsigned labels_ = 0;
     unsigned scratch_bytes_ = 0;
