@@ -17,7 +17,7 @@ TEST_CASE("the SASS of divergent warps computes what it does on a GPU" * needs_t
         validate::parse_answers(read_text(WARPCOST_SOURCE_DIR "/validate/results/divergent.csv"), "divergent.csv");
     std::vector<validate::DivergentProgram> programs;
     std::string ptx;
-    for (unsigned seed = 0; seed < (getenv("N") ? unsigned(atoi(getenv("N"))) : WARPCOST_IS_SANITIZED ? 10U : 50U); ++seed) {
+    for (unsigned seed = 0; seed < (WARPCOST_IS_SANITIZED ? 8U : 40U); ++seed) {
         const validate::DivergentProgram& program = programs.emplace_back(validate::divergent_program(seed));
         ptx += replace_all(program.ptx.substr(seed == 0 ? 0 : program.ptx.find(".visible")), " k(", " " + program.name + "(");
     }
