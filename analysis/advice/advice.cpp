@@ -113,7 +113,7 @@ std::vector<Advice> advise(const Totals& totals, const Launch& launch, const Car
     for (Proposal& proposal : inquiry.proposals()) {
         if (advice.size() == most_proposals) break;
         try {
-            if (is_timed) trials.check(proposal);
+            if (is_timed && (proposal.rewrite || proposal.adjust)) trials.check(proposal);
         } catch (const KernelFault&) {
             continue;  // The trial's sample met a fault that the report's did not. No check, no
                        // advice.

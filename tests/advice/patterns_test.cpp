@@ -57,7 +57,8 @@ TEST_CASE("padding is the least that works, in the terms of the declaration") {
     // A warp covers two columns, so rows of 17 would still collide.
     expect_advice(advice_on_kernel("small_tile", "16,16"), Pattern::bank_conflicts,
                   "pad `tile` to [TILE][TILE + 2]");
-    expect_advice(advice_on_kernel("strided_tree"), Pattern::bank_conflicts, "`i + i / 32`");
+    // The first level loads pairs, which must stay aligned.
+    expect_advice(advice_on_kernel("strided_tree"), Pattern::bank_conflicts, "`i + 2 * (i / 32)`");
 }
 
 TEST_CASE("padding counts elements, though the compiler loads four at a time") {

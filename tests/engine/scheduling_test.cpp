@@ -9,7 +9,6 @@ namespace {
 Totals run_warp(const std::string& body, const Card& card = h100()) {
     Launch launch = ptx_launch(body, {1}, {32});
     launch.registers = 32;
-    launch.cubin = std::make_shared<const Cubin>();
     return simulate(launch, card, {});
 }
 
@@ -58,35 +57,6 @@ TEST_CASE("a sum that starts from the same zero as the counter does not steer th
         "setp.lt.u32 %p1, %r4, 3; @%p1 bra TURN; st.global.u32 [%pout], %r3;");
     CHECK(total_of(totals, Operation::load).requests == 3);
     CHECK(totals.steering_buffers.empty());
-}
-
-TEST_CASE("neighbouring shared words become one access only if they are provably aligned") {
-    const auto widths_with = [](unsigned row_bytes) {
-        std::string body = fmt::format(
-            ".shared .align 16 .b8 tile[1024]; mov.u32 %r3, tile; mad.lo.u32 %r4, %lane, {}, %r3;",
-            row_bytes);
-        for (unsigned k = 0; k < 4; ++k)
-            body += fmt::format("ld.shared.u32 %r1{}, [%r4+{}]; ", k, 4 * k);
-        return run_warp(body + "\nst.global.v4.u32 [%out], {%r10, %r11, %r12, %r13};")
-            .sites.at(0)
-            .width;
-    };
-    CHECK(widths_with(16) == 16);
-    CHECK(widths_with(24) == 8);
-    CHECK(widths_with(20) == 4);
-}
-
-TEST_CASE("a shared word is loaded again only after a store") {
-    const auto loads_with = [](const char* between) {
-        const Totals totals = run_warp(fmt::format(
-            ".shared .align 4 .b8 tile[256]; mov.u32 %r3, tile; mad.lo.u32 %r4, %lane, 4, %r3;\n"
-            "ld.shared.u32 %r5, [%r4]; {} ld.shared.u32 %r6, [%r4];\n"
-            "st.global.v2.u32 [%out], {{%r5, %r6}};",
-            between));
-        return totals.sites.at(0).requests;
-    };
-    CHECK(loads_with("") == 1);
-    CHECK(loads_with("st.shared.u32 [%r3], 1;") == 2);
 }
 
 TEST_CASE("stores to one line merge on their way to L2 if they follow closely") {

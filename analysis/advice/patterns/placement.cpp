@@ -79,7 +79,40 @@ void find_hot_global_atomics(Inquiry& inquiry) {
          .least_speedup = least_gain_from_moving});
 }
 
+constexpr std::string_view combine_lanes_first =
+    "combine the lanes' values first (`__shfl_down_sync`, `__match_any_sync`), and let one lane "
+    "update";
+
+/// Shared memory has no such atomic, so ptxas makes a loop of a load and a compare-and-swap. The
+/// lanes that are still waiting show in the load. No change of addresses shortens the loop, and so
+/// no gain is predicted.
+void find_hot_swap_loops(Inquiry& inquiry) {
+    if (inquiry.pressure(Limiter::shared_memory) < 0.5) return;
+    const SiteNumbers shared = inquiry.sites_in(Space::shared);
+    for (const std::size_t number : shared) {
+        const SiteTotals& swap = inquiry.site(number);
+        const auto load = std::ranges::find_if(shared, [&](std::size_t other) {
+            const SiteTotals& site = inquiry.site(other);
+            return site.operation == Operation::load && site.location == swap.location &&
+                   site.buffer == swap.buffer && site.requests == swap.requests;
+        });
+        if (!is_atomic(swap.operation) || lanes_per_address(swap) > 1 || load == shared.end())
+            continue;
+        const double lanes = 2 * lanes_per_address(inquiry.site(*load)) - 1;
+        if (lanes < 4) continue;
+        inquiry.propose(
+            {{.pattern = Pattern::hot_atomics,
+              .sites = {number, *load},
+              .finding = fmt::format("{} is contended: about {} lanes update each address",
+                                     phrase::access(swap), wording::rounded(lanes)),
+              .why = "on shared memory this atomic is a compare-and-swap loop, and each iteration "
+                     "serves one of those lanes",
+              .fix = std::string(combine_lanes_first)}});
+    }
+}
+
 void find_hot_shared_atomics(Inquiry& inquiry) {
+    find_hot_swap_loops(inquiry);
     const SiteNumbers sites = inquiry.unexplained(Space::shared, [](const SiteTotals& site) {
         return is_atomic(site.operation) && lanes_per_address(site) >= 4;
     });
@@ -91,8 +124,7 @@ void find_hot_shared_atomics(Inquiry& inquiry) {
           .finding = fmt::format("{} is contended: {} lanes update each address",
                                  phrase::access(site), wording::rounded(lanes_per_address(site))),
           .why = "lanes that update one word take turns, so " + phrase::cost(inquiry, site),
-          .fix = "combine the lanes' values first (`__shfl_down_sync`, `__match_any_sync`), and "
-                 "let one lane update"},
+          .fix = std::string(combine_lanes_first)},
          Rewrite(inquiry.shapes_of(sites), drop_repeats())});
 }
 
