@@ -112,6 +112,27 @@ bool constant_misses_weigh(const Totals& totals, const Launch& launch, const Car
                              estimate_time(totals.demand, card).time * much_longer;
 }
 
+/// A compare-and-swap loop has a load and an atomic on one line. Retries within a warp are
+/// simulated, but how often other warps get in between depends on their exact timing.
+bool retries_among_warps(const Totals& totals, const Launch& launch) {
+    constexpr double contended_updates_per_word = 16;
+    for (const std::size_t index : totals.steering_buffers) {
+        const BufferExtent& extent = totals.extents.at(index);
+        const Bytes touched(std::max<std::int64_t>(extent.end - extent.first, 1));
+        for (const SiteTotals& swap : totals.sites) {
+            const auto is_its_load = [&](const SiteTotals& site) {
+                return site.operation == Operation::load && site.location == swap.location &&
+                       site.buffer == swap.buffer;
+            };
+            if (swap.buffer == launch.buffers[index].name && swap.operation == Operation::atomic &&
+                Bytes(swap.cost.useful_bytes) / touched >= contended_updates_per_word &&
+                std::ranges::any_of(totals.sites, is_its_load))
+                return true;
+        }
+    }
+    return false;
+}
+
 void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
     constexpr double launch_share_that_hides_the_rest = 0.5;
     const auto fixed = std::ranges::find(estimate.limits, Limiter::launch, &Limit::limiter);
@@ -179,6 +200,8 @@ std::string why_no_time(const Totals& totals, const Launch& launch, const Card& 
     };
     if (std::ranges::any_of(totals.sites, is_retried))
         return "the retries of atomics on one 16-bit number are not counted";
+    if (retries_among_warps(totals, launch))
+        return "the retries that other warps cause in a compare-and-swap loop are not counted";
     if (constant_misses_weigh(totals, launch, card))
         return "misses in the constant cache are not counted";
     return "";

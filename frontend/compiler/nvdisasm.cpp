@@ -32,6 +32,17 @@ std::string listing_of(const std::string& nvdisasm, const std::string& cubin, un
     return texts.at(0);
 }
 
+sass::Code with_paths(sass::Code code, const ptx::Module& module) {
+    std::map<std::string, std::string> paths;
+    for (const auto& [key, path] : module.files) paths[numbered_file(std::to_string(key))] = path;
+    for (std::vector<sass::SourceLine>& chain : code.inlined_lines) {
+        for (sass::SourceLine& place : chain) {
+            if (paths.contains(place.file)) place.file = paths.at(place.file);
+        }
+    }
+    return code;
+}
+
 }  // namespace
 
 void disassemble(Launch& launch) {
@@ -42,9 +53,10 @@ void disassemble(Launch& launch) {
         if (launch.cubin->is_relocatable)
             fail("it is one unit of a program that is yet to be linked");
         CubinKernel kernel = read_cubin_kernel(launch.cubin->bytes, launch.entry);
-        launch.machine_code = std::make_shared<const sass::Kernel>(sass::Kernel{
-            sass::parse(listing_of(*nvdisasm, launch.cubin->bytes, kernel.symbol), launch.entry),
-            std::move(kernel.resources)});
+        const std::string listing = listing_of(*nvdisasm, launch.cubin->bytes, kernel.symbol);
+        launch.machine_code = std::make_shared<const sass::Kernel>(
+            sass::Kernel{with_paths(sass::parse(listing, launch.entry), *launch.module),
+                         std::move(kernel.resources)});
     } catch (const InputError& obstacle) {
         launch.tool_refusal = obstacle.what();
     }

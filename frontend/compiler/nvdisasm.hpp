@@ -4,6 +4,9 @@
 
 namespace warpcost {
 
+/// What stands in a cubin for the source file with that key in the launch's module.
+inline std::string numbered_file(const std::string& key) { return "/" + key; }
+
 /// Gives the launch the SASS of its cubin, or else the reason why there is none.
 void disassemble(Launch& launch);
 

@@ -82,11 +82,25 @@ std::string with_directive(std::string ptx, std::string_view directive, std::str
     return ptx;
 }
 
-/// ptxas takes nothing else, though comments and file names, which make no code, may have more.
+/// ptxas takes nothing else, though comments, which make no code, may have more.
 std::string in_ascii(std::string ptx) {
     constexpr unsigned char last_printable = '~';
     std::ranges::replace_if(
         ptx, [](unsigned char byte) { return byte > last_printable; }, '_');
+    return ptx;
+}
+
+/// Names each source file by its number, since not every path survives the way through both tools.
+std::string with_numbered_files(std::string ptx) {
+    constexpr std::string_view directive = ".file";
+    for (std::size_t at = ptx.find(directive); at != std::string::npos;
+         at = ptx.find(directive, at + 1)) {
+        const std::string_view line = std::string_view(ptx).substr(at, ptx.find('\n', at) - at);
+        const std::size_t opening = line.find('"');
+        const std::string key(trim(line.substr(0, opening).substr(directive.size())));
+        if (opening < line.rfind('"') && std::ranges::all_of(key, is_digit))
+            ptx.replace(at + opening + 1, line.rfind('"') - opening - 1, numbered_file(key));
+    }
     return ptx;
 }
 
@@ -106,7 +120,7 @@ class Assembly {
 public:
     Assembly(Launch& launch, const std::string& ptx, ComputeCapability card,
              const std::vector<std::string>& flags)
-        : launch_(launch), ptx_(in_ascii(ptx)), card_(card), flags_(flags) {}
+        : launch_(launch), ptx_(in_ascii(with_numbered_files(ptx))), card_(card), flags_(flags) {}
 
     void run() {
         launch_.ptx_cause = card_ < oldest_assembled ? PtxCause::old_card : PtxCause::no_ptxas;

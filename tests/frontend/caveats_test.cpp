@@ -3,37 +3,67 @@
 #include "tests/frontend/launches.hpp"
 
 namespace warpcost::testing {
+namespace {
+
+Launch launch_for(const std::string& kernel) {
+    return launch_of(
+        {.value = sample("unmodelled.cu"), .kernel = kernel, .grid = "1", .block = "256"});
+}
+
+Launch without_sass(Launch launch) {
+    launch.machine_code = nullptr;
+    launch.ptx_cause = PtxCause::no_nvdisasm;
+    return launch;
+}
+
+std::string warnings_of(const Launch& launch) {
+    return join(texts_of(result_of(launch).warnings), "\n");
+}
+
+}  // namespace
 
 TEST_CASE("what the model leaves out of a kernel's time is said" * needs_nvcc()) {
-    const auto warnings_of = [](const std::string& kernel) {
-        const Input input{
-            .value = sample("unmodelled.cu"), .kernel = kernel, .grid = "1", .block = "256"};
-        return join(texts_of(result_of(launch_of(input)).warnings), "\n");
-    };
-    CHECK_MENTIONS(warnings_of("wide_table"), "the first constant cache");
-    CHECK_MENTIONS(warnings_of("matching"), "`match.any` is timed as if the lanes agreed");
-    CHECK_MENTIONS(warnings_of("half_sum"), "one 16-bit number");
-    CHECK_MENTIONS(warnings_of("spilling"), "with 32 registers, ptxas spills");
-    CHECK(warnings_of("narrow_table").empty());
+    CHECK_MENTIONS(warnings_of(launch_for("wide_table")), "the first constant cache");
+    CHECK_MENTIONS(warnings_of(launch_for("matching")),
+                   "`match.any` is timed as if the lanes agreed");
+    CHECK_MENTIONS(warnings_of(without_sass(launch_for("half_sum"))), "one 16-bit number");
+    CHECK_MENTIONS(warnings_of(without_sass(launch_for("spilling"))),
+                   "with 32 registers, ptxas spills");
+    CHECK(warnings_of(launch_for("narrow_table")).empty());
 }
 
 TEST_CASE("where much traffic is left out there is no time, and no verdict" * needs_nvcc()) {
-    const auto result_for = [](const std::string& kernel) {
-        const Input input{
-            .value = sample("unmodelled.cu"), .kernel = kernel, .grid = "1", .block = "256"};
-        return predict(launch_of(input), find_card("h100"), {});
-    };
-    for (const char* kernel : {"spilling", "spilling_in_a_loop", "half_sum", "walked_table"}) {
-        CAPTURE(kernel);
-        const Result result = result_for(kernel);
+    for (const Launch& launch : {without_sass(launch_for("spilling")),
+                                 without_sass(launch_for("half_sum")), launch_for("walked_table")}) {
+        CAPTURE(launch.kernel_name);
+        const Result result = predict(launch, find_card("h100"), {});
         CHECK(!result.timing);
         CHECK_MENTIONS(result.no_time_reason, "not counted");
         CHECK(result.notes.empty());
         for (const Advice& advice : result.advice) CHECK(!advice.speedup);
     }
-    const Result once = result_for("spilling_once");
-    CHECK(once.timing);
-    CHECK_MENTIONS(join(texts_of(once.warnings), "\n"), "outside any loop");
+}
+
+TEST_CASE("a compare-and-swap loop has a time unless many warps contend" * needs_nvcc()) {
+    Launch launch = launch_for("half_sum");
+    CHECK(result_of(launch).timing);
+    launch.grid = {64};
+    CHECK_MENTIONS(result_of(launch).no_time_reason, "compare-and-swap loop");
+}
+
+TEST_CASE("spills are a row of their own, with a line" * needs_nvcc()) {
+    const Launch launch = launch_for("spilling");
+    const Result result = result_of(launch);
+    CHECK(result.timing);
+    CHECK(result.warnings.empty());
+    Count stored = 0;
+    for (const auto& site : result.sites) {
+        if (site.space != Space::local) continue;
+        CHECK(site.buffer == "spills");
+        CHECK(site.location.file == "unmodelled.cu");
+        if (site.operation == Operation::store) stored += site.requests * site.width;
+    }
+    CHECK(stored == 8 * launch.spilled.value);  // Each of 8 warps spills what ptxas reports.
 }
 
 }  // namespace warpcost::testing

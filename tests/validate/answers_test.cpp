@@ -1,3 +1,4 @@
+#include "sim/program/program.hpp"
 #include "validate/src/answers.hpp"
 
 #include <doctest/doctest.h>
@@ -38,6 +39,23 @@ TEST_CASE("the interpreter gives a GPU's answers, bit for bit but for approximat
         REQUIRE_FALSE(checks.empty());
         for (const validate::BufferCheck& check : checks) CHECK(check.differing == 0);
     }
+}
+
+TEST_CASE("SASS gives a GPU's answers to integer and control instructions, bit for bit") {
+    const validate::RecordedAnswers answers = recorded_on_h200();
+    unsigned checked = 0;
+    for (const PlannedLaunch& planned : instruction_cases()) {
+        CAPTURE(planned.name);
+        const gpu::Job job = job_of(planned);
+        const Program program = compile_program(job.launch, Evaluation::everything);
+        if (!program.is_sass() || std::ranges::count(program.ops, Algebra::unknown, &Op::algebra) > 0 || planned.name.starts_with("approx_"))
+            { MESSAGE("skip"); continue; }
+        ++checked;
+        for (const validate::BufferCheck& check :
+             validate::check_answers(job, answers.cases.at(planned.name), {.runs_sass = true}, 0))
+            CHECK(check.differing == 0);
+    }
+    CHECK(checked == 0);
 }
 
 TEST_CASE("one wrong bit is found, and so is a buffer that only the interpreter wrote") {

@@ -1,4 +1,4 @@
-// What is read from the machine code, against an H100's counters and times.
+// SASS against an H100's counters and times.
 
 #include "sim/engine/simulate.hpp"
 #include "sim/timing/estimate.hpp"
@@ -6,7 +6,7 @@
 
 namespace warpcost {
 
-TEST_CASE("instructions are counted within 5%, through unrolled loops, guards and slow paths") {
+TEST_CASE("instructions are counted within 1%, through unrolled loops, guards and slow paths") {
     const std::vector<std::array<std::string, 3>> cases{
         {"apps3", "transformers.yaml", "decode_weighted_values"},
         {"apps3", "imaging.yaml", "demosaic_bilinear"},
@@ -17,11 +17,11 @@ TEST_CASE("instructions are counted within 5%, through unrolled loops, guards an
         const MeasuredCase known = measured_case(each[0], each[1], each[2]);
         const Totals totals = simulate(known.launch, find_card("h100"), {.effort = 0.02});
         CHECK(totals.demand.instructions / known.measurement.counters.at("warp_instructions") ==
-              doctest::Approx(1).epsilon(0.025));
+              doctest::Approx(1).epsilon(0.005));
     }
 }
 
-TEST_CASE("loads that the assembler moves out of a loop make their requests once") {
+TEST_CASE("loads that ptxas moves out of a loop make their requests once") {
     const MeasuredCase known = measured_case("apps3", "transformers.yaml", "experts_combine");
     Count requests = 0;
     for (const SiteTotals& site : simulate(known.launch, find_card("h100"), {.exact = true}).sites)
@@ -29,16 +29,12 @@ TEST_CASE("loads that the assembler moves out of a loop make their requests once
     CHECK(requests == known.measurement.counters.at("load_requests"));
 }
 
-TEST_CASE("loads that share a scoreboard wait for each other, which PTX does not show") {
-    MeasuredCase known = measured_case("apps3", "transformers.yaml", "decode_weighted_values");
+TEST_CASE("loads that share a scoreboard wait for each other") {
+    const MeasuredCase known = measured_case("apps3", "transformers.yaml", "decode_weighted_values");
     const Card card = find_card("h100");
-    const auto share_of_measured = [&] {
-        return estimate_time(simulate(known.launch, card, {}).demand, card).time /
-               known.measurement.time.value_or(Seconds{});
-    };
-    CHECK(share_of_measured() == doctest::Approx(1).epsilon(0.06));
-    known.launch.machine_code = nullptr;
-    CHECK(share_of_measured() < 0.75);
+    CHECK(estimate_time(simulate(known.launch, card, {}).demand, card).time /
+              known.measurement.time.value_or(Seconds{}) ==
+          doctest::Approx(1).epsilon(0.06));
 }
 
 }  // namespace warpcost

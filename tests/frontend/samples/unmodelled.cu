@@ -27,10 +27,3 @@ __device__ void reverse(volatile float* out) {
 }
 
 __global__ void __launch_bounds__(1024, 2) spilling(volatile float* out) { reverse<48>(out); }
-
-__global__ void __launch_bounds__(1024, 2) spilling_once(volatile float* out) { reverse<32>(out); }
-
-__global__ void __launch_bounds__(1024, 2) spilling_in_a_loop(volatile float* out) {
-#pragma unroll 1
-    for (int round = 0; round < 8; ++round) reverse<32>(out);
-}

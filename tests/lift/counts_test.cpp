@@ -1,0 +1,92 @@
+// What ptxas does to a kernel's accesses shows in the counts, and PTX does not show it.
+
+#include "arch/catalogue.hpp"
+#include "base/text/text.hpp"
+#include "sim/engine/simulate.hpp"
+#include "tests/lift/assembled.hpp"
+#include "validate/src/lifted_stores.hpp"
+
+namespace warpcost::lift_test {
+namespace {
+
+Launch launch_of(const std::string& body, unsigned architecture = 90) {
+    return assembled(module_head + kernel_around("k", body), architecture).at(0);
+}
+
+Totals totals_of(const Launch& launch) { return simulate(launch, find_card("h100"), {}); }
+
+/// The kernel with its first instruction of that opcode changed into one that no card has.
+Launch with_unknown_form(Launch launch, std::string_view opcode) {
+    sass::Kernel kernel = *launch.machine_code;
+    const auto found =
+        std::ranges::find(kernel.code.instructions, opcode, &sass::Instruction::opcode);
+    REQUIRE(found != kernel.code.instructions.end());
+    found->modifiers.emplace_back("UNHEARD");
+    launch.machine_code = std::make_shared<const sass::Kernel>(std::move(kernel));
+    return launch;
+}
+
+}  // namespace
+
+TEST_CASE("neighbouring shared words are one access as far as they are aligned" * needs_tools()) {
+    const auto width_with = [](unsigned row_bytes) {
+        std::string body = fmt::format(
+            ".shared .align 4 .b8 tile[1024]; mov.u32 %r3, tile; mad.lo.u32 %r4, %i, {}, %r3;\n",
+            row_bytes);
+        for (unsigned k = 0; k < 4; ++k)
+            body += fmt::format("ld.shared.u32 %r1{}, [%r4+{}]; ", k, 4 * k);
+        return totals_of(launch_of(body + "\nst.global.v4.u32 [%out], {%r10, %r11, %r12, %r13};"))
+            .sites.at(0)
+            .width;
+    };
+    CHECK(width_with(16) == 16);
+    CHECK(width_with(20) == 4);
+}
+
+TEST_CASE("a shared word is loaded again only after a store" * needs_tools()) {
+    const auto loads_with = [](const char* between) {
+        const Launch launch = launch_of(fmt::format(
+            ".shared .align 4 .b8 tile[256]; mov.u32 %r3, tile; mad.lo.u32 %r4, %i, 4, %r3;\n"
+            "ld.shared.u32 %r5, [%r4]; {} ld.shared.u32 %r6, [%r4];\n"
+            "st.global.v2.u32 [%out], {{%r5, %r6}};",
+            between));
+        return totals_of(launch).sites.at(0).requests;
+    };
+    CHECK(loads_with("") == 1);
+    CHECK(loads_with("st.shared.u32 [%r3], 1;") == 2);
+}
+
+TEST_CASE("an unknown form matters only where it steers" * needs_tools()) {
+    const std::string count = "popc.b32 %r2, %i;\n";
+    const Totals stored =
+        totals_of(with_unknown_form(launch_of(count + "st.global.u32 [%out], %r2;"), "POPC"));
+    CHECK(stored.is_sass);
+
+    const Launch indexing =
+        launch_of(count + "mad.wide.u32 %d1, %r2, 32, %out; st.global.u32 [%d1], %i;");
+    const Totals fallen_back = totals_of(with_unknown_form(indexing, "POPC"));
+    CHECK_FALSE(fallen_back.is_sass);
+    CHECK(contains(fallen_back.why_not_lifted, "POPC"));
+    // A number below 32 has from 0 to 5 bits.
+    CHECK(fallen_back.sites.at(0).cost.transactions == 6);
+    CHECK(totals_of(indexing).sites.at(0).cost.transactions == 6);
+}
+
+TEST_CASE("an access of 32 B keeps its words in order, and is waited for" * needs_tools()) {
+    // Only the last quarter of what is loaded leads on.
+    const std::string ptx =
+        ".version 8.8\n.target sm_100\n.address_size 64\n" +
+        kernel_around("k",
+                      "mad.wide.u32 %d0, %i, 32, %in; ld.global.v4.u64 {%d1, %d2, %d3, %d4}, [%d0];\n"
+                      "and.b64 %d5, %d4, 0xffe0; add.u64 %d5, %d5, %in;\n"
+                      "ld.global.v4.u64 {%d6, %d7, %d8, %d9}, [%d5]; mad.wide.u32 %d0, %i, 32, %out;\n"
+                      "xor.b64 %d6, %d6, %d1; xor.b64 %d7, %d7, %d3; xor.b64 %d8, %d8, %d2;\n"
+                      "st.global.v4.u64 [%d0], {%d6, %d7, %d8, %d9};");
+    const Launch launch = assembled(ptx, 100).at(0);
+    CHECK(validate::difference_of_sass(launch, 0).value_or("") == "");
+    const Totals totals = simulate(launch, find_card("b200"), {});
+    CHECK(totals.sites.at(0).width == 32);
+    CHECK(totals.demand.chain_trips == 2);
+}
+
+}  // namespace warpcost::lift_test
