@@ -54,8 +54,8 @@ struct L1Cache {
 
 struct L2Cache {
     Bytes size;  ///< Zero on cards that have none.
-    unsigned halves = 1;
-    unsigned sms_per_group = 1;  ///< As in a GPC. A group is wired to one half.
+    unsigned partitions = 1;
+    unsigned sms_per_group = 1;  ///< As in a GPC. A group is wired to one partition.
     unsigned merging_sms = 1;    ///< Of a group, whose simultaneous reads of a line become one.
 };
 
@@ -93,7 +93,7 @@ struct Card {
     std::string generation;  ///< "Turing".
     ComputeCapability cc;
     unsigned sms = 0;
-    unsigned sms_per_cluster = 1;  ///< The SMs of one TPC: all that a cc 1.x profiler watches.
+    unsigned sms_per_tpc = 1;  ///< The SMs of one TPC: all that a cc 1.x profiler watches.
     Hertz clock;
     LaunchLimits limits;
     RuleNames rules;

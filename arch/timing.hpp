@@ -13,7 +13,7 @@ struct Timing {
     Cycles block_turnaround;   ///< From a block's last instruction to its successor's first.
 
     Cycles l2_latency;
-    Cycles far_l2_latency;  ///< From the other half, where there are two.
+    Cycles far_l2_latency;  ///< From the other partition, where there are two.
     Cycles dram_latency;
     double latency_spread = 0;       ///< How unequal trips are, against the simulated spread.
     double instruction_latency = 0;  ///< Against the latencies that kernels are scheduled with.
@@ -49,13 +49,13 @@ struct Timing {
     Cycles l2_read_request;
     Cycles l2_write_request;
     Cycles l2_partial_write;  ///< More for a request that writes a sector in part.
-    Cycles l2_fabric_read;    ///< More for a read that is passed on to the other half.
+    Cycles l2_fabric_read;    ///< More for a read that is passed on to the other partition.
     Cycles l2_atomic_request;
     Cycles l2_read_sector;
     Cycles l2_write_sector;
     Cycles l2_partial_sector;  ///< More for one that is written in part.
     Cycles l2_atomic_sector;
-    Cycles fabric_sector;  ///< On the link between L2's halves.
+    Cycles fabric_sector;  ///< On the link between L2's partitions.
     Cycles fabric_atomic_sector;
     Cycles slice_sector;       ///< Stores and atomics within 512 B follow each other.
     Cycles float_atomic_pass;  ///< A sum has to wait for the one before.

@@ -13,7 +13,7 @@
 #include "analysis/advice/advice.hpp"
 #include "analysis/result/result.hpp"
 #include "arch/catalogue.hpp"
-#include "base/system/parallel.hpp"
+#include "base/threads/parallel.hpp"
 #include "bench/floor.hpp"
 #include "frontend/input.hpp"
 #include "sim/timing/estimate.hpp"
@@ -185,7 +185,7 @@ void sampling() {
     for_each_corpus_case([&](const PlannedLaunch& planned) {
         const Launch launch = planned.prepare(h100());
         const auto time_of = [&](const Totals& totals) {
-            return estimate_time(totals.demand, h100()).time;
+            return estimate_time(totals.activity, h100()).time;
         };
         const Totals sampled = simulate(launch, h100(), {.threads = available_threads()});
         const Totals whole =

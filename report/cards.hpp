@@ -3,8 +3,9 @@
 #include <span>
 #include <string>
 
+#include "analysis/result/result.hpp"
 #include "arch/card.hpp"
-#include "report/formats.hpp"
+#include "report/text/terminal.hpp"
 
 namespace warpcost::report {
 

@@ -1,4 +1,5 @@
-#include "report/formats.hpp"
+#include "analysis/result/result.hpp"
+#include "report/text/terminal.hpp"
 
 #include <array>
 

@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
-#include "base/system/parallel.hpp"
+#include "base/threads/parallel.hpp"
 #include "cli/options/arguments.hpp"
 #include "frontend/load_card.hpp"
 #include "sim/timing/estimate.hpp"
@@ -37,11 +37,11 @@ std::vector<TimedDemand> samples_of(const std::vector<MeasuredSet>& sets, const 
         const std::vector<Simulated> simulated = simulate_set(set, card, cache);
         for (std::size_t k = 0; k < simulated.size(); ++k) {
             const Job& job = set.jobs[k];
-            const auto& [row, kernel, demand] = simulated[k];
+            const auto& [row, kernel, activity] = simulated[k];
             if (!row.time) {
                 fmt::print("left out: {} {}: {}\n", set.name, job.name(), row.refusal);
             } else if (job.mode != Mode::no_ptxas) {
-                samples.push_back({set.name, job.name(), kernel, demand,
+                samples.push_back({set.name, job.name(), kernel, activity,
                                    job.measured_time().value_or(Seconds(0))});
             }
         }
@@ -62,9 +62,9 @@ struct MeanError {
 
 void print_cases(const Card& card, const std::vector<TimedDemand>& samples) {
     for (const TimedDemand& sample : samples) {
-        const TimeEstimate estimate = estimate_time(sample.demand, card);
+        const TimeEstimate estimate = estimate_time(sample.activity, card);
         fmt::print("{} {} {} {:.4g} us {:+.0f}%", sample.set, sample.case_name,
-                   sample.demand.warm > 0 ? "warm" : "cold", in_microseconds(sample.measured),
+                   sample.activity.warm > 0 ? "warm" : "cold", in_microseconds(sample.measured),
                    100 * (estimate.time / sample.measured - 1));
         for (std::size_t k = 0; k < std::min<std::size_t>(3, estimate.limits.size()); ++k) {
             fmt::print(" {} {:.4g}", name_of(estimate.limits[k].limiter),
@@ -79,7 +79,7 @@ void print_sets(const std::vector<TimedDemand>& samples, const std::vector<doubl
     std::map<std::string, std::pair<MeanError, MeanError>> by_set;
     for (std::size_t k = 0; k < samples.size(); ++k) {
         auto& [training, validation] =
-            by_set[samples[k].set + (samples[k].demand.warm > 0 ? ", warm" : ", cold")];
+            by_set[samples[k].set + (samples[k].activity.warm > 0 ? ", warm" : ", cold")];
         training.add(trained[k]);
         if (!unseen.empty()) validation.add(unseen[k]);
     }

@@ -44,7 +44,7 @@ public:
             options.rewrite = proposal.rewrite;
             mended = simulate(inquiry_.launch, inquiry_.card, options);
         }
-        if (proposal.adjust) proposal.adjust(mended.demand);
+        if (proposal.adjust) proposal.adjust(mended.activity);
 
         const Totals* unchanged = &inquiry_.totals;
         const bool same_sample = !proposal.rewrite || (mended.exact && unchanged->exact);
@@ -64,7 +64,7 @@ public:
 
 private:
     Seconds time_of(const Totals& totals) const {
-        return estimate_time(totals.demand, inquiry_.card).time;
+        return estimate_time(totals.activity, inquiry_.card).time;
     }
 
     const Totals& baseline() {
@@ -80,7 +80,8 @@ private:
     }
 
     std::string reason(const Advice& advice, const Totals& unchanged, const Totals& mended) const {
-        const Limiter limiter = estimate_time(mended.demand, inquiry_.card).limits.front().limiter;
+        const Limiter limiter =
+            estimate_time(mended.activity, inquiry_.card).limits.front().limiter;
         if (limiter == Limiter::launch)
             return "so small a launch takes about as long as an empty one";
         const bool is_global =

@@ -37,7 +37,7 @@ Inquiry::Inquiry(const Totals& simulated, const Launch& launched, const Card& on
     : totals(simulated),
       launch(launched),
       card(on_card),
-      estimate(estimate_time(totals.demand, card)),
+      estimate(estimate_time(totals.activity, card)),
       coalescer(card, launch.l1),
       limits_(limits),
       sites_(totals.sites) {

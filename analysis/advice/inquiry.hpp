@@ -12,8 +12,8 @@ namespace warpcost {
 /// Advice that has not been checked yet, with the means to check it.
 struct Proposal {
     Advice advice;
-    AccessRewrite rewrite;                ///< What the change does to addresses, if anything.
-    std::function<void(Demand&)> adjust;  ///< What else it does.
+    AccessRewrite rewrite;                  ///< What the change does to addresses, if anything.
+    std::function<void(Activity&)> adjust;  ///< What else it does.
     /// Below this speed-up it is not mentioned at all: the code is as people should write it.
     double least_speedup = 0;
 };

@@ -46,7 +46,7 @@ std::string cost(const Inquiry& inquiry, const SiteTotals& site) {
                            each(total.ideal_bytes));
     }
     const char* unit = inquiry.card.rules.global == "sectors" ? "sectors" : "transactions";
-    if (site.space == Space::shared || site.space == Space::constant) unit = "passes";
+    if (site.space == Space::shared || site.space == Space::constant) unit = "wavefronts";
     return fmt::format("a request takes {} {} where {} would do", each(total.transactions), unit,
                        each(total.ideal_transactions));
 }

@@ -42,7 +42,7 @@ struct InstructionShape {
 
     Stride farthest = 0;  ///< The largest offset into its buffer that was seen.
 
-    /// What a turn of its loop adds to the address; 0 if it is in none.
+    /// What an iteration of its loop adds to the address; 0 if it is in none.
     Stride loop_step() const;
 
     std::vector<SampledRequest> samples() const;  ///< The firsts and the repeats.

@@ -108,8 +108,8 @@ bool constant_misses_weigh(const Totals& totals, const Launch& launch, const Car
     double passes = 0;
     for (const ConstantTable& table : large_constant_tables(totals, launch))
         passes += static_cast<double>(table.passes);
-    return passes > 0 && miss * (passes * totals.demand.busiest_sm_share) / card.clock >
-                             estimate_time(totals.demand, card).time * much_longer;
+    return passes > 0 && miss * (passes * totals.activity.busiest_sm_share) / card.clock >
+                             estimate_time(totals.activity, card).time * much_longer;
 }
 
 /// A compare-and-swap loop has a load and an atomic on one line. Retries within a warp are

@@ -143,7 +143,7 @@ std::string verdict_across_cards(const std::vector<const Result*>& ran) {
 
 std::string rule_change(const RuleExplanation& before, const RuleExplanation& after) {
     const auto cost_of = [](const RuleExplanation& rule) {
-        return rule.banks ? wording::counted(rule.cost.transactions, "pass")
+        return rule.banks ? wording::counted(rule.cost.transactions, "wavefront")
                           : fmt::format("{} in {}", wording::volume(Bytes(rule.cost.bytes)),
                                         wording::counted(rule.cost.transactions, "transaction"));
     };

@@ -65,7 +65,7 @@ private:
 };
 
 void add_coherence_counters(MetricList list, const Result& result, const Card& card) {
-    const TpcCounters counters(list, result, card.sms / card.sms_per_cluster);
+    const TpcCounters counters(list, result, card.sms / card.sms_per_tpc);
     const RequestCost loads = result.total(Space::global, Operation::load).cost;
     const RequestCost stores = result.total(Space::global, Operation::store).cost;
     counters.add("gld_coherent", loads.transactions - loads.uncoalesced_transactions);
@@ -77,7 +77,7 @@ void add_coherence_counters(MetricList list, const Result& result, const Card& c
 }
 
 void add_segment_counters(MetricList list, const Result& result, const Card& card) {
-    const TpcCounters counters(list, result, card.sms / card.sms_per_cluster);
+    const TpcCounters counters(list, result, card.sms / card.sms_per_tpc);
     const RequestCost loads = result.total(Space::global, Operation::load).cost;
     const RequestCost stores = result.total(Space::global, Operation::store).cost;
     for (unsigned size = 0; size < loads.transactions_by_size.size(); ++size) {

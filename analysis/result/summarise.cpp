@@ -126,10 +126,10 @@ Result summarise(const Totals& totals, const Launch& launch, const Card& card,
     }
     if (extras.warps) result.listing = listing_around(result.sites, launch);
     result.counters = counters_of(result, totals.ptx_warp_instructions);
-    result.counters["warp_instructions"] = std::llround(totals.demand.instructions);
+    result.counters["warp_instructions"] = std::llround(totals.activity.instructions);
     result.profiler = profiler_metrics(result, card);
 
-    const TimeEstimate estimate = estimate_time(totals.demand, card);
+    const TimeEstimate estimate = estimate_time(totals.activity, card);
     if (result.no_time_reason.empty()) {
         const Bytes useful(result.total(Space::global).cost.useful_bytes);
         result.timing = timing_from(estimate, useful);

@@ -8,8 +8,8 @@
 #include "analysis/session/vocabulary.hpp"
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
-#include "base/system/parallel.hpp"
 #include "base/text/text.hpp"
+#include "base/threads/parallel.hpp"
 #include "frontend/load_card.hpp"
 
 namespace warpcost {

@@ -1,4 +1,4 @@
-# The rules of cc 7.0, with 256 KiB of L1 and an L2 of two halves.
+# The rules of cc 7.0, with 256 KiB of L1 and an L2 of two partitions.
 format: 1
 extends: cc7.0
 aliases: [hopper]

@@ -1,4 +1,4 @@
-#include "base/system/parallel.hpp"
+#include "base/threads/parallel.hpp"
 
 #include <sched.h>
 

@@ -20,7 +20,7 @@ struct SortedOptions {
     std::vector<std::string> host_paths;  ///< Other options with a path, such as -iquote/a/b.
     std::vector<std::string> forced_includes;
     std::vector<std::string> flags;        ///< For nvcc. None holds shell syntax.
-    std::vector<std::string> ptxas_flags;  ///< What `flags` asks of the assembler.
+    std::vector<std::string> ptxas_flags;  ///< What `flags` asks of ptxas.
     std::vector<std::string> targets;      ///< The build's, as in "arch=compute_80,code=sm_80".
     std::optional<bool> l1;                ///< What -dlcm says.
     std::map<std::string, std::string> environment;  ///< For nvcc, on top of ours.

@@ -61,7 +61,7 @@ std::string ArrayAccess::address(const Element& element, unsigned component, boo
     constexpr std::int64_t largest_displacement = 1 << 23;
     const auto within = static_cast<std::int64_t>(size_of(element.type.element).value * component);
     Term offset = arithmetic_.binary("+", element.offset, Term::constant(within), {});
-    // The assembler would merge accesses that it can see are to one place, so a repeat goes
+    // ptxas would merge accesses that it can see are to one place, so a repeat goes
     // through another parameter that holds the same address.
     Visits& visits =
         visits_[fmt::format("{} {} {} {}", element.array, offset.reg, offset.scale, offset.offset)];

@@ -23,7 +23,7 @@ public:
     /// An instruction that must be made, for the lanes of `guard` (all, if it is empty).
     void act(const std::string& guard, const std::string& operation, const Operands& operands);
 
-    /// Makes sure that the assembler keeps the load of this register, even if nothing uses it.
+    /// Makes sure that ptxas keeps the load of this register, even if nothing uses it.
     void keep_load(const std::string& result, Width width) { loads_.emplace_back(result, width); }
 
     void set_line(int line) { line_ = line; }

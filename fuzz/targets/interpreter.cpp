@@ -28,7 +28,7 @@ std::string module_around(std::string_view body) {
                        body);
 }
 
-/// The launch has enough blocks for tapes to be recorded.
+/// The launch has enough blocks for traces to be recorded.
 void compare_with_plain_way(const SourceKernel& kernel, const Card& card) {
     const Launch launch = make_launch(kernel, {.grid = Dim3{17, 2}, .block = Dim3{32}});
     const auto report = [&](bool uses_fast_paths) -> std::string {

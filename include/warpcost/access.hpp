@@ -80,7 +80,7 @@ enum class CacheHint : std::uint8_t {
 };
 
 /// How the lanes of an atomic that share an address could be served as one, on cards that do that.
-enum class Joining : std::uint8_t {
+enum class Aggregation : std::uint8_t {
     none,
     by_assembler,  ///< It sees one address for all lanes, and has one of them update it for all.
     by_counting,   ///< Each lane adds one to shared memory, and wants no result.
@@ -120,7 +120,7 @@ struct WarpAccess {
     CacheHint hint = CacheHint::none;
     std::uint8_t width = 0;  ///< Bytes per lane: a power of two up to 32.
     LaneMask lanes;          ///< Never empty.
-    Joining joining = Joining::none;
+    Aggregation aggregation = Aggregation::none;
     alignas(32) PerLane<ByteAddress> addresses;  ///< Aligned to `width`; arbitrary in idle lanes.
 };
 

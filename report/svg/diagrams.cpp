@@ -114,7 +114,7 @@ double draw_passes(Canvas& canvas, const ExplainedWarp& warp, BankLayout banks) 
                 Canvas::Anchor::end, "faint");
     canvas.text({diagram_margin, top + 36},
                 fmt::format("{}, one to a row; hatched banks are idle",
-                            wording::counted(warp.rule.cost.transactions, "pass")));
+                            wording::counted(warp.rule.cost.transactions, "wavefront")));
     return top + 46;
 }
 

@@ -114,8 +114,8 @@ std::string bank_diagram(const ExplainedWarp& warp, BankLayout banks, const Ink&
                     '#';
             }
         }
-        table.rows.push_back(
-            {{fmt::format("pass {}", table.rows.size() + 1), picture, describe_lanes(pass.lanes)}});
+        table.rows.push_back({{fmt::format("wavefront {}", table.rows.size() + 1), picture,
+                               describe_lanes(pass.lanes)}});
     }
     return to_text(elided(table), ink) +
            ink(Tone::faint,

@@ -4,7 +4,8 @@
 
 #include <string>
 
-#include "report/formats.hpp"
+#include "analysis/result/result.hpp"
+#include "report/text/terminal.hpp"
 
 namespace warpcost::report {
 

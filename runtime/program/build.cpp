@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/system/parallel.hpp"
 #include "base/text/text.hpp"
+#include "base/threads/parallel.hpp"
 #include "embedded/program_headers.hpp"
 #include "frontend/compiler/toolkit.hpp"
 #include "frontend/compiler/workspace.hpp"

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/result/result.hpp"
 #include "base/text/wording.hpp"
-#include "report/formats.hpp"
 #include "report/html/page.hpp"
+#include "report/text/terminal.hpp"
 #include "report/views/phrases.hpp"
 #include "report/views/views.hpp"
 #include "runtime/program/profile.hpp"

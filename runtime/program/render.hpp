@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "report/formats.hpp"
+#include "analysis/result/result.hpp"
+#include "report/text/terminal.hpp"
 #include "runtime/program/run_log.hpp"
 
 namespace warpcost::runtime {

@@ -68,7 +68,7 @@ RuleRequest Coalescer::request_for(const WarpAccess& access) const {
 }
 
 void Coalescer::coalesce(const WarpAccess& access, Coalesced& out) const {
-    if (joins(access.joining, access.space)) return coalesce(as_store(access), out);
+    if (joins(access.aggregation, access.space)) return coalesce(as_store(access), out);
     switch (access.space) {
         case Space::local: coalesce_local(access, out); break;
         case Space::shared:

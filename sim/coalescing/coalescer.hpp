@@ -44,17 +44,18 @@ public:
     bool is_cached_in_l1(Space space, CacheHint hint) const;
 
     /// Whether an atomic's lanes that share an address are served as one.
-    bool joins(Joining joining, Space space) const {
-        return joining == Joining::by_assembler ? joins_uniform_atomics_
-                                                : joining == Joining::by_counting &&
-                                                      space == Space::shared && counts_increments_;
+    bool joins(Aggregation aggregation, Space space) const {
+        return aggregation == Aggregation::by_assembler
+                   ? joins_uniform_atomics_
+                   : aggregation == Aggregation::by_counting && space == Space::shared &&
+                         counts_increments_;
     }
 
     /// Such an atomic costs what a store to the same addresses does.
     static WarpAccess as_store(const WarpAccess& atomic) {
         WarpAccess access = atomic;
         access.operation = Operation::store;
-        access.joining = Joining::none;
+        access.aggregation = Aggregation::none;
         return access;
     }
 

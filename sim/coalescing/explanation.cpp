@@ -42,10 +42,10 @@ void remark_on_path(const WarpAccess& access, const Coalescer& coalescer, RuleEx
 RuleExplanation explain_access(const WarpAccess& access, const Card& card, std::optional<bool> l1,
                                ByteAddress origin) {
     const Coalescer coalescer(card, l1);
-    if (coalescer.joins(access.joining, access.space)) {
+    if (coalescer.joins(access.aggregation, access.space)) {
         RuleExplanation joined = explain_access(Coalescer::as_store(access), card, l1, origin);
         joined.remarks.emplace_back(
-            access.joining == Joining::by_assembler
+            access.aggregation == Aggregation::by_assembler
                 ? "The compiler sees that all lanes update one address, and has one of them do it "
                   "for all."
                 : "Lanes that add one to the same word are counted, and served as one.");

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/system/vectorised.hpp"
+#include "base/threads/vectorised.hpp"
 
 namespace warpcost {
 namespace {

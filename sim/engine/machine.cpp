@@ -32,17 +32,17 @@ Machine::Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads)
       l2_lines_(l2 ? l2->capacity_in_lines() : 0),
       pool_(threads),
       sites_(setup.grid),
-      tapes_(setup, sites_),
-      benches_(pool_.size()),
+      traces_(setup, sites_),
+      contexts_(pool_.size()),
       sms_(setup.card.sms),
       dealing_order_(order_of_dealing(setup.card, setup.grid.cluster_size)),
       filling_(setup.card.sms),
       draining_(filling_.size()),
       memory_(setup.card, std::move(l2)) {}
 
-Workbench& Machine::bench_of(unsigned worker) {
-    if (!benches_[worker]) benches_[worker] = std::make_unique<Workbench>(setup_, sites_);
-    return *benches_[worker];
+ThreadContext& Machine::bench_of(unsigned worker) {
+    if (!contexts_[worker]) contexts_[worker] = std::make_unique<ThreadContext>(setup_, sites_);
+    return *contexts_[worker];
 }
 
 void Machine::make_sms(unsigned first) {
@@ -54,19 +54,19 @@ void Machine::make_sms(unsigned first) {
     for (Sm* sm : peers) sm->join(peers);
 }
 
-void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
+void Machine::deal(BlockScheduler& scheduler, std::size_t blocks_per_sm) {
     const double filled = l2_lines_ == 0 ? INFINITY
                                          : static_cast<double>(activity().simulated_new_lines) /
                                                static_cast<double>(l2_lines_);
-    for (std::size_t held = 0; held < blocks_per_sm && !dealer.is_done(); ++held) {
+    for (std::size_t held = 0; held < blocks_per_sm && !scheduler.is_done(); ++held) {
         for (const unsigned index : dealing_order_) {
             std::unique_ptr<Sm>& sm = sms_[index];
             if (sm && sm->clusters_held() > held) continue;
-            const std::optional<Ticket> ticket = dealer.next(filled);
-            if (!ticket) break;
+            const std::optional<SampledBlock> sampled = scheduler.next(filled);
+            if (!sampled) break;
             if (!sm) make_sms(index);
-            sm->give({*ticket, tapes_.find_or_record(ticket->block, ticket->weight)});
-            has_weighted_blocks_ |= ticket->weight != 1;
+            sm->give({*sampled, traces_.find_or_record(sampled->block, sampled->weight)});
+            has_weighted_blocks_ |= sampled->weight != 1;
         }
     }
     busy_.clear();
@@ -78,7 +78,7 @@ void Machine::deal(BlockDealer& dealer, std::size_t blocks_per_sm) {
 void Machine::drain(std::size_t site_count) {
     for (Count epoch = 0; epoch < draining_epochs_; ++epoch)
         memory_.apply(draining_, epoch, site_count);
-    for (Outbox& outbox : draining_) outbox.clear();
+    for (RequestBuffer& sent : draining_) sent.clear();
 }
 
 void Machine::run_round(Round& round, bool in_parallel) {
@@ -87,22 +87,22 @@ void Machine::run_round(Round& round, bool in_parallel) {
     std::atomic<Count> steps = 0;
     std::atomic<Count> line_requests = 0;
     std::atomic<Count> finished_blocks = 0;
-    const auto run_sm = [&](unsigned index, Workbench& bench) {
+    const auto run_sm = [&](unsigned index, ThreadContext& context) {
         Sm& sm = *sms_[index];
         const Count held = sm.clusters_held();
-        const std::span outboxes = std::span(filling_).subspan(index, sm.peers().size());
+        const std::span request_buffers = std::span(filling_).subspan(index, sm.peers().size());
         if (prefetches) sm.prefetch();
         Count own_steps = 0;
         for (Count epoch = 0; epoch < round.epochs; ++epoch) {
             sm.start_waiting(round.first_epoch + epoch);
-            for (std::size_t rank = 0; rank < outboxes.size(); ++rank) {
-                own_steps +=
-                    sm.peers()[rank]->advance(round.first_epoch + epoch, bench, outboxes[rank]);
-                outboxes[rank].end_epoch();
+            for (std::size_t rank = 0; rank < request_buffers.size(); ++rank) {
+                own_steps += sm.peers()[rank]->advance(round.first_epoch + epoch, context,
+                                                       request_buffers[rank]);
+                request_buffers[rank].end_epoch();
             }
         }
         steps += own_steps;
-        for (const Outbox& outbox : outboxes) line_requests += outbox.lines.size();
+        for (const RequestBuffer& sent : request_buffers) line_requests += sent.lines.size();
         finished_blocks += held - sm.clusters_held();
     };
     const std::size_t shares =
@@ -137,7 +137,7 @@ void Machine::watch_for_stall(const Round& round) {
                   setup_.loops);
 }
 
-void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progress) {
+void Machine::run(BlockScheduler& scheduler, const std::function<void(double)>& progress) {
     const Count resident = setup_.occupancy.blocks_per_sm;
     const Count first_warps = std::min(setup_.grid.launch.grid.volume(), sms_.size() * resident) *
                               setup_.occupancy.warps_per_block;
@@ -147,7 +147,7 @@ void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progre
         Count spare_blocks = 0;
         if (last.epochs > 0 && !setup_.grid.program.blocks_interact) {
             // The head of a sample ends on news from L2, which is two rounds late.
-            const Count requests = line_requests_per_round / (dealer.is_in_head() ? 6 : 1);
+            const Count requests = line_requests_per_round / (scheduler.is_in_head() ? 6 : 1);
             round.epochs = std::clamp<Count>(requests * last.epochs / (last.line_requests + 1), 1,
                                              std::min(longest_round, 2 * last.epochs));
             // Enough to go on at the pace of the last round, and one wave in case that picks up.
@@ -155,12 +155,12 @@ void Machine::run(BlockDealer& dealer, const std::function<void(double)>& progre
                 (round.epochs - 1) * last.finished_blocks / (last.epochs * dealing_order_.size()) +
                 (round.epochs > 1 ? resident : 0);
         }
-        deal(dealer, resident + spare_blocks);
+        deal(scheduler, resident + spare_blocks);
         if (busy_.empty()) break;
         run_round(round, pool_.size() > 1 && last.steps >= steps_worth_sharing);
         watch_for_stall(round);
         finished_blocks_ += round.finished_blocks;
-        if (progress) progress(dealer.progress(finished_blocks_));
+        if (progress) progress(scheduler.progress(finished_blocks_));
         last = round;
     }
     drain(sites_.size());

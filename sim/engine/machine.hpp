@@ -2,11 +2,11 @@
 
 #include <functional>
 
-#include "base/system/parallel.hpp"
-#include "sim/engine/sampling/block_dealer.hpp"
+#include "base/threads/parallel.hpp"
+#include "sim/engine/sampling/block_scheduler.hpp"
 #include "sim/engine/sm/sm.hpp"
-#include "sim/engine/tapes/tape_deck.hpp"
 #include "sim/engine/totals.hpp"
+#include "sim/engine/traces/trace_cache.hpp"
 #include "sim/memory/memory_system.hpp"
 
 namespace warpcost {
@@ -22,7 +22,7 @@ class Machine {
 public:
     Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads);
 
-    void run(BlockDealer& dealer, const std::function<void(double)>& progress);
+    void run(BlockScheduler& scheduler, const std::function<void(double)>& progress);
 
     /// In summary.cpp. `repeats` if the launch before this one was the same.
     Totals totals(bool repeats);
@@ -39,24 +39,24 @@ private:
     };
 
     void make_sms(unsigned first);
-    void deal(BlockDealer& dealer, std::size_t blocks_per_sm);
+    void deal(BlockScheduler& scheduler, std::size_t blocks_per_sm);
     void run_round(Round& round, bool in_parallel);
     void drain(std::size_t site_count);
     void watch_for_stall(const Round& round);
-    Workbench& bench_of(unsigned worker);
-    Demand demand_of(const Ledger& ledger, const std::vector<SiteTotals>& sites) const;
+    ThreadContext& bench_of(unsigned worker);
+    Activity activity_of(const Stats& stats, const std::vector<SiteTotals>& sites) const;
 
     const SmSetup& setup_;
     Count l2_lines_;
     ThreadPool pool_;
     SiteIndex sites_;
-    TapeDeck tapes_;
-    std::vector<std::unique_ptr<Workbench>> benches_;
+    TraceCache traces_;
+    std::vector<std::unique_ptr<ThreadContext>> contexts_;
     std::vector<std::unique_ptr<Sm>> sms_;  ///< Each is made when it gets its first block.
     std::vector<unsigned> dealing_order_;
     std::vector<unsigned> busy_;
-    std::vector<Outbox> filling_;  ///< By SM.
-    std::vector<Outbox> draining_;
+    std::vector<RequestBuffer> filling_;  ///< By SM.
+    std::vector<RequestBuffer> draining_;
     MemorySystem memory_;
 
     Count draining_epochs_ = 0;

@@ -45,8 +45,8 @@ public:
     Totals run() {
         constexpr double second_effort = 3;
         Totals totals = with_effort(options_.effort);
-        // The first blocks run until L2 is full, but only longer excerpts do that for a loop.
-        if (far_reuse_is_unseen_ && skips_turns_ && options_.caches == nullptr &&
+        // The first blocks run until L2 is full, but only longer intervals do that for a loop.
+        if (far_reuse_is_unseen_ && skips_iterations_ && options_.caches == nullptr &&
             options_.effort >= 1)
             totals = with_effort(second_effort * options_.effort);
         if (far_reuse_is_unseen_ && may_overflow_l2_) {
@@ -60,7 +60,7 @@ public:
                                program_.warnings.end());
         totals.is_sass = program_.is_sass();
         totals.why_not_lifted = program_.why_not_lifted;
-        totals.demand.warm = options_.warm ? 1 : 0;
+        totals.activity.warm = options_.warm ? 1 : 0;
         return totals;
     }
 
@@ -85,7 +85,7 @@ private:
     void take_census_if_needed(const SamplePlan& plan) {
         const bool samples_blocks = plan.samples_blocks(launch_.grid.volume() / cluster_size_);
         const bool is_needed = options_.counts_every_request
-                                   ? samples_blocks || plan.loops.excerpt != 0
+                                   ? samples_blocks || plan.loops.interval != 0
                                    : samples_blocks && given_data_steer(program_, launch_);
         if (census_ || !is_needed) return;
         Grid grid = fresh_grid();
@@ -97,7 +97,7 @@ private:
     Totals with_effort(double effort) {
         const SamplePlan plan = plan_for(effort);
         take_census_if_needed(plan);
-        skips_turns_ = plan.loops.excerpt != 0;
+        skips_iterations_ = plan.loops.interval != 0;
         if (options_.caches != nullptr && !options_.caches->l2)
             options_.caches->l2 = empty_l2(card_);
         const std::shared_ptr<L2> l2 =
@@ -112,8 +112,9 @@ private:
         Grid grid = fresh_grid();
         const SmSetup setup = setup_for(grid, plan.loops);
         Machine machine(setup, l2, options_.threads);
-        BlockDealer dealer(plan, grid.clusters(), wave_, census_ ? &census_->profile : nullptr);
-        machine.run(dealer, [&](double done) {
+        BlockScheduler scheduler(plan, grid.clusters(), wave_,
+                                 census_ ? &census_->profile : nullptr);
+        machine.run(scheduler, [&](double done) {
             if (options_.progress) options_.progress(done_before + share * done);
         });
         Totals totals = machine.totals(options_.warm);
@@ -174,7 +175,7 @@ private:
     std::optional<Census> census_;
     bool far_reuse_is_unseen_ = false;
     bool may_overflow_l2_ = false;
-    bool skips_turns_ = false;
+    bool skips_iterations_ = false;
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ struct SimulationOptions {
     ExecutionLimits limits;
     LastingCaches* caches = nullptr;  ///< If set, the launch starts from these and updates them.
     AccessRewrite rewrite;
-    bool uses_fast_paths = true;                ///< Memos and tapes, which change no result.
+    bool uses_fast_paths = true;                ///< Memos and traces, which change no result.
     std::function<void(double done)> progress;  ///< From 0 to 1, on the calling thread.
 };
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "sim/engine/requests/workbench.hpp"
+#include "sim/engine/requests/thread_context.hpp"
 #include "sim/engine/totals.hpp"
 
 namespace warpcost {
 
-/// The part of a launch's totals that a ledger holds.
-Totals counts_in(Ledger& ledger, const SiteIndex& sites, const SmSetup& setup);
+/// The part of a launch's totals that a stats holds.
+Totals counts_in(Stats& stats, const SiteIndex& sites, const SmSetup& setup);
 
 }  // namespace warpcost

@@ -8,7 +8,7 @@
 #include "sim/exec/execute.hpp"
 #include "sim/launch/occupancy.hpp"
 #include "sim/memory/traffic.hpp"
-#include "sim/timing/demand.hpp"
+#include "sim/timing/activity.hpp"
 
 namespace warpcost {
 
@@ -33,7 +33,7 @@ struct Totals {
     std::vector<std::size_t> steering_buffers;  ///< Those whose contents decided all this.
     Count ptx_warp_instructions = 0;
     Occupancy occupancy;
-    Demand demand;
+    Activity activity;
     bool is_sass = false;
     std::string why_not_lifted;
     bool exact = true;

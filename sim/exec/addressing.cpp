@@ -48,7 +48,7 @@ std::uint32_t Warp::check_bounds(const Op& by, unsigned lane, Space space, std::
         place = describe_stray_address(*launch_, address);
     } else {
         const Region region = grid.private_region(space);
-        if (region.holds(address, bytes)) return nowhere;
+        if (region.holds(address, bytes)) return no_index;
         const bool has_dynamic_shared =
             std::ranges::any_of(launch_->module->variables, [](const ptx::Variable& variable) {
                 return variable.is_extern && variable.space == ptx::StateSpace::shared;
@@ -132,7 +132,7 @@ void Warp::read(const Op& by, unsigned lane, ByteAddress address, std::span<std:
     std::uint64_t offset = address.value - start;
     Block& holder = space == Space::shared ? take_holder(by, lane, offset) : *block_;
     const std::uint32_t buffer = check_bounds(by, lane, space, offset, out.size());
-    if (buffer == nowhere) {
+    if (buffer == no_index) {
         std::copy_n(
             &holder == block_ ? private_bytes(space, lane, offset) : holder.shared() + offset,
             out.size(), out.begin());
@@ -155,7 +155,7 @@ void Warp::write(const Op& by, unsigned lane, ByteAddress address, std::span<con
     Block& holder = space == Space::shared ? take_holder(by, lane, offset) : *block_;
     const std::uint32_t buffer = check_bounds(by, lane, space, offset, in.size());
     const Grid& grid = block_->grid();
-    if (buffer == nowhere) {
+    if (buffer == no_index) {
         std::ranges::copy(
             in, &holder == block_ ? private_bytes(space, lane, offset) : holder.shared() + offset);
     } else if (grid.program.computes_everything && grid.memory.writable(buffer) != nullptr) {
@@ -192,7 +192,7 @@ void RunningWarp::resolve_lane_by_lane(const Op& step, LaneMask lanes, Request& 
         }
         request.addresses[lane] = address;
         std::uint32_t target = check_bounds(step, lane, window.space, address, width);
-        if (target == nowhere)
+        if (target == no_index)
             target = grid_->variable_at(window.space, address, step.memory().likely_target);
         if (address % width != 0) {
             const std::uint64_t start =

@@ -28,7 +28,7 @@ RunningWarp::BulkSpan RunningWarp::bulk_span(const Op& step, unsigned lane) {
         return {first, bytes, check_bounds(step, lane, step.memory().space, first, bytes)};
     Block& holder = take_holder(step, lane, first);
     check_bounds(step, lane, Space::shared, first, bytes);
-    return {first, bytes, grid_->variable_at(Space::shared, first, nowhere),
+    return {first, bytes, grid_->variable_at(Space::shared, first, no_index),
             &holder == block_ ? nullptr : &holder};
 }
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "base/units.hpp"
 #include "sim/ir/instruction.hpp"
+#include "warpcost/units.hpp"
 
 namespace warpcost {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/system/vectorised.hpp"
+#include "base/threads/vectorised.hpp"
 #include "sim/exec/interpreter.hpp"
 #include "sim/exec/moves.hpp"
 
@@ -19,8 +19,8 @@ struct Arena {
 Arena buffer_arena(const Op& step, Grid& grid, std::uint64_t address) {
     Memory& memory = grid.memory;
     std::uint32_t buffer = step.memory().likely_target;
-    if (buffer >= grid.launch.buffers.size()) buffer = memory.find(address, 1).value_or(nowhere);
-    if (buffer == nowhere || memory.writable(buffer) == nullptr) return {};
+    if (buffer >= grid.launch.buffers.size()) buffer = memory.find(address, 1).value_or(no_index);
+    if (buffer == no_index || memory.writable(buffer) == nullptr) return {};
     memory.note(buffer, step.kind == Kind::load ? Memory::was_read : Memory::was_written);
     return {memory.writable(buffer), memory.region(buffer)};
 }

@@ -17,7 +17,7 @@ RunningWarp::RunningWarp(Grid& grid, Block& block, unsigned index, Register* reg
 
 void RunningWarp::set_aside(std::uint32_t pc, LaneMask lanes, Group::State state) {
     if (lanes.none()) return;
-    if (pc == nowhere) {
+    if (pc == no_index) {
         live_ &= ~lanes;
         return;
     }
@@ -33,17 +33,17 @@ bool RunningWarp::split(const Op& jump, LaneMask taken) {
 bool RunningWarp::pick_group() {
     if (at_syncs_.any()) release_complete_syncs();
     if (converging_.any()) open_convergence_barriers(false);
-    std::uint32_t lowest = nowhere;
+    std::uint32_t lowest = no_index;
     for (unsigned k = 0; k < group_count_; ++k) {
         if (groups_[k].state == Group::State::ready) lowest = std::min(lowest, groups_[k].pc);
     }
     running_ = {};
-    next_group_pc_ = nowhere;
-    if (lowest == nowhere && converging_.any()) {
+    next_group_pc_ = no_index;
+    if (lowest == no_index && converging_.any()) {
         open_convergence_barriers(true);
         return pick_group();
     }
-    if (lowest == nowhere) {
+    if (lowest == no_index) {
         const auto yields = [](const Group& group) {
             return group.state == Group::State::yielding;
         };

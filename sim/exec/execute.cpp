@@ -5,8 +5,8 @@
 #include <numeric>
 #include <set>
 
-#include "base/system/parallel.hpp"
-#include "base/system/vectorised.hpp"
+#include "base/threads/parallel.hpp"
+#include "base/threads/vectorised.hpp"
 #include "sim/exec/cluster.hpp"
 #include "sim/exec/direct_access.hpp"
 #include "sim/exec/interpreter.hpp"

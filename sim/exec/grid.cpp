@@ -114,12 +114,12 @@ std::uint32_t Grid::search_variables(Space space, std::uint64_t address) const {
                Region{variable.offset.value, variable.size.value}.holds(address, 1);
     });
     return found == program.variables.end()
-               ? nowhere
+               ? no_index
                : first + static_cast<std::uint32_t>(found - program.variables.begin());
 }
 
 std::string Grid::name_of_target(std::uint32_t target) const {
-    if (target == nowhere) return {};
+    if (target == no_index) return {};
     return target < launch.buffers.size() ? launch.buffers[target].name
                                           : program.variables[target - launch.buffers.size()].name;
 }
@@ -129,11 +129,11 @@ TracedAccess Grid::describe(const Op& step, const WarpAccess& access, std::uint3
     ByteAddress start;
     if (target < launch.buffers.size()) {
         start = launch.buffers[target].address;
-    } else if (target != nowhere) {
+    } else if (target != no_index) {
         start = {program.variables[target - launch.buffers.size()].offset.value};
     }
     std::optional<std::uint32_t> position;
-    if (step.source->origin != nowhere) {
+    if (step.source->origin != no_index) {
         position = program.issued[step.source->origin].instruction -
                    launch.machine_code->code.instructions.data();
     }

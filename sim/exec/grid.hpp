@@ -55,7 +55,7 @@ public:
 
     /// The variable at a shared or local address, numbered as a target, or `nowhere`.
     std::uint32_t variable_at(Space space, std::uint64_t address, std::uint32_t likely) const {
-        return likely != nowhere && likely >= launch.buffers.size()
+        return likely != no_index && likely >= launch.buffers.size()
                    ? likely
                    : search_variables(space, address);
     }

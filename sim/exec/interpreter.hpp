@@ -91,9 +91,9 @@ inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request
         const Memory& memory = grid_->memory;
         const bool as_expected = step.memory().likely_target < launch_->buffers.size() &&
                                  memory.region(step.memory().likely_target).holds(first, width);
-        request.target =
-            as_expected ? step.memory().likely_target : memory.find(first, width).value_or(nowhere);
-        if (request.target == nowhere) return false;
+        request.target = as_expected ? step.memory().likely_target
+                                     : memory.find(first, width).value_or(no_index);
+        if (request.target == no_index) return false;
         region = memory.region(request.target);
     }
     if (!region.holds(first, width)) return false;

@@ -13,7 +13,7 @@ struct Request {
     bool spans_buffers = false;
     LaneMask lanes;
     Block* peer = nullptr;  ///< The other block of the cluster whose shared memory it is in.
-    std::uint32_t target = nowhere;  ///< The first lane's buffer or variable.
+    std::uint32_t target = no_index;  ///< The first lane's buffer or variable.
     std::uint64_t base = 0;
     std::uint64_t stride = 0;
     alignas(32) PerLane<std::uint64_t> addresses;
@@ -22,9 +22,10 @@ struct Request {
         return is_stepped ? base + lane * stride : addresses[lane];
     }
 
-    Joining joining(const Op& by) const {
-        return by.memory().joins_only_whole_warps && lanes != LaneMask::all() ? Joining::none
-                                                                              : by.memory().joining;
+    Aggregation aggregation(const Op& by) const {
+        return by.memory().joins_only_whole_warps && lanes != LaneMask::all()
+                   ? Aggregation::none
+                   : by.memory().aggregation;
     }
 
     WarpAccess as_access(const Op& by) const {
@@ -33,7 +34,7 @@ struct Request {
                           peer != nullptr ? CacheHint::remote : by.memory().hint,
                           static_cast<std::uint8_t>(by.memory().width()),
                           lanes,
-                          joining(by)};
+                          aggregation(by)};
         for (unsigned lane = 0; lane < warp_size; ++lane) access.addresses[lane] = {address(lane)};
         return access;
     }

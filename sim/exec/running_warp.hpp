@@ -25,7 +25,7 @@ public:
     void restart() {
         live_ = running_ = existing_;
         pc_ = spins_ = group_count_ = 0;
-        next_group_pc_ = nowhere;
+        next_group_pc_ = no_index;
         clock_reads_ = 0;
         at_syncs_ = converging_ = {};
         expected_ = {};
@@ -111,7 +111,7 @@ private:
     struct BulkSpan {
         std::uint64_t first = 0;
         std::uint64_t bytes = 0;
-        std::uint32_t buffer = nowhere;
+        std::uint32_t buffer = no_index;
         Block* peer = nullptr;
         std::uint64_t piece = 0;  ///< If not 0, requests are this long from the start on.
     };
@@ -129,9 +129,9 @@ private:
     std::uint32_t pc_ = 0;
     LaneMask existing_;
     LaneMask running_;
-    LaneMask at_syncs_;                      ///< The lanes that wait for others of this warp.
-    LaneMask converging_;                    ///< Those that wait at convergence barriers.
-    std::uint32_t next_group_pc_ = nowhere;  ///< The lowest among the ready groups.
+    LaneMask at_syncs_;                       ///< The lanes that wait for others of this warp.
+    LaneMask converging_;                     ///< Those that wait at convergence barriers.
+    std::uint32_t next_group_pc_ = no_index;  ///< The lowest among the ready groups.
     std::uint8_t group_count_ = 0;
     std::uint32_t spins_ = 0;
     bool is_falling_asleep_ = false;

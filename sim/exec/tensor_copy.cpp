@@ -96,11 +96,11 @@ void RunningWarp::add_box_rows(const Op& step, unsigned lane) {
     const Box box(*this, step, lane);
     Memory& memory = grid_->memory;
     BoxWalk walk(box.map, box.corner);
-    std::uint32_t buffer = nowhere;
+    std::uint32_t buffer = no_index;
     for (Count left = box.map.rows(); left > 0; --left) {
         const BoxRow row = walk.next();
         if (row.size == Bytes{}) continue;
-        if (buffer == nowhere || !memory.region(buffer).holds(row.first.value, row.size.value)) {
+        if (buffer == no_index || !memory.region(buffer).holds(row.first.value, row.size.value)) {
             // A prefetch is dropped where there is no memory.
             if (step.memory().is_volatile && !memory.find(row.first.value, row.size.value))
                 continue;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/system/vectorised.hpp"
+#include "base/threads/vectorised.hpp"
 #include "sim/exec/block.hpp"
 #include "sim/exec/moves.hpp"
 

@@ -12,7 +12,7 @@ namespace warpcost::isa {
 struct Computation {
     Handler handler = nullptr;
     MachineCost cost{.depth = 0};
-    Algebra algebra = Algebra::other;
+    OpClass op_class = OpClass::other;
     u64 immediate = 0;
     bool wraps_early = false;
 
@@ -34,7 +34,7 @@ struct Computation {
     }
 
     Computation costing(const MachineCost& other) const {
-        return {handler, other, algebra, immediate, wraps_early};
+        return {handler, other, op_class, immediate, wraps_early};
     }
 
     /// For a step of an expansion that the hardware does not take.

@@ -14,7 +14,7 @@ struct RegisterUse {
     std::vector<std::uint32_t> written_whole_in;
 
     // The latest write, while the blocks are being read.
-    std::uint32_t written_in = nowhere;
+    std::uint32_t written_in = no_index;
     std::optional<Operand> guard;
     bool guard_negated = false;
     std::uint32_t guard_version = 0;

@@ -38,7 +38,7 @@ constexpr auto algebra_names = std::to_array<std::string_view>(
      "logic",        "invert",      "compare",         "select",     "pack",     "high",
      "carry",        "add_carries", "compare_high",    "unknown",    "yield",    "float_multiply",
      "float_add",    "float_sign",  "launch_constant", "block_index"});
-static_assert(algebra_names.size() == static_cast<std::size_t>(Algebra::block_index) + 1);
+static_assert(algebra_names.size() == static_cast<std::size_t>(OpClass::block_index) + 1);
 
 /// p for a predicate, r for a narrow register and d for a wide one.
 std::string text_of(Operand operand, const FlowGraph& graph) {
@@ -55,7 +55,7 @@ std::string text_of(const std::vector<Operand>& operands, const FlowGraph& graph
 }
 
 std::string block_name(std::uint32_t block) {
-    return block == nowhere ? "exit" : fmt::format("block{}", block);
+    return block == no_index ? "exit" : fmt::format("block{}", block);
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ std::string dump(const Instruction& instruction, const FlowGraph& graph) {
                            text_of(*instruction.guard, graph));
     if (!instruction.outputs.empty()) text += text_of(instruction.outputs, graph) + " = ";
     text += instruction.kind == Kind::compute
-                ? algebra_names.at(static_cast<std::size_t>(instruction.algebra))
+                ? algebra_names.at(static_cast<std::size_t>(instruction.op_class))
                 : kind_names.at(static_cast<std::size_t>(instruction.kind));
     if (instruction.action() == Action::access)
         text +=

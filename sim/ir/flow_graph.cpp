@@ -23,7 +23,7 @@ std::vector<std::uint32_t> number_block_starts(const std::vector<Instruction>& c
         if (is_sass && gathers_lanes(code[at])) starts[at] = true;
         if (is_control(code[at].kind) || code[at].kind == Kind::barrier) starts[at + 1] = true;
     }
-    std::vector<std::uint32_t> numbers(code.size() + 1, nowhere);
+    std::vector<std::uint32_t> numbers(code.size() + 1, no_index);
     std::uint32_t next = 0;
     for (std::size_t at = 0; at < code.size(); ++at) {
         const bool only_exits = at > 0 && code[at].kind == Kind::exit && !code[at].guard;
@@ -35,7 +35,7 @@ std::vector<std::uint32_t> number_block_starts(const std::vector<Instruction>& c
 /// Makes a block's jump do what its last instruction, a branch or an exit, does.
 void aim_jump(Instruction& jump, const Instruction& control,
               const std::vector<std::uint32_t>& numbers) {
-    jump.taken = control.kind == Kind::exit ? nowhere : numbers[control.immediate];
+    jump.taken = control.kind == Kind::exit ? no_index : numbers[control.immediate];
     if (!control.guard) jump.otherwise = jump.taken;
     if (jump.taken != jump.otherwise) jump.guard = control.guard;
     jump.guard_negated = control.guard_negated;
@@ -50,7 +50,7 @@ Instruction make_computation(const isa::Computation& what, Operand output,
             .outputs = {output},
             .inputs = std::move(inputs),
             .immediate = what.immediate,
-            .algebra = what.algebra,
+            .op_class = what.op_class,
             .wraps_early = what.wraps_early};
 }
 
@@ -62,7 +62,7 @@ Operand FlowGraph::new_constant(std::uint64_t bits, RegisterClass kind) {
 void join_blocks(FlowGraph& graph) {
     const auto predecessors = graph.predecessors();
     for (BasicBlock& block : graph.blocks) {
-        while (!block.jump.guard && block.jump.taken != nowhere && block.jump.taken != 0 &&
+        while (!block.jump.guard && block.jump.taken != no_index && block.jump.taken != 0 &&
                predecessors[block.jump.taken].size() == 1 &&
                (block.body.empty() || block.body.back().kind != Kind::barrier)) {
             BasicBlock& next = graph.blocks[block.jump.taken];
@@ -78,8 +78,8 @@ void join_blocks(FlowGraph& graph) {
 
 std::vector<std::uint32_t> BasicBlock::successors() const {
     std::vector<std::uint32_t> found;
-    if (jump.taken != nowhere) found.push_back(jump.taken);
-    if (jump.otherwise != nowhere && jump.otherwise != jump.taken) found.push_back(jump.otherwise);
+    if (jump.taken != no_index) found.push_back(jump.taken);
+    if (jump.otherwise != no_index && jump.otherwise != jump.taken) found.push_back(jump.otherwise);
     return found;
 }
 
@@ -92,14 +92,14 @@ std::vector<std::vector<std::uint32_t>> FlowGraph::predecessors() const {
 }
 
 void FlowGraph::reorder(const std::vector<std::uint32_t>& order) {
-    std::vector<std::uint32_t> numbers(blocks.size(), nowhere);
+    std::vector<std::uint32_t> numbers(blocks.size(), no_index);
     for (std::uint32_t at = 0; at < order.size(); ++at) numbers[order[at]] = at;
     std::vector<BasicBlock> kept;
     kept.reserve(order.size());
     for (const std::uint32_t old : order) {
         Instruction& jump = kept.emplace_back(std::move(blocks[old])).jump;
-        if (jump.taken != nowhere) jump.taken = numbers[jump.taken];
-        if (jump.otherwise != nowhere) jump.otherwise = numbers[jump.otherwise];
+        if (jump.taken != no_index) jump.taken = numbers[jump.taken];
+        if (jump.otherwise != no_index) jump.otherwise = numbers[jump.otherwise];
     }
     blocks = std::move(kept);
 }
@@ -132,7 +132,7 @@ FlowGraph build_flow_graph(DecodedKernel& kernel) {
     FlowGraph graph{.register_count = kernel.register_count,
                     .constants = std::move(kernel.constants)};
     for (std::size_t at = 0; at < code.size();) {
-        if (numbers[at] == nowhere) {
+        if (numbers[at] == no_index) {
             ++at;
             continue;
         }
@@ -143,7 +143,7 @@ FlowGraph build_flow_graph(DecodedKernel& kernel) {
             Instruction& instruction = code[at];
             const Kind kind = instruction.kind;
             open = !is_control(kind) && kind != Kind::barrier && at + 1 < code.size() &&
-                   numbers[at + 1] == nowhere;
+                   numbers[at + 1] == no_index;
             jump.where = instruction.where;
             jump.forbids_unrolling |= instruction.forbids_unrolling;
             jump.taken = jump.otherwise = numbers[at + 1];

@@ -17,7 +17,7 @@ namespace warpcost {
 struct Op;
 class Warp;
 
-inline constexpr std::uint32_t nowhere = ~0U;
+inline constexpr std::uint32_t no_index = ~0U;
 
 /// A register of the warp, or one of the kernel's constants.
 struct Operand {
@@ -109,9 +109,9 @@ enum class WarpSync : std::uint8_t {
     aligned,  ///< All, at this very instruction.
 };
 
-/// What the analyses need to know of a computation on integers or predicates. Tapes and loop
+/// What the analyses need to know of a computation on integers or predicates. Traces and loop
 /// sampling trust it, so a wrong tag gives wrong counts; `other` is always safe.
-enum class Algebra : std::uint8_t {
+enum class OpClass : std::uint8_t {
     other,
     copy,    ///< Also a change of address space.
     resize,  ///< An integer conversion.
@@ -135,7 +135,7 @@ enum class Algebra : std::uint8_t {
     compare_high,     ///< Of two high words, and what the same test gave for the low ones.
     unknown,          ///< Cannot be computed, for the reason in KernelFacts::faults[immediate].
     yield,            ///< Marks a loop in which ptxas expects threads to wait for each other.
-    float_multiply,   ///< With no stated rounding, so that the assembler may fuse it.
+    float_multiply,   ///< With no stated rounding, so that ptxas may fuse it.
     float_add,        ///< Likewise; also a subtraction.
     float_sign,       ///< neg and abs, which machine instructions apply to operands for free.
     launch_constant,  ///< Reads the size of the block or the grid.
@@ -176,9 +176,9 @@ struct MemoryOperand {
     AtomicKind atomic = AtomicKind::add;
     AtomicUpdate update = nullptr;
     Operation operation = Operation::load;
-    Joining joining = Joining::none;
+    Aggregation aggregation = Aggregation::none;
     bool joins_only_whole_warps = false;
-    std::uint32_t likely_target = nowhere;  ///< The buffer or variable that it seems to use.
+    std::uint32_t likely_target = no_index;  ///< The buffer or variable that it seems to use.
 
     bool is_bulk() const { return hint == CacheHint::bulk; }
     /// The inputs that say which bytes it is about. In bulk, the address is followed by the size,
@@ -203,12 +203,12 @@ struct Instruction {
     bool discards_old_values = false;  ///< Lanes that fail the guard never read the outputs.
     bool evaluated = true;             ///< If not, an access is costed but moves no data.
 
-    Algebra algebra = Algebra::other;
-    bool wraps_early = false;  ///< Its Algebra holds in fewer than 32 bits only.
+    OpClass op_class = OpClass::other;
+    bool wraps_early = false;  ///< Its OpClass holds in fewer than 32 bits only.
     MemoryOperand memory;
 
-    std::uint32_t taken = nowhere;  ///< A basic block; `nowhere` leaves the kernel.
-    std::uint32_t otherwise = nowhere;
+    std::uint32_t taken = no_index;  ///< A basic block; `nowhere` leaves the kernel.
+    std::uint32_t otherwise = no_index;
     bool skips_slow_path = false;    ///< It is taken for all but rare numbers.
     bool forbids_unrolling = false;  ///< Its loop has `.pragma "nounroll"`.
 
@@ -217,8 +217,8 @@ struct Instruction {
     std::uint32_t issue_count = 0;
     MachineCost cost;  ///< Of PTX.
     ptx::SourceLine where;
-    std::uint32_t origin = nowhere;  ///< Of SASS: among KernelFacts::issued.
-    std::uint32_t timing = 0;        ///< Its row in the Schedule.
+    std::uint32_t origin = no_index;  ///< Of SASS: among KernelFacts::issued.
+    std::uint32_t timing = 0;         ///< Its row in the Schedule.
 
     Action action() const { return action_for(kind); }
 };

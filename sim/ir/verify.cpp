@@ -8,32 +8,32 @@ namespace {
 
 /// The classes of an operation's output and inputs: p, n and w, or x for narrow or wide and s for
 /// the same as the output. Empty for an operation with no fixed shape.
-std::string_view signature_of(Algebra algebra) {
-    switch (algebra) {
-        case Algebra::add:
-        case Algebra::subtract:
-        case Algebra::minimum:
-        case Algebra::maximum: return "xss";
-        case Algebra::shift_left:
-        case Algebra::shift_right: return "xsn";
-        case Algebra::multiply: return "xxx";
-        case Algebra::multiply_add: return "xxxs";
-        case Algebra::select: return "sssp";
-        case Algebra::invert: return "ss";
-        case Algebra::mask: return "sss";
-        case Algebra::resize: return "xx";
-        case Algebra::compare:
-        case Algebra::carry: return "pxx";
-        case Algebra::pack: return "wnn";
-        case Algebra::high: return "nw";
-        case Algebra::add_carries: return "nnnnpp";
-        case Algebra::compare_high: return "pnnp";
+std::string_view signature_of(OpClass op_class) {
+    switch (op_class) {
+        case OpClass::add:
+        case OpClass::subtract:
+        case OpClass::minimum:
+        case OpClass::maximum: return "xss";
+        case OpClass::shift_left:
+        case OpClass::shift_right: return "xsn";
+        case OpClass::multiply: return "xxx";
+        case OpClass::multiply_add: return "xxxs";
+        case OpClass::select: return "sssp";
+        case OpClass::invert: return "ss";
+        case OpClass::mask: return "sss";
+        case OpClass::resize: return "xx";
+        case OpClass::compare:
+        case OpClass::carry: return "pxx";
+        case OpClass::pack: return "wnn";
+        case OpClass::high: return "nw";
+        case OpClass::add_carries: return "nnnnpp";
+        case OpClass::compare_high: return "pnnp";
         default: return "";
     }
 }
 
 bool has_signature(const Instruction& instruction) {
-    const std::string_view signature = signature_of(instruction.algebra);
+    const std::string_view signature = signature_of(instruction.op_class);
     if (signature.empty()) return true;
     if (instruction.outputs.size() != 1 || instruction.inputs.size() + 1 != signature.size())
         return false;
@@ -64,7 +64,7 @@ public:
         }
         check(block.jump);
         const auto exists = [&](std::uint32_t target) {
-            return target == nowhere || target < graph_.blocks.size();
+            return target == no_index || target < graph_.blocks.size();
         };
         require(block.jump, exists(block.jump.taken) && exists(block.jump.otherwise),
                 "a jump goes to a block");

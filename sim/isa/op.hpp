@@ -15,14 +15,14 @@ struct Op {
     const Instruction* source = nullptr;
     std::optional<Operand> guard;
     std::uint32_t id = 0;  ///< Among the program's accesses, its bundles, or its basic blocks.
-    std::uint32_t counted_loop = nowhere;  ///< That a jump closes.
+    std::uint32_t counted_loop = no_index;  ///< That a jump closes.
     /// Of a jump whose loop may be waiting for other threads: the iterations before the rest of
     /// its own warp may go ahead. Otherwise 0.
     std::uint32_t patience = 0;
     bool guard_negated = false;
     Action action = Action::compute;
     Kind kind = Kind::compute;
-    Algebra algebra = Algebra::other;
+    OpClass op_class = OpClass::other;
     WarpSync sync = WarpSync::none;
     bool evaluated = true;
     bool owns_outputs = false;  ///< No idle lane needs the outputs' old values.

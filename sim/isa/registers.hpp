@@ -10,13 +10,13 @@ namespace warpcost {
 enum class RegisterClass : std::uint8_t { predicate, narrow, wide };
 
 /// One register of a warp. Most hold `base + lane * step`, and are then computed as two numbers
-/// and spelled out only on demand. `Word` is std::uint32_t for a narrow one, else std::uint64_t.
+/// and spelled out only on activity. `Word` is std::uint32_t for a narrow one, else std::uint64_t.
 class Register {
 public:
     bool is_stepped() const { return form_ != Form::lanes; }
     bool is_uniform() const { return is_stepped() && step_ == 0; }
 
-    /// Of a stepped register; they wrap around at the register's width.
+    /// Of an affine register; they wrap around at the register's width.
     template <class Word>
     Word base() const {
         return static_cast<Word>(base_);
@@ -31,13 +31,13 @@ public:
     void set_stepped(Word base, Word step = 0) {
         base_ = base;
         step_ = step;
-        form_ = Form::stepped;
+        form_ = Form::affine;
     }
 
     template <class Word>
     const PerLane<Word>& lanes() {
         PerLane<Word>& values = storage<Word>();
-        if (form_ == Form::stepped) {
+        if (form_ == Form::affine) {
             Word value = base<Word>();
             const Word stride = step<Word>();
             for (unsigned lane = 0; lane < warp_size; ++lane, value += stride) values[lane] = value;
@@ -67,7 +67,7 @@ public:
     }
 
 private:
-    enum class Form : std::uint8_t { stepped, stepped_and_lanes, lanes };
+    enum class Form : std::uint8_t { affine, stepped_and_lanes, lanes };
 
     template <class Word>
     PerLane<Word>& storage() {
@@ -80,7 +80,7 @@ private:
 
     std::uint64_t base_ = 0;
     std::uint64_t step_ = 0;
-    Form form_ = Form::stepped;
+    Form form_ = Form::affine;
     union {
         alignas(32) PerLane<std::uint32_t> narrow_;
         alignas(32) PerLane<std::uint64_t> wide_;

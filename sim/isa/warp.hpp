@@ -51,7 +51,7 @@ public:
     unsigned sm_index() const;
     unsigned sm_count() const;
 
-    /// threadIdx along an axis (0 to 2), stepped where it can be.
+    /// threadIdx along an axis (0 to 2), affine where it can be.
     Register& thread_index(unsigned axis) const;
 
     /// A count that only rises, for %clock and its kin. It is not the predicted time.

@@ -39,7 +39,7 @@ struct Launch {
     std::optional<Dim3> cluster;  ///< In blocks, if the launch states it and not only the kernel.
     Bytes dynamic_shared;
     std::optional<unsigned> registers;                 ///< Per thread, where known.
-    std::shared_ptr<const sass::Kernel> machine_code;  ///< What the assembler made, where known.
+    std::shared_ptr<const sass::Kernel> machine_code;  ///< What ptxas made, where known.
     std::shared_ptr<const Cubin> cubin;                ///< Null unless ptxas assembled the kernel.
     PtxCause ptx_cause = PtxCause::formula;            ///< Only a formula is never shown to ptxas.
     std::string tool_refusal;  ///< What ptxas or nvdisasm said, if it failed.

@@ -6,15 +6,15 @@
 namespace warpcost {
 
 L2::L2(const Card& card)
-    : halves_(card.l2.halves),
-      sets_per_half_(sets_in(card.l2.size / halves_)),
-      map_(sets_per_half_),
+    : partitions_(card.l2.partitions),
+      sets_per_partition_(sets_in(card.l2.size / partitions_)),
+      map_(sets_per_partition_),
       completes_partial_sectors_(card.dram.completes_partial_sectors),
-      sets_(std::size_t{sets_per_half_} * halves_),
+      sets_(std::size_t{sets_per_partition_} * partitions_),
       masks_(sets_.size()),
       later_writers_(sets_.size()),
       span_writers_(SpanTags::most_tags + 1),
-      open_(std::size_t{sets_per_half_} * halves_ + 1) {
+      open_(std::size_t{sets_per_partition_} * partitions_ + 1) {
     const unsigned piece =
         std::clamp<Count>(card.dram.fetch_size.value / sector_bytes, 1, sectors_per_line);
     for (unsigned wanted = 0; wanted <= whole_line; ++wanted) {

@@ -4,8 +4,8 @@
 
 #include "arch/card.hpp"
 #include "sim/memory/cache_set.hpp"
-#include "sim/memory/outbox.hpp"
 #include "sim/memory/prefetch.hpp"
+#include "sim/memory/request_buffer.hpp"
 #include "sim/memory/span_tags.hpp"
 #include "sim/memory/zeroed_array.hpp"
 
@@ -19,7 +19,7 @@ struct MemoryActivity {
     Count dram_write_opens = 0;
     Count partial_write_sectors = 0;  ///< Arriving from the SMs.
     Count partial_write_requests = 0;
-    Count fabric_reads = 0;  ///< Requests that go to the other half.
+    Count fabric_reads = 0;  ///< Requests that go to the other partition.
     Count fabric_atomic_sectors = 0;
     Count dirtied_sectors = 0;  ///< That were clean before.
     Count new_lines = 0;
@@ -34,7 +34,7 @@ struct TrafficLog {
 
 /// Whom the work for a request is charged to.
 struct Account {
-    Account(TrafficLog& to, const Burst& burst)
+    Account(TrafficLog& to, const RequestGroup& burst)
         : log(to), traffic(to.sites[burst.site]), weight(burst.weight), site(burst.site) {}
 
     TrafficLog& log;
@@ -52,27 +52,30 @@ struct Account {
 ///    incomplete sectors are read first.
 /// 3. A set that takes in a line while 7 of its 16 are dirty writes back the oldest of them, which
 ///    stays as a clean line. Stores that only hit can thus leave all of L2 dirty.
-/// 4. Where there are two halves, a line has its home in one. An SM asks its own half, which keeps
+/// 4. Where there are two partitions, a line has its home in one. An SM asks its own partition,
+/// which keeps
 ///    a copy of the whole sectors that it reads from or writes to the other. Atomics go straight to
 ///    the home.
 ///
 /// Storing 128 MiB densely thus leaves 22 MiB of a 50 MiB cache dirty, and writes the rest to DRAM.
-/// Not modelled: eviction hints, compression, and invalidating the copy in the other half.
+/// Not modelled: eviction hints, compression, and invalidating the copy in the other partition.
 class L2 {
 public:
     /// How far a request had to go. One for a line that is still on its way goes as far as that.
-    enum class Reach : std::uint8_t { near_half, far_half, dram };
+    enum class HitLevel : std::uint8_t { near_partition, far_partition, dram };
 
     explicit L2(const Card& card);
 
-    Count capacity_in_lines() const { return Count{sets_per_half_} * halves_ * ways_per_set; }
+    Count capacity_in_lines() const {
+        return Count{sets_per_partition_} * partitions_ * ways_per_set;
+    }
 
     Count dirty_sectors() const { return dirty_sectors_; }
 
     unsigned home_of(LineIndex line) const {
         constexpr unsigned lines_per_page = 32;
         constexpr std::uint64_t hashed_bits = 0x6DB6B5AD6B5B6D5BULL;
-        return std::popcount(line.value / lines_per_page & hashed_bits) & (halves_ - 1);
+        return std::popcount(line.value / lines_per_page & hashed_bits) & (partitions_ - 1);
     }
 
     /// The sites of earlier launches are forgotten; their dirty lines are charged to what evicts
@@ -80,7 +83,7 @@ public:
     void begin_launch();
     void advance_epoch() { ++epoch_; }
 
-    /// Where a line is kept, for an SM of one half.
+    /// Where a line is kept, for an SM of one partition.
     struct Place {
         std::uint32_t near_set = 0;
         std::uint32_t home_set = 0;
@@ -90,15 +93,17 @@ public:
         bool is_far() const { return near_set != home_set; }
     };
 
-    Place place(LineIndex line, unsigned half) { return place(line, tags_.find(line, map_), half); }
+    Place place(LineIndex line, unsigned partition) {
+        return place(line, tags_.find(line, map_), partition);
+    }
 
     /// Quicker for many: neighbours in the list mostly lie in one span.
-    void place_all(std::span<const LineRequest> lines, unsigned half, Place* places) {
+    void place_all(std::span<const LineRequest> lines, unsigned partition, Place* places) {
         const SetMap::Span none;
         const SetMap::Span* span = &none;
         for (const LineRequest request : lines) {
             if (!span->holds(request.line())) span = &tags_.find(request.line(), map_);
-            *places = place(request.line(), *span, half);
+            *places = place(request.line(), *span, partition);
             (places++)->may_need_masks = request.may_need_masks();
         }
     }
@@ -112,9 +117,9 @@ public:
     }
 
     // In l2_accesses.hpp.
-    Reach read(unsigned sectors, Place place, Account account);
+    HitLevel read(unsigned sectors, Place place, Account account);
     void write(unsigned sectors, const ByteMasks& bytes, Place place, Account account);
-    Reach update(unsigned sectors, Place place, Account account);
+    HitLevel update(unsigned sectors, Place place, Account account);
 
 private:
     static constexpr unsigned most_dirty_ways = 7;
@@ -159,7 +164,7 @@ private:
     /// The latest DRAM transfer in one direction for a pair of sets: its epoch, above its tag.
     using OpenPiece = std::uint32_t;
 
-    /// A line in one half, during one request.
+    /// A line in one partition, during one request.
     struct Slot {
         Set& set;
         std::uint32_t set_number;
@@ -168,14 +173,14 @@ private:
         Way& state() const { return set.ways[way]; }
     };
 
-    Place place(LineIndex line, const SetMap::Span& span, unsigned half) const {
+    Place place(LineIndex line, const SetMap::Span& span, unsigned partition) const {
         const std::uint32_t set = map_.set_of(line, span);
-        return {half * sets_per_half_ + set, home_of(line) * sets_per_half_ + set,
+        return {partition * sets_per_partition_ + set, home_of(line) * sets_per_partition_ + set,
                 static_cast<std::uint16_t>(span.tag)};
     }
 
     Slot claim(std::uint32_t number, std::uint16_t tag, Account account);
-    Reach fetch(Slot slot, unsigned sectors, Account account);
+    HitLevel fetch(Slot slot, unsigned sectors, Account account);
     void mark_dirty(Slot slot, std::uint16_t tag, unsigned sectors, Account account);
     void merge_bytes(Slot slot, unsigned sectors, const ByteMasks& bytes, Account account);
     void write_back(Slot slot, Account cause);
@@ -185,8 +190,8 @@ private:
     void note_fill(Slot slot) const;
     bool is_arriving(Slot slot) const;
 
-    unsigned halves_;
-    std::uint32_t sets_per_half_;
+    unsigned partitions_;
+    std::uint32_t sets_per_partition_;
     SetMap map_;
     SpanTags tags_;
     bool completes_partial_sectors_;

@@ -58,18 +58,19 @@ inline void L2::note_transfer(Slot slot, bool is_write, Account account) {
     piece += (now - piece) & opens;
 }
 
-inline L2::Reach L2::fetch(Slot slot, unsigned sectors, Account account) {
+inline L2::HitLevel L2::fetch(Slot slot, unsigned sectors, Account account) {
     const unsigned valid = slot.state().valid();
-    if ((sectors & ~valid) == 0) return is_arriving(slot) ? Reach::dram : Reach::near_half;
+    if ((sectors & ~valid) == 0)
+        return is_arriving(slot) ? HitLevel::dram : HitLevel::near_partition;
     const unsigned fetched = fetched_for_[sectors & ~valid] & ~valid;
     slot.state().validate(fetched);
     account.traffic.dram_read_bytes += account.weight * sector_bytes * sector_count(fetched);
     note_transfer(slot, false, account);
     note_fill(slot);
-    return Reach::dram;
+    return HitLevel::dram;
 }
 
-inline L2::Reach L2::read(unsigned sectors, Place place, Account account) {
+inline L2::HitLevel L2::read(unsigned sectors, Place place, Account account) {
     const Slot near = claim(place.near_set, place.tag, account);
     const unsigned valid = near.state().valid();
     account.traffic.l2_read_hit_sectors += account.weight * sector_count(sectors & valid);
@@ -80,10 +81,10 @@ inline L2::Reach L2::read(unsigned sectors, Place place, Account account) {
     near.state().validate(copied);
     account.log.activity.fabric_reads += account.weight;
     account.traffic.l2_fabric_sectors += account.weight * sector_count(copied);
-    if (fetch(claim(place.home_set, place.tag, account), copied, account) != Reach::dram)
-        return Reach::far_half;
+    if (fetch(claim(place.home_set, place.tag, account), copied, account) != HitLevel::dram)
+        return HitLevel::far_partition;
     note_fill(near);
-    return Reach::dram;
+    return HitLevel::dram;
 }
 
 inline void L2::mark_dirty(Slot slot, std::uint16_t tag, unsigned sectors, Account account) {
@@ -148,13 +149,13 @@ inline void L2::write(unsigned sectors, const ByteMasks& bytes, Place place, Acc
     mark_dirty(slot, place.tag, sectors, account);
 }
 
-inline L2::Reach L2::update(unsigned sectors, Place place, Account account) {
+inline L2::HitLevel L2::update(unsigned sectors, Place place, Account account) {
     account.traffic.l2_fabric_sectors +=
         account.weight * sector_count(place.is_far() ? sectors : 0);
     const Slot slot = claim(place.home_set, place.tag, account);
-    const Reach reach = fetch(slot, sectors, account);
+    const HitLevel reach = fetch(slot, sectors, account);
     mark_dirty(slot, place.tag, sectors, account);
-    return std::max(reach, place.is_far() ? Reach::far_half : Reach::near_half);
+    return std::max(reach, place.is_far() ? HitLevel::far_partition : HitLevel::near_partition);
 }
 
 inline void L2::write_back(Slot slot, Account cause) {

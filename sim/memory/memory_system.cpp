@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "base/system/vectorised.hpp"
+#include "base/threads/vectorised.hpp"
 #include "sim/memory/l2_accesses.hpp"
 #include "sim/memory/write_backs.hpp"
 
@@ -16,14 +16,16 @@ constexpr unsigned epochs_per_span = 8;
 constexpr unsigned partition_piece_bytes = 256;
 
 /// Reads of one line by the SMs of a group become one if they are this close in time.
-constexpr int merging_cycles(L2::Reach reach) { return reach == L2::Reach::dram ? 1000 : 400; }
+constexpr int merging_cycles(L2::HitLevel reach) {
+    return reach == L2::HitLevel::dram ? 1000 : 400;
+}
 
 unsigned sector_visits(LineRequest request, AtomicPasses passes) {
     return sector_count(request.sectors()) + passes.repeated_sectors;
 }
 
 /// Only their start: the processor sees the pattern from there on.
-void prefetch_start(const Outbox::Epoch& requests) {
+void prefetch_start(const RequestBuffer::Epoch& requests) {
     constexpr std::size_t stride = 64;
     for (const std::span bytes : {std::as_bytes(requests.lines), std::as_bytes(requests.bursts),
                                   std::as_bytes(requests.written)}) {
@@ -34,25 +36,25 @@ void prefetch_start(const Outbox::Epoch& requests) {
 
 }  // namespace
 
-/// Follows one SM's trips, whose bursts come one after another.
-class MemorySystem::TripTally {
+/// Follows one SM's round trips, whose bursts come one after another.
+class MemorySystem::RoundTripTally {
 public:
-    explicit TripTally(TripCounts& counts) : counts_(counts) {}
+    explicit RoundTripTally(RoundTripCounts& counts) : counts_(counts) {}
 
-    void add(const Burst& burst, L2::Reach reach) {
-        if (burst.starts_trip) {
+    void add(const RequestGroup& burst, L2::HitLevel reach) {
+        if (burst.starts_round_trip) {
             counts_.all += weight_ = burst.weight;
-            farthest_ = L2::Reach::near_half;
+            farthest_ = L2::HitLevel::near_partition;
         }
         if (reach <= farthest_) return;
-        if (farthest_ == L2::Reach::far_half) counts_.to_far_half -= weight_;
-        (reach == L2::Reach::dram ? counts_.to_dram : counts_.to_far_half) += weight_;
+        if (farthest_ == L2::HitLevel::far_partition) counts_.to_far_partition -= weight_;
+        (reach == L2::HitLevel::dram ? counts_.to_dram : counts_.to_far_partition) += weight_;
         farthest_ = reach;
     }
 
 private:
-    TripCounts& counts_;
-    L2::Reach farthest_ = L2::Reach::dram;  // Nothing counts before the first trip.
+    RoundTripCounts& counts_;
+    L2::HitLevel farthest_ = L2::HitLevel::dram;  // Nothing counts before the first round trip.
     Count weight_ = 0;
 };
 
@@ -60,7 +62,7 @@ private:
 /// processor's, so its sets are fetched some lines ahead.
 class MemorySystem::Delivery {
 public:
-    Delivery(MemorySystem& system, const Outbox::Epoch& requests, unsigned sm)
+    Delivery(MemorySystem& system, const RequestBuffer::Epoch& requests, unsigned sm)
         : system_(system),
           l2_(*system.l2_),
           sm_(sm),
@@ -70,7 +72,7 @@ public:
           passes_(requests.passes) {
         const std::size_t count = requests.lines.size();
         L2::Place* const places = system.places_.room_for(count + ahead);
-        const unsigned half = group_ % system.card_.l2.halves;
+        const unsigned half = group_ % system.card_.l2.partitions;
         const std::size_t first = std::min(count, ahead);
         l2_.place_all(requests.lines.first(first), half, places);
         for (std::size_t k = 0; k < first; ++k) l2_.prefetch(places[k]);
@@ -79,16 +81,16 @@ public:
         place_ = places;
     }
 
-    L2::Reach read(const Burst& burst) {
+    L2::HitLevel read(const RequestGroup& burst) {
         const Account account(system_.log_, burst);
-        L2::Reach farthest = L2::Reach::near_half;
+        L2::HitLevel farthest = L2::HitLevel::near_partition;
         for_each_line(burst, [&](LineRequest request, L2::Place place) {
             farthest = std::max(farthest, read_line(request, place, burst, account));
         });
         return farthest;
     }
 
-    void write(const Burst& burst) {
+    void write(const RequestGroup& burst) {
         const Account account(system_.log_, burst);
         account.traffic.l2_write_requests += burst.weight * burst.lines;
         for_each_line(burst, [&](LineRequest request, L2::Place place) {
@@ -98,9 +100,9 @@ public:
         });
     }
 
-    L2::Reach update(const Burst& burst) {
+    L2::HitLevel update(const RequestGroup& burst) {
         const Account account(system_.log_, burst);
-        L2::Reach farthest = L2::Reach::near_half;
+        L2::HitLevel farthest = L2::HitLevel::near_partition;
         for_each_line(burst, [&](LineRequest request, L2::Place place) {
             const AtomicPasses passes = *passes_++;
             const Count visits = burst.weight * sector_visits(request, passes);
@@ -117,7 +119,7 @@ private:
     static constexpr std::size_t ahead = 16;
 
     template <class Visit>
-    void for_each_line(const Burst& burst, Visit visit) {
+    void for_each_line(const RequestGroup& burst, Visit visit) {
         const LineRequest* line = std::exchange(line_, line_ + burst.lines);
         const L2::Place* place = std::exchange(place_, place_ + burst.lines);
         for (const LineRequest* const end = line_; line != end; ++line, ++place) {
@@ -126,7 +128,8 @@ private:
         }
     }
 
-    L2::Reach read_line(LineRequest request, L2::Place place, const Burst& burst, Account account) {
+    L2::HitLevel read_line(LineRequest request, L2::Place place, const RequestGroup& burst,
+                           Account account) {
         const std::uint16_t cycle = burst.cycle;
         const SectorMask sectors = request.sectors();
         RecentRead& recent =
@@ -144,7 +147,7 @@ private:
         }
         account.traffic.l2_read_requests += account.weight;
         account.traffic.l2_read_sectors += account.weight * sector_count(sectors);
-        const L2::Reach reach = l2_.read(sectors, place, account);
+        const L2::HitLevel reach = l2_.read(sectors, place, account);
         recent = {request.line(), group_, sm_, cycle, static_cast<SectorMask>(sectors | pending), 1,
                   reach};
         return reach;
@@ -169,15 +172,15 @@ MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
     if (l2_) l2_->begin_launch();
 }
 
-void MemorySystem::apply(std::span<const Outbox> outboxes, std::size_t epoch,
+void MemorySystem::apply(std::span<const RequestBuffer> request_buffers, std::size_t epoch,
                          std::size_t site_count) {
     static const auto send = vectorised<through_l2>();
     log_.sites.resize(site_count);
     log_.completed_sectors.resize(site_count);
-    for (unsigned sm = 0; sm < outboxes.size(); ++sm) {
-        const Outbox::Epoch requests = outboxes[sm].epoch(epoch);
+    for (unsigned sm = 0; sm < request_buffers.size(); ++sm) {
+        const RequestBuffer::Epoch requests = request_buffers[sm].epoch(epoch);
         if (requests.bursts.empty()) continue;
-        if (sm + 1 < outboxes.size()) prefetch_start(outboxes[sm + 1].epoch(epoch));
+        if (sm + 1 < request_buffers.size()) prefetch_start(request_buffers[sm + 1].epoch(epoch));
         if (l2_) {
             send(*this, requests, sm);
         } else {
@@ -201,26 +204,27 @@ void MemorySystem::settle(std::span<const SiteId> order, bool repeats) {
     settle_write_backs(log_, order, dirty - std::min(dirty, l2_->dirty_sectors()), repeats);
 }
 
-void MemorySystem::through_l2(MemorySystem& system, const Outbox::Epoch& requests, unsigned sm) {
-    TripTally trips(system.trips_);
+void MemorySystem::through_l2(MemorySystem& system, const RequestBuffer::Epoch& requests,
+                              unsigned sm) {
+    RoundTripTally round_trips(system.round_trips_);
     Delivery delivery(system, requests, sm);
-    for (const Burst& burst : requests.bursts) {
-        if (burst.kind == Burst::Kind::write) {
+    for (const RequestGroup& burst : requests.bursts) {
+        if (burst.kind == RequestGroup::Kind::write) {
             delivery.write(burst);
         } else {
-            trips.add(burst, burst.kind == Burst::Kind::read ? delivery.read(burst)
-                                                             : delivery.update(burst));
+            round_trips.add(burst, burst.kind == RequestGroup::Kind::read ? delivery.read(burst)
+                                                                          : delivery.update(burst));
         }
     }
 }
 
-void MemorySystem::straight_to_dram(Outbox::Epoch requests) {
-    TripTally trips(trips_);
+void MemorySystem::straight_to_dram(RequestBuffer::Epoch requests) {
+    RoundTripTally round_trips(round_trips_);
     MemoryActivity& activity = log_.activity;
     const ByteMasks* written = requests.written.data();
-    for (const Burst& burst : requests.bursts) {
-        const bool reads = burst.kind != Burst::Kind::write;
-        const bool writes = burst.kind != Burst::Kind::read;
+    for (const RequestGroup& burst : requests.bursts) {
+        const bool reads = burst.kind != RequestGroup::Kind::write;
+        const bool writes = burst.kind != RequestGroup::Kind::read;
         Count bytes = 0;
         for (const LineRequest request : requests.lines.first(burst.lines)) {
             const Count moved = burst.weight * sector_count(request.sectors()) * sector_bytes;
@@ -236,7 +240,7 @@ void MemorySystem::straight_to_dram(Outbox::Epoch requests) {
         if (reads) {
             log_.sites[burst.site].dram_read_bytes += bytes;
             activity.dram_line_reads += burst.weight * burst.lines;
-            trips.add(burst, L2::Reach::dram);
+            round_trips.add(burst, L2::HitLevel::dram);
         }
         if (writes) {
             log_.sites[burst.site].dram_write_bytes += bytes;
@@ -245,12 +249,12 @@ void MemorySystem::straight_to_dram(Outbox::Epoch requests) {
     }
 }
 
-inline void MemorySystem::note_update(LineRequest request, const Burst& burst,
+inline void MemorySystem::note_update(LineRequest request, const RequestGroup& burst,
                                       AtomicPasses passes) {
     constexpr unsigned lines_in_one_slice = 4;
     const std::uint64_t line = request.line().value;
     slices_.add(line / lines_in_one_slice, burst.weight * sector_visits(request, passes));
-    if (burst.kind == Burst::Kind::float_atomic)
+    if (burst.kind == RequestGroup::Kind::float_atomic)
         float_sectors_.add(line * sectors_per_line + std::countr_zero(request.sectors()),
                            burst.weight * passes.count);
 }

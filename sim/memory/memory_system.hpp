@@ -9,10 +9,10 @@
 
 namespace warpcost {
 
-/// Trips to memory by how far their farthest line had to go, weighted.
-struct TripCounts {
+/// Round trips to memory by how far their farthest line had to go, weighted.
+struct RoundTripCounts {
     Count all = 0;
-    Count to_far_half = 0;
+    Count to_far_partition = 0;
     Count to_dram = 0;
 };
 
@@ -47,14 +47,15 @@ public:
     MemorySystem(const Card& card, std::shared_ptr<L2> l2);
 
     /// `outboxes` are by SM.
-    void apply(std::span<const Outbox> outboxes, std::size_t epoch, std::size_t site_count);
+    void apply(std::span<const RequestBuffer> request_buffers, std::size_t epoch,
+               std::size_t site_count);
     void end_span();
 
     /// Balances the log, at the end of the launch. The arguments are for settle_write_backs.
     void settle(std::span<const SiteId> order, bool repeats);
 
     const TrafficLog& log() const { return log_; }
-    const TripCounts& trips() const { return trips_; }
+    const RoundTripCounts& round_trips() const { return round_trips_; }
     Count hot_slice_sectors() const { return slices_.total(); }
     Count hot_float_passes() const { return float_sectors_.total(); }
 
@@ -69,23 +70,23 @@ private:
         std::uint16_t cycle = 0;
         SectorMask sectors : sectors_per_line = 0;
         std::uint8_t served : 4 = 0;
-        L2::Reach reach = L2::Reach::near_half;
+        L2::HitLevel reach = L2::HitLevel::near_partition;
     };
 
-    class TripTally;
+    class RoundTripTally;
     class Delivery;
 
-    static void through_l2(MemorySystem& system, const Outbox::Epoch& requests, unsigned sm);
-    void straight_to_dram(Outbox::Epoch requests);
-    void note_update(LineRequest request, const Burst& burst, AtomicPasses passes);
+    static void through_l2(MemorySystem& system, const RequestBuffer::Epoch& requests, unsigned sm);
+    void straight_to_dram(RequestBuffer::Epoch requests);
+    void note_update(LineRequest request, const RequestGroup& burst, AtomicPasses passes);
 
     const Card& card_;
     std::shared_ptr<L2> l2_;
     Count dirty_at_start_;  ///< Sectors.
     TrafficLog log_;
-    TripCounts trips_;
+    RoundTripCounts round_trips_;
     std::vector<RecentRead> recent_reads_;
-    Pile<L2::Place> places_;  ///< Of one SM's lines.
+    AppendBuffer<L2::Place> places_;  ///< Of one SM's lines.
     HotSpot slices_;
     HotSpot float_sectors_;
     unsigned epochs_ = 0;

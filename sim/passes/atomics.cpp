@@ -7,11 +7,11 @@
 namespace warpcost {
 namespace {
 
-/// By register: whether the assembler has to assume that the lanes hold different values.
+/// By register: whether ptxas has to assume that the lanes hold different values.
 std::vector<bool> find_varying(const FlowGraph& graph) {
     std::vector<bool> varying(graph.register_count);
     until_stable(graph, [&](const Instruction& step) {
-        const bool reads_identity = step.inputs.empty() && step.algebra == Algebra::other;
+        const bool reads_identity = step.inputs.empty() && step.op_class == OpClass::other;
         bool varies = reads_identity || step.kind == Kind::effect || step.kind == Kind::atomic ||
                       (step.kind == Kind::load && step.memory.space == Space::local);
         for_each_read(step, [&](Operand input) { varies |= varying[input.index]; });
@@ -45,10 +45,10 @@ public:
         if (is_uniform(step.inputs[0])) {
             const bool multiplies = adds && is_uniform(operand);
             const bool reduces = is_word && (adds || (kind != AtomicKind::inc && !returns));
-            if (multiplies || reduces) step.memory.joining = Joining::by_assembler;
+            if (multiplies || reduces) step.memory.aggregation = Aggregation::by_assembler;
             step.memory.joins_only_whole_warps = returns && !multiplies;  // It takes a scan.
         } else if (is_word && !returns && (never_wraps || (adds && holds(operand, 1)))) {
-            step.memory.joining = Joining::by_counting;
+            step.memory.aggregation = Aggregation::by_counting;
         }
     }
 
@@ -71,7 +71,7 @@ void describe_machine_atomic(Instruction& step, const FlowGraph& graph) {
     const Operand operand = step.inputs[1];
     if (step.outputs.empty() && step.memory.atomic == AtomicKind::add && step.memory.width() == 4 &&
         operand.is_constant && graph.constants[operand.index].bits == 1)
-        step.memory.joining = Joining::by_counting;
+        step.memory.aggregation = Aggregation::by_counting;
 }
 
 }  // namespace

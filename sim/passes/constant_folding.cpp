@@ -42,7 +42,7 @@ void forward_constants(FlowGraph& graph) {
         std::map<std::uint32_t, const Instruction*> setters;
         for (Instruction& step : block.body) {
             const bool is_copy =
-                step.algebra == Algebra::copy && step.inputs.size() == 1 && !step.guard;
+                step.op_class == OpClass::copy && step.inputs.size() == 1 && !step.guard;
             if (is_copy && !step.inputs[0].is_constant) {
                 const auto setter = setters.find(step.inputs[0].index);
                 if (setter != setters.end() && setter->second->handler == step.handler)
@@ -78,8 +78,8 @@ void fold_launch_constants(FlowGraph& graph, const Launch& launch) {
             for (std::size_t k = 0; k < step.outputs.size(); ++k) {
                 fold(step.outputs[k], parameter_value(step, k, graph, launch).value_or(0));
             }
-        } else if (step.action() == Action::compute && step.algebra != Algebra::other &&
-                   step.algebra != Algebra::block_index && step.algebra != Algebra::unknown &&
+        } else if (step.action() == Action::compute && step.op_class != OpClass::other &&
+                   step.op_class != OpClass::block_index && step.op_class != OpClass::unknown &&
                    step.outputs.size() == 1) {
             fold(step.outputs[0], calculator.evaluate(step, graph.constants));
         }

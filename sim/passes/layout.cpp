@@ -1,7 +1,7 @@
 // The interpreter always runs the lanes that are at the lowest step, so the order of the blocks
 // decides where lanes meet. Every block comes before its successors, and a loop is one unbroken
-// range that ends in its only jump back: lanes then meet after each `if`, turn and loop. The code
-// of a `break` stays inside its loop, because a GPU runs it before the lanes meet.
+// range that ends in its only jump back: lanes then meet after each `if`, iteration and loop. The
+// code of a `break` stays inside its loop, because a GPU runs it before the lanes meet.
 
 #include <algorithm>
 #include <numeric>
@@ -41,7 +41,7 @@ public:
         for (const Loop& loop : loops_) {
             if (loop.last == loop.first) continue;
             keys[loop.last] = headers_[loop.first];
-            keys[loop.last].push_back(nowhere);
+            keys[loop.last].push_back(no_index);
         }
         BlockList order(keys.size());
         std::iota(order.begin(), order.end(), 0);

@@ -12,7 +12,7 @@ namespace {
 class LoopBody {
 public:
     LoopBody(const FlowGraph& graph, const Loop& loop) : graph_(graph), loop_(loop) {
-        // A block runs once a turn if no jump passes over it, and it is in no inner loop.
+        // A block runs once an iteration if no jump passes over it, and it is in no inner loop.
         std::uint32_t passed_until = loop.first;
         for (std::uint32_t index = loop.first; index <= loop.last; ++index) {
             const BasicBlock& block = graph.blocks[index];
@@ -52,11 +52,12 @@ public:
         if (leaves_early_ || !jump.guard || !is_written(*jump.guard)) return nullptr;
         const auto& writers = writers_.at(jump.guard->index);
         const Instruction& test = *writers[0];
-        if (writers.size() > 1 || test.algebra != Algebra::compare || test.guard) return nullptr;
+        if (writers.size() > 1 || test.op_class != OpClass::compare || test.guard) return nullptr;
         return is_linear(test.inputs[0]) && is_linear(test.inputs[1]) ? &test : nullptr;
     }
 
-    /// Whether skipping turns leaves nothing stale in memory, or among the `carried` registers.
+    /// Whether skipping iterations leaves nothing stale in memory, or among the `carried`
+    /// registers.
     bool can_skip(const std::vector<Operand>& carried) const {
         return !polls_ && !accumulates_in_memory_ &&
                std::ranges::all_of(carried, [&](Operand value) { return is_linear(value); });
@@ -128,17 +129,17 @@ private:
         if (step.action() != Action::compute || step.outputs[0].kind == RegisterClass::predicate ||
             !std::ranges::all_of(step.inputs, [&](Operand input) { return is_linear(input); }))
             return false;
-        switch (step.algebra) {
-            case Algebra::copy:
-            case Algebra::resize:
-            case Algebra::pack:
-            case Algebra::invert:
-            case Algebra::add:
-            case Algebra::subtract: return true;
-            case Algebra::multiply:
-            case Algebra::multiply_add:
+        switch (step.op_class) {
+            case OpClass::copy:
+            case OpClass::resize:
+            case OpClass::pack:
+            case OpClass::invert:
+            case OpClass::add:
+            case OpClass::subtract: return true;
+            case OpClass::multiply:
+            case OpClass::multiply_add:
                 return !is_written(step.inputs[0]) || !is_written(step.inputs[1]);
-            case Algebra::shift_left: return !is_written(step.inputs[1]);
+            case OpClass::shift_left: return !is_written(step.inputs[1]);
             default: return false;
         }
     }
@@ -182,7 +183,7 @@ void mark_polling_loads(FlowGraph& graph) {
         const std::span blocks =
             std::span(graph.blocks).subspan(loop.first, loop.last - loop.first + 1);
         const auto yields = [](const BasicBlock& block) {
-            return std::ranges::count(block.body, Algebra::yield, &Instruction::algebra) > 0;
+            return std::ranges::count(block.body, OpClass::yield, &Instruction::op_class) > 0;
         };
         if (std::ranges::none_of(blocks, yields)) continue;
         for (BasicBlock& block : blocks) {
@@ -204,7 +205,7 @@ std::map<std::uint32_t, LoopKind> classify_loops(FlowGraph& graph, bool may_skip
         if (body.may_spin()) kind.patience = body.patience();
         const Instruction* test = body.counting_test();
         if (test == nullptr || !may_skip || !body.can_skip(live[loop.first])) continue;
-        if (jump.otherwise != nowhere && !body.can_skip(live[jump.otherwise])) continue;
+        if (jump.otherwise != no_index && !body.can_skip(live[jump.otherwise])) continue;
         jump.inputs = {test->inputs[0], test->inputs[1]};
         std::ranges::copy_if(live[loop.first], std::back_inserter(kind.counters.emplace()),
                              [&](Operand value) { return body.is_counter(value); });

@@ -68,10 +68,10 @@ Origins::Origin Origins::pointing_to(std::uint64_t address, const Launch& launch
 /// The inputs through which a pointer can reach the result.
 std::vector<Operand> Origins::pointer_inputs(const Instruction& step) const {
     if (step.action() != Action::compute) return {};
-    switch (step.algebra) {
-        case Algebra::multiply:
-        case Algebra::compare: return {};
-        case Algebra::multiply_add: return {step.inputs.back()};
+    switch (step.op_class) {
+        case OpClass::multiply:
+        case OpClass::compare: return {};
+        case OpClass::multiply_add: return {step.inputs.back()};
         default: break;
     }
     std::vector<Operand> inputs = step.inputs;
@@ -101,10 +101,10 @@ bool Origins::spread_doubt(const Instruction& step) {
     };
     // A loaded value added to a known pointer is an index, and a difference of pointers is none.
     bool doubt = any_input([](const Origin& origin) { return origin.from_memory; });
-    if (step.algebra == Algebra::add &&
+    if (step.op_class == OpClass::add &&
         any_input([](const Origin& origin) { return origin.is_certain(); }))
         doubt = false;
-    if (step.algebra == Algebra::subtract && inputs.size() > 1 &&
+    if (step.op_class == OpClass::subtract && inputs.size() > 1 &&
         origin_of(inputs[1]).targets.any())
         doubt = true;
 
@@ -132,7 +132,7 @@ bool Origins::may_overlap(const Instruction& a, const Instruction& b) const {
 
 std::uint32_t Origins::sole_target(const Instruction& access) const {
     const Origin& origin = origin_of(access.inputs[0]);
-    return origin.is_certain() && origin.targets.count() == 1 ? origin.example : nowhere;
+    return origin.is_certain() && origin.targets.count() == 1 ? origin.example : no_index;
 }
 
 bool Origins::may_be_global(const Instruction& access) const {

@@ -35,7 +35,7 @@ private:
 
     struct Origin {
         std::bitset<set_size> targets;
-        std::uint32_t example = nowhere;
+        std::uint32_t example = no_index;
         bool from_memory = false;  ///< It may be a pointer that was loaded, and so point anywhere.
 
         bool is_certain() const { return targets.any() && !from_memory; }

@@ -7,7 +7,7 @@
 namespace warpcost {
 namespace {
 
-/// Machine instructions up to which the assembler guards each one rather than branch around them.
+/// Machine instructions up to which ptxas guards each one rather than branch around them.
 constexpr float longest_predicated = 10;
 
 class Predicator {
@@ -26,7 +26,7 @@ public:
     }
 
 private:
-    bool is_private(std::uint32_t index) const { return index != nowhere && entries_[index] == 1; }
+    bool is_private(std::uint32_t index) const { return index != no_index && entries_[index] == 1; }
 
     bool absorb_next(BasicBlock& block) {
         const std::uint32_t index = block.jump.taken;
@@ -47,8 +47,8 @@ private:
         if (!jump.guard) return false;
         const bool first = is_short_arm(jump.otherwise, *jump.guard);
         const bool second = is_short_arm(jump.taken, *jump.guard);
-        const std::uint32_t after_first = first ? blocks_[jump.otherwise].jump.taken : nowhere;
-        const std::uint32_t after_second = second ? blocks_[jump.taken].jump.taken : nowhere;
+        const std::uint32_t after_first = first ? blocks_[jump.otherwise].jump.taken : no_index;
+        const std::uint32_t after_second = second ? blocks_[jump.taken].jump.taken : no_index;
         const bool both = first && second && after_first == after_second;
         const bool use_first = both || (first && after_first == jump.taken);
         const bool use_second = both || (second && after_second == jump.otherwise);
@@ -70,7 +70,7 @@ private:
     bool is_short_arm(std::uint32_t index, Operand guard) const {
         if (!is_private(index)) return false;
         const BasicBlock& arm = blocks_[index];
-        if (arm.jump.guard || arm.jump.taken == nowhere) return false;
+        if (arm.jump.guard || arm.jump.taken == no_index) return false;
         float length = 0;
         for (const Instruction& step : arm.body) {
             if (step.guard || step.action() == Action::other || has_slow_path(step) ||

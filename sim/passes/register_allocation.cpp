@@ -14,7 +14,7 @@ namespace warpcost {
 namespace {
 
 struct Lifetime {
-    std::uint32_t first = nowhere;
+    std::uint32_t first = no_index;
     std::uint32_t last = 0;
     RegisterClass kind = RegisterClass::narrow;
     bool crosses_blocks = false;
@@ -63,7 +63,7 @@ std::uint32_t assign_numbers(const std::vector<Lifetime>& lives,
                              std::vector<std::uint32_t>& numbers) {
     std::vector<std::uint32_t> order(lives.size());
     std::iota(order.begin(), order.end(), 0);
-    std::erase_if(order, [&](std::uint32_t index) { return lives[index].first == nowhere; });
+    std::erase_if(order, [&](std::uint32_t index) { return lives[index].first == no_index; });
     std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return lives[index].first; });
 
     using Held = std::pair<std::uint32_t, std::uint32_t>;  // Until when, and which number.

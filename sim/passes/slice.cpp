@@ -158,7 +158,7 @@ std::vector<std::uint32_t> visit_from(const FlowGraph& graph, std::uint32_t star
                                       std::vector<bool>& seen, bool takes_slow_paths) {
     std::vector<std::uint32_t> found;
     const auto reach = [&](std::uint32_t block) {
-        if (block == nowhere || seen[block]) return;
+        if (block == no_index || seen[block]) return;
         seen[block] = true;
         found.push_back(block);
     };

@@ -7,7 +7,7 @@ namespace {
 
 /// A matrix product, or a load of a factor for one.
 bool belongs_to_product(const Instruction& step) {
-    return step.algebra == Algebra::unknown ||
+    return step.op_class == OpClass::unknown ||
            step.cost.instructions[static_cast<std::size_t>(Pipe::tensor)] > 0 ||
            (step.kind == Kind::load && step.memory.is_hidden &&
             step.memory.space == Space::shared && step.memory.content == Content::data);

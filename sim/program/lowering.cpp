@@ -36,7 +36,7 @@ public:
 
 private:
     std::uint32_t position_of(std::uint32_t block) const {
-        return block == nowhere ? nowhere : starts_[block];
+        return block == no_index ? no_index : starts_[block];
     }
 
     std::span<const Operand> pooled(const std::vector<Operand>& operands) {
@@ -72,7 +72,7 @@ private:
             .guard_negated = from.guard_negated,
             .action = from.sync == WarpSync::none ? from.action() : Action::sync,
             .kind = from.kind,
-            .algebra = from.algebra,
+            .op_class = from.op_class,
             .sync = from.sync,
             .evaluated = from.evaluated,
             .owns_outputs = registers_.owns_outputs(from)});

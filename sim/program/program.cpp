@@ -27,7 +27,7 @@ void guess_targets(FlowGraph& graph, const Origins& origins, const KernelFacts& 
 
 void refuse_unknown_values(const FlowGraph& graph, const KernelFacts& kernel) {
     graph.for_each_instruction([&](const Instruction& instruction) {
-        if (instruction.algebra != Algebra::unknown) return;
+        if (instruction.op_class != OpClass::unknown) return;
         fail<CannotLift>("an address or a branch depends on {}",
                          kernel.faults[instruction.immediate].message);
     });

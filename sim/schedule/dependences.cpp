@@ -16,7 +16,7 @@ public:
         found_.clear();
         address_writers_.push_back(step.action() == Action::access && !step.inputs[0].is_constant
                                        ? registers_[step.inputs[0].index].writer
-                                       : nowhere);
+                                       : no_index);
         follow_registers(step);
         if (step.sync != WarpSync::none) follow_syncs();
         if (keeps_memory_order(step)) {
@@ -34,19 +34,19 @@ public:
 
 private:
     struct History {
-        std::uint32_t writer = nowhere;
+        std::uint32_t writer = no_index;
         std::vector<std::uint32_t> readers;
     };
 
     void follow_registers(const Instruction& step) {
         for_each_read(step, [&](Operand input) {
             History& history = registers_[input.index];
-            if (history.writer != nowhere) found_.push_back({history.writer, true});
+            if (history.writer != no_index) found_.push_back({history.writer, true});
             history.readers.push_back(at_);
         });
         for (const Operand output : step.outputs) {
             History& history = registers_[output.index];
-            if (history.writer != nowhere && history.writer != at_)
+            if (history.writer != no_index && history.writer != at_)
                 found_.push_back({history.writer});
             for (const std::uint32_t reader : history.readers) {
                 if (reader != at_) found_.push_back({reader});
@@ -57,7 +57,7 @@ private:
 
     /// Other lanes may need an earlier store, such as one that frees a lock, to get here.
     void follow_syncs() {
-        if (last_sync_ != nowhere) found_.push_back({last_sync_});
+        if (last_sync_ != no_index) found_.push_back({last_sync_});
         if (!writes_.empty()) found_.push_back({writes_.back()});
         last_sync_ = at_;
     }
@@ -89,7 +89,7 @@ private:
     const std::vector<Instruction>& body_;
     const Origins& origins_;
     std::uint32_t at_ = 0;
-    std::uint32_t last_sync_ = nowhere;
+    std::uint32_t last_sync_ = no_index;
     std::vector<Dependence> found_;
     std::unordered_map<std::uint32_t, History> registers_;
     std::vector<std::uint32_t> address_writers_;

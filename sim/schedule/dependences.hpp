@@ -12,11 +12,11 @@ struct Dependence {
 };
 
 /// For each step of a basic block's body, and last for its jump, what must come before it. Memory
-/// is seen as the assembler sees it: two pointers may be equal unless one of them is read-only.
+/// is seen as ptxas sees it: two pointers may be equal unless one of them is read-only.
 std::vector<std::vector<Dependence>> find_dependences(const BasicBlock& block,
                                                       const Origins& origins);
 
-/// Whether the assembler would keep `load` behind `write`, supposing different address registers.
+/// Whether ptxas would keep `load` behind `write`, supposing different address registers.
 bool may_alias(const Instruction& load, const Instruction& write, const Origins& origins);
 
 /// Stores, atomics, volatile loads, and whatever else keeps its place among memory accesses.

@@ -1,6 +1,6 @@
-// A warp issues in order, and stalls only when it needs a value. The assembler therefore starts as
+// A warp issues in order, and stalls only when it needs a value. ptxas therefore starts as
 // many loads as it can before the first use of any. Here each step gets a *round*: the number of
-// trips to memory that must end before it. A round's loads go first, and share a scoreboard.
+// round trips to memory that must end before it. A round's loads go first, and share a scoreboard.
 
 #include <algorithm>
 #include <numeric>
@@ -32,12 +32,12 @@ bool goes_far(const Instruction& step) {
            space != Space::parameter;
 }
 
-/// A move that the assembler removes, so that it does not wait for its input.
+/// A move that ptxas removes, so that it does not wait for its input.
 bool only_renames(const Instruction& step) {
     return step.action() == Action::compute && machine_instructions(step) == 0 &&
-           (step.algebra == Algebra::copy || step.algebra == Algebra::shift_right ||
-            step.algebra == Algebra::pack || step.algebra == Algebra::high ||
-            step.algebra == Algebra::other);
+           (step.op_class == OpClass::copy || step.op_class == OpClass::shift_right ||
+            step.op_class == OpClass::pack || step.op_class == OpClass::high ||
+            step.op_class == OpClass::other);
 }
 
 /// A guarded load also holds its address and its predicate, of which there are few.
@@ -78,7 +78,7 @@ public:
         until_stable(graph_, [&](const Instruction& step) { return trace_sources(step); });
         const std::vector<Scoreboards> pending = pending_on_entry();
         for (std::uint32_t index = 0; index < graph_.blocks.size(); ++index) {
-            add_waits(graph_.blocks[index], pending[index], unrolled_turns(index));
+            add_waits(graph_.blocks[index], pending[index], unrolled_iterations(index));
         }
     }
 
@@ -187,9 +187,9 @@ private:
         return entry;
     }
 
-    /// The assembler unrolls a short loop with a constant step again, up to four times, and then
-    /// starts the loads of all those turns together if nothing that they need is in the way.
-    unsigned unrolled_turns(std::uint32_t index) const {
+    /// ptxas unrolls a short loop with a constant step again, up to four times, and then
+    /// starts the loads of all those iterations together if nothing that they need is in the way.
+    unsigned unrolled_iterations(std::uint32_t index) const {
         constexpr float longest_unrolled = 48;
         const BasicBlock& block = graph_.blocks[index];
         if (block.jump.taken != index || !block.jump.guard || block.jump.forbids_unrolling ||
@@ -218,18 +218,18 @@ private:
             return found == block.body.end() ? nullptr : &*found;
         };
         const Instruction* test = writer_of(*block.jump.guard);
-        if (test == nullptr || test->algebra != Algebra::compare) return false;
+        if (test == nullptr || test->op_class != OpClass::compare) return false;
         const Instruction* counter = writer_of(test->inputs[0]);
-        return counter != nullptr && counter->algebra == Algebra::add &&
+        return counter != nullptr && counter->op_class == OpClass::add &&
                (counter->inputs[1].is_constant || counts_through(writer_of(counter->inputs[0])) ||
                 counts_through(writer_of(counter->inputs[1])));
     }
 
     static bool counts_through(const Instruction* step) {
-        return step != nullptr && step->algebra == Algebra::add && step->inputs[1].is_constant;
+        return step != nullptr && step->op_class == OpClass::add && step->inputs[1].is_constant;
     }
 
-    /// Whether a load's value is read before it is issued: by the next turn, as in a chase.
+    /// Whether a load's value is read before it is issued: by the next iteration, as in a chase.
     bool is_carried(const BasicBlock& block, const Instruction& load) const {
         for (const Instruction* step = block.body.data(); step <= &load; ++step) {
             if ((needed_by(*step) & started_by(load)) != 0) return true;
@@ -237,8 +237,8 @@ private:
         return false;
     }
 
-    /// Inserts the waits, and times the steps between them: a stretch takes as long as its issue
-    /// or its longest chain, since the assembler interleaves independent chains.
+    /// Inserts the waits, and times the steps between them: a basic block takes as long as its
+    /// issue or its longest chain, since ptxas interleaves independent chains.
     void add_waits(BasicBlock& block, Scoreboards pending, unsigned overlap) const {
         const auto dependences = find_dependences(block, origins_);
         std::vector<float> start(block.body.size() + 1);

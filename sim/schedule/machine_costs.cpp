@@ -24,27 +24,27 @@ public:
     }
 
     void fuse(Instruction& step) {
-        switch (step.algebra) {
-            case Algebra::add:
-                if (is_address_offset(step) || takes(step, Algebra::multiply)) make_free(step);
+        switch (step.op_class) {
+            case OpClass::add:
+                if (is_address_offset(step) || takes(step, OpClass::multiply)) make_free(step);
                 break;
-            case Algebra::shift_left:
-                if (step.inputs[1].is_constant && only_feeds(step, Algebra::add)) make_free(step);
+            case OpClass::shift_left:
+                if (step.inputs[1].is_constant && only_feeds(step, OpClass::add)) make_free(step);
                 break;
-            case Algebra::resize:
-                if (only_feeds(step, Algebra::add)) make_free(step);
+            case OpClass::resize:
+                if (only_feeds(step, OpClass::add)) make_free(step);
                 break;
-            case Algebra::mask:
-            case Algebra::logic:
-            case Algebra::invert:
-                if (takes(step, Algebra::compare) || takes(step, Algebra::mask) ||
-                    takes(step, Algebra::logic) || takes(step, Algebra::invert))
+            case OpClass::mask:
+            case OpClass::logic:
+            case OpClass::invert:
+                if (takes(step, OpClass::compare) || takes(step, OpClass::mask) ||
+                    takes(step, OpClass::logic) || takes(step, OpClass::invert))
                     make_free(step);
                 break;
-            case Algebra::float_multiply:
-                if (only_feeds(step, Algebra::float_add)) make_free(step);
+            case OpClass::float_multiply:
+                if (only_feeds(step, OpClass::float_add)) make_free(step);
                 break;
-            case Algebra::float_sign: make_free(step); break;
+            case OpClass::float_sign: make_free(step); break;
             default: break;
         }
     }
@@ -55,8 +55,8 @@ private:
         return step.outputs.size() == 1 && std::ranges::all_of(users_[step.outputs[0].index], test);
     }
 
-    bool only_feeds(const Instruction& step, Algebra algebra) const {
-        return all_users(step, [&](const Instruction* user) { return user->algebra == algebra; });
+    bool only_feeds(const Instruction& step, OpClass op_class) const {
+        return all_users(step, [&](const Instruction* user) { return user->op_class == op_class; });
     }
 
     bool is_address_offset(const Instruction& step) const {
@@ -66,11 +66,11 @@ private:
     }
 
     /// Whether an input comes from a step of that algebra, which can then do this one's work too.
-    bool takes(const Instruction& step, Algebra algebra) const {
+    bool takes(const Instruction& step, OpClass op_class) const {
         return std::ranges::any_of(step.inputs, [&](Operand input) {
             if (input.is_constant || definitions_[input.index].size() != 1) return false;
             const Instruction& source = *definitions_[input.index][0];
-            return source.algebra == algebra && source.cost.depth > 0 &&
+            return source.op_class == op_class && source.cost.depth > 0 &&
                    users_[input.index].size() == 1;
         });
     }
@@ -100,11 +100,11 @@ void fuse_machine_costs(FlowGraph& graph) {
         if (step.action() == Action::other && machine_instructions(step) == 0)
             charge(step, Pipe::control, 1);
         // Many instructions can name these as operands, but most are loaded first.
-        if (is_operand_fetch(step) || step.algebra == Algebra::launch_constant)
+        if (is_operand_fetch(step) || step.op_class == OpClass::launch_constant)
             charge(step, Pipe::control, 0.7F);
         // Jumps that may diverge come with instructions that bring the lanes together again.
         if (step.action() == Action::jump && step.guard)
-            charge(step, Pipe::control, step.taken == nowhere ? 1 : 1.5F);
+            charge(step, Pipe::control, step.taken == no_index ? 1 : 1.5F);
     });
     // The stack pointer, a memory descriptor, and the exit.
     charge(graph.blocks[0].jump, Pipe::control, 3);

@@ -19,7 +19,7 @@ double overlapped(double a, double b, double power) {
     return std::pow(std::pow(a, power) + std::pow(b, power), 1 / power);
 }
 
-Cycles dram_cycles(const Demand& d, const Card& card) {
+Cycles dram_cycles(const Activity& d, const Card& card) {
     const Timing& t = card.timing;
     const double moved = d.dram_read_bytes + d.dram_write_bytes;
     const double partial = card.l2.size == Bytes{} ? d.l2_partial_write_sectors : 0;
@@ -35,7 +35,7 @@ Cycles dram_cycles(const Demand& d, const Card& card) {
     return Seconds(overlapped(dense, sparse, 6) * camping / card.dram.peak.value) * card.clock;
 }
 
-Cycles arithmetic_cycles(const Demand& d, const Timing& t) {
+Cycles arithmetic_cycles(const Activity& d, const Timing& t) {
     return std::max(
         {Cycles(d.alu_instructions / t.alu_rate),
          Cycles(d.fma_instructions / t.fma_rate + d.half_instructions / t.half_rate),
@@ -45,7 +45,7 @@ Cycles arithmetic_cycles(const Demand& d, const Timing& t) {
 }
 
 /// Shared memory and L1 are one array, so their passes add up. The larger part gives the name.
-Unit data_stage(const Demand& d, const Timing& t) {
+Unit data_stage(const Activity& d, const Timing& t) {
     // Each warp reads its thread numbers through the same pipe.
     const Cycles l1 = (d.l1_data_wavefronts + d.blocks * d.warps_per_block) * t.l1_wavefront +
                       d.l2_write_requests * t.l1_write_request;
@@ -60,7 +60,7 @@ Unit data_stage(const Demand& d, const Timing& t) {
                       (d.memory_instructions + d.shuffle_instructions) * t.memory_instruction})};
 }
 
-Unit l2_unit(const Demand& d, const Card& card) {
+Unit l2_unit(const Activity& d, const Card& card) {
     const Timing& t = card.timing;
     const Cycles requests = d.l2_read_requests * t.l2_read_request +
                             d.l2_fabric_reads * t.l2_fabric_read +
@@ -76,14 +76,14 @@ Unit l2_unit(const Demand& d, const Card& card) {
             Cycles(overlapped(requests.value, sectors.value, 3)) / card.sms};
 }
 
-Cycles fabric_cycles(const Demand& d, const Card& card) {
+Cycles fabric_cycles(const Activity& d, const Card& card) {
     const double plain = std::max(0.0, d.l2_fabric_sectors - d.l2_fabric_atomic_sectors);
     return (plain * card.timing.fabric_sector +
             d.l2_fabric_atomic_sectors * card.timing.fabric_atomic_sector) /
            card.sms;
 }
 
-Cycles port_cycles(const Demand& d, const Timing& t) {
+Cycles port_cycles(const Activity& d, const Timing& t) {
     const Cycles outward = d.l1_miss_requests * t.port_read_request +
                            (d.l2_write_requests + d.l2_atomic_requests) * t.port_write_request +
                            (d.l2_write_sectors + d.l2_atomic_sectors) * t.port_write_sector;
@@ -91,14 +91,14 @@ Cycles port_cycles(const Demand& d, const Timing& t) {
            d.remote_sectors * t.remote_sector;
 }
 
-/// Near 1 if each phase of a block is one trip, after which all its warps want the same unit. Warps
-/// that make many trips between barriers drift apart, and phases without a trip have nothing to
-/// hide.
-double burstiness(const Demand& d) {
-    const double trips = d.chain_trips / d.blocks;
+/// Near 1 if each phase of a block is one round trip, after which all its warps want the same unit.
+/// Warps that make many round trips between barriers drift apart, and phases without a round trip
+/// have nothing to hide.
+double burstiness(const Activity& d) {
+    const double round_trips = d.path_round_trips / d.blocks;
     const double phases = 1 + d.barrier_instructions / (d.blocks * d.warps_per_block);
-    return std::min(trips, phases) / std::max(trips, 1.0) *
-           std::sqrt(std::min(1.0, trips / phases)) * (1 - 1 / d.warps_per_block);
+    return std::min(round_trips, phases) / std::max(round_trips, 1.0) *
+           std::sqrt(std::min(1.0, round_trips / phases)) * (1 - 1 / d.warps_per_block);
 }
 
 /// Some of a launch's waves of blocks.
@@ -111,7 +111,7 @@ struct Waves {
 };
 
 /// L1 serves warps in turn, so they come to their misses together. If each instruction is one pass,
-/// it has no backlog to work off meanwhile, and stands still for a part of each trip.
+/// it has no backlog to work off meanwhile, and stands still for a part of each round trip.
 Cycles stalls_of_l1(Cycles busy, double instructions, Cycles waiting, const Timing& t) {
     if (busy == Cycles{}) return {};
     return t.l1_stall * std::min(1.0, instructions / busy.value) * (waiting / (busy + waiting)) *
@@ -119,12 +119,12 @@ Cycles stalls_of_l1(Cycles busy, double instructions, Cycles waiting, const Timi
 }
 
 /// What an SM's own cycle takes, in those of the card's stated clock.
-double sm_cycle(const Demand& d, const Timing& t) {
+double sm_cycle(const Activity& d, const Timing& t) {
     return d.warpgroup_products > 0 ? 1 / t.warpgroup_clock : 1;
 }
 
-/// The units inside the busiest SM. Each of its places for a block spends `waiting` on trips.
-std::vector<Unit> units_of_sm(const Demand& d, const Card& card, const Waves& waves,
+/// The units inside the busiest SM. Each of its places for a block spends `waiting` on round trips.
+std::vector<Unit> units_of_sm(const Activity& d, const Card& card, const Waves& waves,
                               Cycles waiting) {
     const Timing& t = card.timing;
     const double warps = waves.resident * d.warps_per_block;
@@ -167,14 +167,14 @@ Cycles settle_queues(Cycles chain, const std::vector<Unit>& units) {
     return high;
 }
 
-Cycles trip_cycles(const Demand& d, const Timing& t) {
+Cycles round_trip_cycles(const Activity& d, const Timing& t) {
     return t.l2_latency + d.far_trip_share * (t.far_l2_latency - t.l2_latency) +
            d.dram_trip_share * (t.dram_latency - t.l2_latency);
 }
 
-Cycles mean_chain(const Demand& d, const Timing& t) {
+Cycles mean_chain(const Activity& d, const Timing& t) {
     return (Cycles(d.chain_cycles * t.instruction_latency * sm_cycle(d, t)) +
-            (d.chain_trips + d.chain_spread * t.latency_spread) * trip_cycles(d, t)) /
+            (d.path_round_trips + d.chain_spread * t.latency_spread) * round_trip_cycles(d, t)) /
            d.blocks;
 }
 
@@ -185,18 +185,18 @@ struct Timeline {
     std::vector<Unit> units;
 };
 
-Timeline time_waves(const Demand& d, const Card& card, const Waves& waves,
+Timeline time_waves(const Activity& d, const Card& card, const Waves& waves,
                     Cycles longest_chain = {}) {
     const Timing& t = card.timing;
-    const double trips = d.chain_trips / d.blocks * waves.count;
-    std::vector<Unit> units = units_of_sm(d, card, waves, trips * trip_cycles(d, t));
+    const double round_trips = d.path_round_trips / d.blocks * waves.count;
+    std::vector<Unit> units = units_of_sm(d, card, waves, round_trips * round_trip_cycles(d, t));
     const Cycles bursts = std::ranges::max(units, {}, &Unit::busy).busy *
                           std::min(1.0, t.burst * burstiness(d) / waves.resident);
     const Cycles chain =
         std::max(longest_chain, waves.count * mean_chain(d, t) +
                                     (waves.count - (waves.are_first ? 1 : 0)) * t.block_turnaround);
     const auto add_shared = [&](Limiter limiter, Cycles busy, Cycles wait = {}) {
-        units.push_back({limiter, busy * waves.share, trips * wait});
+        units.push_back({limiter, busy * waves.share, round_trips * wait});
     };
     const Unit l2 = l2_unit(d, card);
     add_shared(l2.limiter, l2.busy, t.l2_queue);
@@ -207,15 +207,16 @@ Timeline time_waves(const Demand& d, const Card& card, const Waves& waves,
                                           d.hot_float_passes * t.float_atomic_pass));
     add_shared(Limiter::block_launch, d.blocks * t.block_interval);
 
-    // Nothing overlaps the first trip.
-    const Cycles ramp = waves.are_first ? std::min(1.0, trips) * trip_cycles(d, t) : Cycles{};
+    // Nothing overlaps the first round trip.
+    const Cycles ramp =
+        waves.are_first ? std::min(1.0, round_trips) * round_trip_cycles(d, t) : Cycles{};
     const Cycles time =
         ramp + settle_queues(chain + bursts - std::min(chain + bursts, ramp), units);
     return {time, chain, std::move(units)};
 }
 
 /// A last wave that is not full has fewer warps to hide its latency behind.
-Cycles with_last_wave_apart(const Demand& d, const Card& card, const Waves& all) {
+Cycles with_last_wave_apart(const Activity& d, const Card& card, const Waves& all) {
     const double blocks = d.blocks - (all.count - 1) * all.resident * card.sms;
     const double resident = std::ceil(blocks / card.sms);
     const Waves last{1, resident, blocks / d.blocks,
@@ -227,7 +228,7 @@ Cycles with_last_wave_apart(const Demand& d, const Card& card, const Waves& all)
 
 }  // namespace
 
-TimeEstimate estimate_time(const Demand& d, const Card& card) {
+TimeEstimate estimate_time(const Activity& d, const Card& card) {
     const Timing& t = card.timing;
     const double resident = std::min(d.blocks_per_sm, std::ceil(d.blocks / card.sms));
     const Waves all{std::ceil(d.blocks / (resident * card.sms)), resident, 1, d.busiest_sm_share};

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "arch/card.hpp"
-#include "sim/timing/demand.hpp"
+#include "sim/timing/activity.hpp"
 
 namespace warpcost {
 
@@ -41,6 +41,6 @@ struct TimeEstimate {
     std::vector<Limit> limits;  ///< Longest first: the first is the limiter.
 };
 
-TimeEstimate estimate_time(const Demand& demand, const Card& card);
+TimeEstimate estimate_time(const Activity& activity, const Card& card);
 
 }  // namespace warpcost

@@ -15,7 +15,7 @@ constexpr auto limiter_words = std::to_array<LimiterWords>({
     {"dram", "DRAM bandwidth"},
     {"l2_bandwidth", "L2 bandwidth"},
     {"l2_requests", "the rate of L2 requests"},
-    {"l2_fabric", "the link between L2's halves"},
+    {"l2_fabric", "the link between L2's partitions"},
     {"sm_link", "each SM's link to L2"},
     {"l1_data", "L1's data banks"},
     {"l1_tags", "L1's tag lookups"},

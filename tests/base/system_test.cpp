@@ -6,8 +6,8 @@
 
 #include "base/error.hpp"
 #include "base/system/files.hpp"
-#include "base/system/parallel.hpp"
 #include "base/system/process.hpp"
+#include "base/threads/parallel.hpp"
 
 namespace warpcost {
 namespace {

@@ -49,8 +49,7 @@ std::string random_tile_walk(unsigned seed) {
 
 }  // namespace
 
-TEST_CASE(
-    "stepped registers, guards and shared register slots compute what one plain thread does") {
+TEST_CASE("affine registers, guards and shared register slots compute what one plain thread does") {
     for (unsigned seed = 0; seed < random_kernels; ++seed) {
         const RandomKernel kernel(seed);
         Launch launch = ptx_launch(kernel.ptx(), {5}, block_for(seed));

@@ -70,8 +70,8 @@ std::string fingerprint(const Totals& totals) {
     }
     for (const BufferExtent& extent : totals.exact ? totals.extents : std::vector<BufferExtent>())
         text += fmt::format("bytes {} to {}\n", extent.first, extent.end);
-    for (const DemandField& field : demand_fields())
-        text += fmt::format("{} {}\n", field.name, totals.demand.*field.member);
+    for (const ActivityField& field : activity_fields())
+        text += fmt::format("{} {}\n", field.name, totals.activity.*field.member);
     return text;
 }
 

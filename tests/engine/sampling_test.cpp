@@ -7,9 +7,9 @@ namespace {
 
 double ratio(Count a, Count b) { return static_cast<double>(a) / static_cast<double>(b); }
 
-/// Each thread loads `turns` words, a whole grid apart.
-std::string summing_loop(const std::string& turns) {
-    return turns + R"(mov.u32 %r4, 0; mov.u32 %r5, 0; mov.u64 %rd1, %pin;
+/// Each thread loads `iterations` words, a whole grid apart.
+std::string summing_loop(const std::string& iterations) {
+    return iterations + R"(mov.u32 %r4, 0; mov.u32 %r5, 0; mov.u64 %rd1, %pin;
         TOP: ld.global.u32 %r6, [%rd1]; add.u32 %r5, %r5, %r6; add.u64 %rd1, %rd1, 1024;
         add.u32 %r4, %r4, 1; setp.lt.u32 %p1, %r4, %r3; @%p1 bra TOP; st.global.u32 [%pout], %r5;)";
 }
@@ -30,32 +30,32 @@ TEST_CASE("a launch of a billion warps is sampled, and its even counts stay exac
           doctest::Approx(1).epsilon(0.02));
 }
 
-TEST_CASE("one block with a very long loop is sampled, and makes every turn") {
-    constexpr Count turns = 50'000'003;
+TEST_CASE("one block with a very long loop is sampled, and makes every iteration") {
+    constexpr Count iterations = 50'000'003;
     const Totals totals =
-        simulate(ptx_launch(summing_loop(fmt::format("mov.u32 %r3, {};", turns)), {1}, {256}),
+        simulate(ptx_launch(summing_loop(fmt::format("mov.u32 %r3, {};", iterations)), {1}, {256}),
                  h100(), {.effort = 0.05});
     CHECK(totals.simulated_share < 0.01);
-    CHECK(total_of(totals, Operation::load).requests == 8 * turns);
+    CHECK(total_of(totals, Operation::load).requests == 8 * iterations);
     CHECK(total_of(totals, Operation::store).requests == 8);
-    CHECK(totals.extents[0].end == 1024 * turns);
+    CHECK(totals.extents[0].end == 1024 * iterations);
 }
 
-TEST_CASE("excerpts of a loop that walks along lines fetch no more than the whole loop would") {
-    constexpr Count turns = 1 << 16;
+TEST_CASE("intervals of a loop that walks along lines fetch no more than the whole loop would") {
+    constexpr Count iterations = 1 << 16;
     const Launch launch =
         ptx_launch(fmt::format(R"(mad.wide.u32 %rd1, %i, {}, %in; mov.u32 %r4, 0; mov.u32 %r5, 0;
         TOP: ld.global.u32 %r6, [%rd1]; add.u32 %r5, %r5, %r6; add.u64 %rd1, %rd1, 4;
         add.u32 %r4, %r4, 1; setp.lt.u32 %p1, %r4, {}; @%p1 bra TOP; st.global.u32 [%pout], %r5;)",
-                               4 * turns, turns),
+                               4 * iterations, iterations),
                    {1}, {64});
     const Totals totals = simulate(launch, h100(), {.effort = 1e-4});
     CHECK_FALSE(totals.exact);
-    CHECK(ratio(total_of(totals, Operation::load).traffic.dram_read_bytes, 64 * 4 * turns) ==
+    CHECK(ratio(total_of(totals, Operation::load).traffic.dram_read_bytes, 64 * 4 * iterations) ==
           doctest::Approx(1).epsilon(0.01));
 }
 
-TEST_CASE("lanes that make different numbers of turns all make their own") {
+TEST_CASE("lanes that make different numbers of iterations all make their own") {
     const Launch launch =
         ptx_launch(summing_loop("mad.lo.u32 %r3, %lane, 1000, 70000;"), {1}, {32});
     const Totals totals = simulate(launch, h100(), {.effort = 1e-4});

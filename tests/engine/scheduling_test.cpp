@@ -12,7 +12,7 @@ Totals run_warp(const std::string& body, const Card& card = h100()) {
     return simulate(launch, card, {});
 }
 
-double trips_of(const std::string& body) { return run_warp(body).demand.chain_trips; }
+double round_trips_of(const std::string& body) { return run_warp(body).activity.path_round_trips; }
 
 std::string four_copies(const char* load, const char* from, const char* to) {
     std::string body;
@@ -26,17 +26,20 @@ std::string four_copies(const char* load, const char* from, const char* to) {
 }  // namespace
 
 TEST_CASE("loads move ahead of the stores that cannot touch them") {
-    CHECK(trips_of(four_copies("ld.global", "%pin", "%pin")) == 1);
-    CHECK(trips_of(four_copies("ld.global.nc", "%pin", "%pout")) == 1);
-    CHECK(trips_of(four_copies("ld.global", "%pin", "%pout")) == 4);
+    CHECK(round_trips_of(four_copies("ld.global", "%pin", "%pin")) == 1);
+    CHECK(round_trips_of(four_copies("ld.global.nc", "%pin", "%pout")) == 1);
+    CHECK(round_trips_of(four_copies("ld.global", "%pin", "%pout")) == 4);
 }
 
 TEST_CASE(
-    "a load whose address is loaded makes a second trip, and one that hits in L1 makes none") {
-    CHECK(trips_of("ld.global.u32 %r3, [%pin]; mad.wide.u32 %rd1, %r3, 4, %out; ld.global.u32 %r4, "
-                   "[%rd1]; st.global.u32 [%pout], %r4;") == 2);
-    CHECK(trips_of("ld.global.u32 %r3, [%pin]; st.global.u32 [%pout], %r3; ld.global.u32 %r4, "
-                   "[%pin]; st.global.u32 [%pout], %r4;") == 1);
+    "a load whose address is loaded makes a second round trip, and one that hits in L1 makes "
+    "none") {
+    CHECK(round_trips_of(
+              "ld.global.u32 %r3, [%pin]; mad.wide.u32 %rd1, %r3, 4, %out; ld.global.u32 %r4, "
+              "[%rd1]; st.global.u32 [%pout], %r4;") == 2);
+    CHECK(
+        round_trips_of("ld.global.u32 %r3, [%pin]; st.global.u32 [%pout], %r3; ld.global.u32 %r4, "
+                       "[%pin]; st.global.u32 [%pout], %r4;") == 1);
 }
 
 TEST_CASE("loads under short branches are in flight together") {
@@ -47,7 +50,7 @@ TEST_CASE("loads under short branches are in flight together") {
             "add.u32 %r3, %r3, %r1{0}; SKIP{0}:\n",
             k, 1024 * k);
     }
-    CHECK(trips_of(body + "st.global.u32 [%pout], %r3;") == 1);
+    CHECK(round_trips_of(body + "st.global.u32 [%pout], %r3;") == 1);
 }
 
 TEST_CASE("a sum that starts from the same zero as the counter does not steer the loop") {
@@ -90,7 +93,7 @@ TEST_CASE("blocks that all use one partition of a cc 1.3 card wait for it") {
     const auto time_with = [&](unsigned pitch) {
         const Launch launch =
             formula_launch(fmt::format("in[i / 64 * {} + i % 64]", pitch), 4096, card);
-        return estimate_time(simulate(launch, card, {}).demand, card).time;
+        return estimate_time(simulate(launch, card, {}).activity, card).time;
     };
     // Eight partitions of 256 B: a pitch of 512 floats keeps to one, and 576 visits them all.
     CHECK(time_with(512) / time_with(576) > 5);
@@ -99,8 +102,8 @@ TEST_CASE("blocks that all use one partition of a cc 1.3 card wait for it") {
 TEST_CASE("each kind of launch is limited by its own unit") {
     const auto limiter_of = [](const std::string& formula, Count blocks) {
         return name_of(
-            estimate_time(simulate(formula_launch(formula, blocks), h100(), {.effort = 0.1}).demand,
-                          h100())
+            estimate_time(
+                simulate(formula_launch(formula, blocks), h100(), {.effort = 0.1}).activity, h100())
                 .limits.at(0)
                 .limiter);
     };

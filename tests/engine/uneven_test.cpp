@@ -60,7 +60,7 @@ std::string strided_within(Count first, Count count) {
 }
 
 double time_of(const Totals& totals) {
-    return estimate_time(totals.demand, small_card()).time.value;
+    return estimate_time(totals.activity, small_card()).time.value;
 }
 
 void check_conservation(const Totals& totals) {
@@ -78,7 +78,7 @@ void check_conservation(const Totals& totals) {
         CHECK(traffic.dram_read_bytes / sector_bytes <= sectors_per_fetch * (missed + stored));
         all_written += static_cast<double>(traffic.dram_write_bytes);
     }
-    CHECK(totals.demand.dram_write_bytes == all_written);
+    CHECK(totals.activity.dram_write_bytes == all_written);
 }
 
 /// Each thread reads `turns` words a grid apart, with `inside` in each turn, and then does `after`.

@@ -33,8 +33,9 @@ TEST_CASE("what the model leaves out of a kernel's time is said" * needs_nvcc())
 }
 
 TEST_CASE("where much traffic is left out there is no time, and no verdict" * needs_nvcc()) {
-    for (const Launch& launch : {without_sass(launch_for("spilling")),
-                                 without_sass(launch_for("half_sum")), launch_for("walked_table")}) {
+    for (const Launch& launch :
+         {without_sass(launch_for("spilling")), without_sass(launch_for("half_sum")),
+          launch_for("walked_table")}) {
         CAPTURE(launch.kernel_name);
         const Result result = predict(launch, find_card("h100"), {});
         CHECK(!result.timing);

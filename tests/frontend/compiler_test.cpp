@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(CountedTool, "a damaged or unwritable cache only costs a run")
         write_file(entry, replace_all(read_file(entry), "run 1", "run 7"));
     }
     CHECK(ask() == "run 2");
-    const ScopedVariable nowhere("WARPCOST_CACHE", folder.write("file", "") + "/cache");
+    const ScopedVariable no_index("WARPCOST_CACHE", folder.write("file", "") + "/cache");
     CHECK(ask() == "run 3");
 }
 

@@ -26,14 +26,22 @@ std::vector<Launch> assembled(const std::string& ptx, unsigned architecture) {
     std::vector<Launch> launches;
     for (const ptx::Function& kernel : module->functions) {
         if (!kernel.is_kernel) continue;
-        Launch& launch = launches.emplace_back(
-            Launch{.kernel_name = kernel.name, .module = module, .entry = kernel.name, .grid = {1}, .block = {warp_size}});
-        launch.machine_code = std::make_shared<const sass::Kernel>(
-            sass::Kernel{sass::parse(listing, kernel.name), read_cubin_kernel(cubin, kernel.name).resources});
+        Launch& launch = launches.emplace_back(Launch{.kernel_name = kernel.name,
+                                                      .module = module,
+                                                      .entry = kernel.name,
+                                                      .grid = {1},
+                                                      .block = {warp_size}});
+        launch.machine_code = std::make_shared<const sass::Kernel>(sass::Kernel{
+            sass::parse(listing, kernel.name), read_cubin_kernel(cubin, kernel.name).resources});
         constexpr Bytes size{1 << 16};
-        add_buffer(launch, {.name = "in", .size = size, .type = ElementType::u32,
+        add_buffer(launch, {.name = "in",
+                            .size = size,
+                            .type = ElementType::u32,
                             .contents = Fill{.kind = Fill::Kind::random, .below = 0xFFFFFFFF}});
-        add_buffer(launch, {.name = "out", .size = size, .type = ElementType::u32, .contents = Fill{.kind = Fill::Kind::zero}});
+        add_buffer(launch, {.name = "out",
+                            .size = size,
+                            .type = ElementType::u32,
+                            .contents = Fill{.kind = Fill::Kind::zero}});
         const std::array addresses{launch.buffers[0].address, launch.buffers[1].address};
         launch.parameters.resize(sizeof addresses);
         std::memcpy(launch.parameters.data(), addresses.data(), sizeof addresses);

@@ -13,8 +13,8 @@ namespace warpcost::lift_test {
 inline doctest::skip needs_tools() { return {!find_tool("ptxas") || !find_tool("nvdisasm")}; }
 
 /// One launch of a single warp for each kernel of `ptx`, with its SASS for that architecture. The
-/// tools run once for all of them. A kernel takes pointers to two buffers, `in` and `out`, of 64 KiB:
-/// one has random words, and the other zeros.
+/// tools run once for all of them. A kernel takes pointers to two buffers, `in` and `out`, of 64
+/// KiB: one has random words, and the other zeros.
 std::vector<Launch> assembled(const std::string& ptx, unsigned architecture);
 
 /// A kernel for `assembled`. %i is the thread's number; %in and %out are the buffers; %r<16>,

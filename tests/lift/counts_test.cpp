@@ -76,17 +76,18 @@ TEST_CASE("an access of 32 B keeps its words in order, and is waited for" * need
     // Only the last quarter of what is loaded leads on.
     const std::string ptx =
         ".version 8.8\n.target sm_100\n.address_size 64\n" +
-        kernel_around("k",
-                      "mad.wide.u32 %d0, %i, 32, %in; ld.global.v4.u64 {%d1, %d2, %d3, %d4}, [%d0];\n"
-                      "and.b64 %d5, %d4, 0xffe0; add.u64 %d5, %d5, %in;\n"
-                      "ld.global.v4.u64 {%d6, %d7, %d8, %d9}, [%d5]; mad.wide.u32 %d0, %i, 32, %out;\n"
-                      "xor.b64 %d6, %d6, %d1; xor.b64 %d7, %d7, %d3; xor.b64 %d8, %d8, %d2;\n"
-                      "st.global.v4.u64 [%d0], {%d6, %d7, %d8, %d9};");
+        kernel_around(
+            "k",
+            "mad.wide.u32 %d0, %i, 32, %in; ld.global.v4.u64 {%d1, %d2, %d3, %d4}, [%d0];\n"
+            "and.b64 %d5, %d4, 0xffe0; add.u64 %d5, %d5, %in;\n"
+            "ld.global.v4.u64 {%d6, %d7, %d8, %d9}, [%d5]; mad.wide.u32 %d0, %i, 32, %out;\n"
+            "xor.b64 %d6, %d6, %d1; xor.b64 %d7, %d7, %d3; xor.b64 %d8, %d8, %d2;\n"
+            "st.global.v4.u64 [%d0], {%d6, %d7, %d8, %d9};");
     const Launch launch = assembled(ptx, 100).at(0);
     CHECK(validate::difference_of_sass(launch, 0).value_or("") == "");
     const Totals totals = simulate(launch, find_card("b200"), {});
     CHECK(totals.sites.at(0).width == 32);
-    CHECK(totals.demand.chain_trips == 2);
+    CHECK(totals.activity.path_round_trips == 2);
 }
 
 }  // namespace warpcost::lift_test

@@ -13,13 +13,15 @@
 namespace warpcost::lift_test {
 
 TEST_CASE("the SASS of divergent warps computes what it does on a GPU" * needs_tools()) {
-    const validate::RecordedAnswers recorded =
-        validate::parse_answers(read_text(WARPCOST_SOURCE_DIR "/validate/results/divergent.csv"), "divergent.csv");
+    const validate::RecordedAnswers recorded = validate::parse_answers(
+        read_text(WARPCOST_SOURCE_DIR "/validate/results/divergent.csv"), "divergent.csv");
     std::vector<validate::DivergentProgram> programs;
     std::string ptx;
     for (unsigned seed = 0; seed < (WARPCOST_IS_SANITIZED ? 8U : 40U); ++seed) {
-        const validate::DivergentProgram& program = programs.emplace_back(validate::divergent_program(seed));
-        ptx += replace_all(program.ptx.substr(seed == 0 ? 0 : program.ptx.find(".visible")), " k(", " " + program.name + "(");
+        const validate::DivergentProgram& program =
+            programs.emplace_back(validate::divergent_program(seed));
+        ptx += replace_all(program.ptx.substr(seed == 0 ? 0 : program.ptx.find(".visible")), " k(",
+                           " " + program.name + "(");
     }
     std::vector<Launch> launches = assembled(ptx, 90);
     for (std::size_t k = 0; k < launches.size(); ++k) {

@@ -42,8 +42,8 @@ TEST_CASE("the words of a pointer in a loop become one register" * needs_tools()
     INFO(text);
     CHECK(contains(text, "STG.E"));
     ir->graph.for_each_instruction([](const Instruction& instruction) {
-        CHECK(instruction.algebra != Algebra::add_carries);
-        CHECK(instruction.algebra != Algebra::carry);
+        CHECK(instruction.op_class != OpClass::add_carries);
+        CHECK(instruction.op_class != OpClass::carry);
     });
 
     Launch larger = launch;

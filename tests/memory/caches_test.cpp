@@ -15,8 +15,8 @@ constexpr ByteMasks first_word{0xF};
 /// A memory system whose L2 is one set in each half.
 class TinyL2 {
 public:
-    explicit TinyL2(unsigned halves = 1, unsigned merging_sms = 1)
-        : card_{.l2 = {one_set * halves, halves, merging_sms * merging_sms, merging_sms},
+    explicit TinyL2(unsigned partitions = 1, unsigned merging_sms = 1)
+        : card_{.l2 = {one_set * partitions, partitions, merging_sms * merging_sms, merging_sms},
                 .dram = {.fetch_size = Bytes(64), .completes_partial_sectors = true}},
           memory_(card_, std::make_shared<L2>(card_)) {}
 
@@ -24,22 +24,22 @@ public:
         send({}, {{line}, sectors}, sm);
     }
     void write(Count line, ByteMasks bytes = whole_first_sector, SiteId site = 0) {
-        outboxes_[0].written.push(bytes);
-        send({.site = site, .kind = Burst::Kind::write}, {{line}, 1}, 0);
+        request_buffers_[0].written.push(bytes);
+        send({.site = site, .kind = RequestGroup::Kind::write}, {{line}, 1}, 0);
     }
     void update(Count line) {
-        outboxes_[0].passes.push({});
-        send({.kind = Burst::Kind::atomic}, {{line}, whole_line}, 0);
+        request_buffers_[0].passes.push({});
+        send({.kind = RequestGroup::Kind::atomic}, {{line}, whole_line}, 0);
     }
-    void send(const Burst& burst, LineRequest request, unsigned sm) {
-        outboxes_[sm].bursts.push(burst);
-        outboxes_[sm].lines.push(request);
+    void send(const RequestGroup& burst, LineRequest request, unsigned sm) {
+        request_buffers_[sm].bursts.push(burst);
+        request_buffers_[sm].lines.push(request);
     }
 
     const CacheTraffic& traffic(SiteId site = 0) {
-        for (Outbox& outbox : outboxes_) outbox.end_epoch();
-        memory_.apply(outboxes_, 0, 2);
-        for (Outbox& outbox : outboxes_) outbox.clear();
+        for (RequestBuffer& sent : request_buffers_) sent.end_epoch();
+        memory_.apply(request_buffers_, 0, 2);
+        for (RequestBuffer& sent : request_buffers_) sent.clear();
         return memory_.log().sites[site];
     }
     const MemorySystem& finished() {
@@ -51,7 +51,7 @@ public:
 private:
     Card card_;
     MemorySystem memory_;
-    std::array<Outbox, 4> outboxes_;
+    std::array<RequestBuffer, 4> request_buffers_;
 };
 
 /// An L1 of one set.
@@ -204,7 +204,7 @@ TEST_CASE("parts that add up to a sector are never read from DRAM") {
     CHECK(l2.traffic().dram_write_bytes == (40 - 7) * 32);
 }
 
-TEST_CASE("a line that both halves read comes from DRAM once, and crosses between them once") {
+TEST_CASE("a line that both partitions read comes from DRAM once, and crosses between them once") {
     TinyL2 l2(2);
     for (const unsigned sm : {0, 1, 2, 3}) l2.read(0, whole_line, sm);
     CHECK(l2.traffic().dram_read_bytes == 128);

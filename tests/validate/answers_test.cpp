@@ -1,5 +1,5 @@
-#include "sim/program/program.hpp"
 #include "validate/src/answers.hpp"
+#include "sim/program/program.hpp"
 
 #include <doctest/doctest.h>
 
@@ -48,8 +48,12 @@ TEST_CASE("SASS gives a GPU's answers to integer and control instructions, bit f
         CAPTURE(planned.name);
         const gpu::Job job = job_of(planned);
         const Program program = compile_program(job.launch, Evaluation::everything);
-        if (!program.is_sass() || std::ranges::count(program.ops, Algebra::unknown, &Op::algebra) > 0 || planned.name.starts_with("approx_"))
-            { MESSAGE("skip"); continue; }
+        if (!program.is_sass() ||
+            std::ranges::count(program.ops, OpClass::unknown, &Op::op_class) > 0 ||
+            planned.name.starts_with("approx_")) {
+            MESSAGE("skip");
+            continue;
+        }
         ++checked;
         for (const validate::BufferCheck& check :
              validate::check_answers(job, answers.cases.at(planned.name), {.runs_sass = true}, 0))

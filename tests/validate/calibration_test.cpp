@@ -48,13 +48,13 @@ TEST_CASE("latency is the extra time of the extra hops") {
     CHECK(findings.at(0).value == "198 cycles");  // 100 ns at 1980 MHz.
 }
 
-TEST_CASE("L2 has two halves if rereading slows at half its size") {
+TEST_CASE("L2 has two partitions if rereading slows at half its size") {
     Card card = validate::card_as_reported(h200_probes().device);
     const auto halves_if_slow_at = [&](const std::string& size) {
         validate::apply_probes(
             {{"resweep_8mib", probe_of(100, 1, 1000)}, {"resweep_" + size, probe_of(150, 1, 1000)}},
             card);
-        return card.l2.halves;
+        return card.l2.partitions;
     };
     CHECK(halves_if_slow_at("64mib") == 1);
     CHECK(halves_if_slow_at("32mib") == 2);

@@ -9,11 +9,11 @@ namespace warpcost::validate {
 
 TEST_CASE("a constant on a bound, or that no case depends on, is not called fitted") {
     const Card start = find_card("h100");
-    const Demand empty{
+    const Activity empty{
         .blocks = 1, .warps_per_block = 1, .blocks_per_sm = 1, .busiest_sm_share = 1};
     const auto fit_to_slowdown = [&](double factor) {
         const std::vector<TimedDemand> samples(
-            4, {.demand = empty, .measured = estimate_time(empty, start).time * factor});
+            4, {.activity = empty, .measured = estimate_time(empty, start).time * factor});
         return fit_timing(start, samples, "a test");
     };
 

@@ -16,7 +16,7 @@ TEST_CASE("instructions are counted within 1%, through unrolled loops, guards an
         CAPTURE(each[2]);
         const MeasuredCase known = measured_case(each[0], each[1], each[2]);
         const Totals totals = simulate(known.launch, find_card("h100"), {.effort = 0.02});
-        CHECK(totals.demand.instructions / known.measurement.counters.at("warp_instructions") ==
+        CHECK(totals.activity.instructions / known.measurement.counters.at("warp_instructions") ==
               doctest::Approx(1).epsilon(0.005));
     }
 }
@@ -30,9 +30,10 @@ TEST_CASE("loads that ptxas moves out of a loop make their requests once") {
 }
 
 TEST_CASE("loads that share a scoreboard wait for each other") {
-    const MeasuredCase known = measured_case("apps3", "transformers.yaml", "decode_weighted_values");
+    const MeasuredCase known =
+        measured_case("apps3", "transformers.yaml", "decode_weighted_values");
     const Card card = find_card("h100");
-    CHECK(estimate_time(simulate(known.launch, card, {}).demand, card).time /
+    CHECK(estimate_time(simulate(known.launch, card, {}).activity, card).time /
               known.measurement.time.value_or(Seconds{}) ==
           doctest::Approx(1).epsilon(0.06));
 }

@@ -8,8 +8,8 @@
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/system/files.hpp"
-#include "base/system/parallel.hpp"
 #include "base/text/text.hpp"
+#include "base/threads/parallel.hpp"
 #include "frontend/compiler/cache.hpp"
 #include "frontend/compiler/toolkit.hpp"
 #include "frontend/input.hpp"
@@ -42,8 +42,8 @@ std::string inputs_stamp(const std::string& engine, Card card, const MeasuredSet
 void store(const fs::path& file, const std::string& stamp, const Simulated& simulated) {
     nlohmann::json stored{
         {"stamp", stamp}, {"row", to_csv({&simulated.row, 1})}, {"kernel", simulated.kernel}};
-    for (const DemandField& field : demand_fields())
-        stored["demand"][std::string(field.name)] = simulated.demand.*field.member;
+    for (const ActivityField& field : activity_fields())
+        stored["activity"][std::string(field.name)] = simulated.activity.*field.member;
     fs::create_directories(file.parent_path());
     write_file(file, stored.dump());
 }
@@ -54,10 +54,10 @@ std::optional<Simulated> recall(const fs::path& file, const std::string& stamp, 
     if (stored.at("stamp") != stamp) return std::nullopt;
     Simulated simulated{parse_table(stored.at("row").get<std::string>(), file.string()).at(0),
                         stored.at("kernel")};
-    for (const DemandField& field : demand_fields())
-        simulated.demand.*field.member = stored.at("demand").at(std::string(field.name));
+    for (const ActivityField& field : activity_fields())
+        simulated.activity.*field.member = stored.at("activity").at(std::string(field.name));
     if (simulated.row.time) {
-        const TimeEstimate estimate = estimate_time(simulated.demand, card);
+        const TimeEstimate estimate = estimate_time(simulated.activity, card);
         simulated.row.time = estimate.time;
         simulated.row.limiter = name_of(estimate.limits.front().limiter);
     }
@@ -101,7 +101,7 @@ Simulated simulate_job(const Job& job, const PlannedLaunch& planned, const Card&
         check_grid_fits(launch.grid, card);
         const Totals totals = simulate(launch, card, options);
         return {row_from(job, summarise(totals, launch, card, options, {.advice = false})),
-                launch.kernel_name.substr(0, launch.kernel_name.find('<')), totals.demand};
+                launch.kernel_name.substr(0, launch.kernel_name.find('<')), totals.activity};
     } catch (const InputError& error) {
         const std::string cause = replace_all(error.what(), cases.string() + '/', "");
         return {{.case_name = job.name(),

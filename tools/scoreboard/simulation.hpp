@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "arch/card.hpp"
-#include "sim/timing/demand.hpp"
+#include "sim/timing/activity.hpp"
 #include "tools/scoreboard/sets.hpp"
 
 namespace warpcost::scoreboard {
@@ -13,7 +13,7 @@ namespace warpcost::scoreboard {
 struct Simulated {
     Row row;
     std::string kernel;
-    Demand demand;  ///< From which a card's constants make the time.
+    Activity activity;  ///< From which a card's constants make the time.
 };
 
 /// A folder that keeps each case's simulation as soon as it ends.

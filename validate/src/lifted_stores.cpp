@@ -47,7 +47,7 @@ std::optional<std::string> difference_of_sass(const Launch& launch, Count block,
     if (!steering.is_sass())
         return "its SASS is not executed: " + steering.why_not_lifted + launch.tool_refusal;
     const Program sass = compile_program(launch, Evaluation::everything);
-    const bool knows_all = std::ranges::count(sass.ops, Algebra::unknown, &Op::algebra) == 0;
+    const bool knows_all = std::ranges::count(sass.ops, OpClass::unknown, &Op::op_class) == 0;
     const std::vector<StoredByte> expected =
         bytes_stored(launch, compile_ptx(launch, Evaluation::everything), block, options);
     const std::vector<StoredByte> found = bytes_stored(launch, sass, block, options);

@@ -18,20 +18,22 @@ constexpr unsigned roomy_block = 256;
 constexpr double loads_to_batch = 4;
 
 double resident_warps(const Inquiry& inquiry) {
-    const Demand& demand = inquiry.totals.demand;
-    return std::min(demand.blocks, demand.blocks_per_sm * inquiry.card.sms) *
-           demand.warps_per_block;
+    const Activity& activity = inquiry.totals.activity;
+    return std::min(activity.blocks, activity.blocks_per_sm * inquiry.card.sms) *
+           activity.warps_per_block;
 }
 
 double room_for_warps(const Card& card) {
     return static_cast<double>(card.sms) * card.limits.threads_per_sm / warp_size;
 }
 
-double trips_per_block(const Demand& demand) { return demand.chain_trips / demand.blocks; }
+double round_trips_per_block(const Activity& activity) {
+    return activity.path_round_trips / activity.blocks;
+}
 
-void spread_evenly(Demand& demand, double blocks, const Card& card) {
-    demand.blocks = blocks;
-    demand.busiest_sm_share = std::ceil(blocks / card.sms) / blocks;
+void spread_evenly(Activity& activity, double blocks, const Card& card) {
+    activity.blocks = blocks;
+    activity.busiest_sm_share = std::ceil(blocks / card.sms) / blocks;
 }
 
 /// The busiest load from global memory, if there is one.
@@ -45,7 +47,7 @@ SiteNumbers busiest_load(const Inquiry& inquiry) {
                              [&](std::size_t number) { return inquiry.site(number).requests; })};
 }
 
-void propose_for_launch(Inquiry& inquiry, Advice advice, std::function<void(Demand&)> adjust) {
+void propose_for_launch(Inquiry& inquiry, Advice advice, std::function<void(Activity&)> adjust) {
     advice.location = std::ranges::max(inquiry.totals.sites, {}, &SiteTotals::requests).location;
     inquiry.propose({.advice = std::move(advice),
                      .adjust = std::move(adjust),
@@ -53,16 +55,16 @@ void propose_for_launch(Inquiry& inquiry, Advice advice, std::function<void(Dema
 }
 
 void find_small_launch(Inquiry& inquiry) {
-    const Demand& demand = inquiry.totals.demand;
+    const Activity& activity = inquiry.totals.activity;
     const Card& card = inquiry.card;
-    const double full = demand.blocks_per_sm * card.sms;
+    const double full = activity.blocks_per_sm * card.sms;
     Count requests = 0;
     for (const SiteTotals& site : inquiry.totals.sites) requests += site.requests;
     // Work can be shared among more threads only as long as each is left with some.
     const double most_parts =
-        static_cast<double>(requests) / (demand.blocks * demand.warps_per_block) / 4;
-    const double blocks = std::min(full, std::floor(demand.blocks * most_parts));
-    if (blocks < 3 * demand.blocks) return;
+        static_cast<double>(requests) / (activity.blocks * activity.warps_per_block) / 4;
+    const double blocks = std::min(full, std::floor(activity.blocks * most_parts));
+    if (blocks < 3 * activity.blocks) return;
     propose_for_launch(
         inquiry,
         {.pattern = Pattern::small_launch,
@@ -74,7 +76,7 @@ void find_small_launch(Inquiry& inquiry) {
              wording::counted(card.sms, "SM")),
          .fix = fmt::format("share the same work among {} blocks or more",
                             wording::grouped(static_cast<Count>(blocks)))},
-        [&card, blocks](Demand& changed) { spread_evenly(changed, blocks, card); });
+        [&card, blocks](Activity& changed) { spread_evenly(changed, blocks, card); });
 }
 
 void find_small_blocks(Inquiry& inquiry) {
@@ -82,11 +84,11 @@ void find_small_blocks(Inquiry& inquiry) {
     const Count threads = inquiry.launch.block.volume();
     const double merged = std::floor(static_cast<double>(roomy_block) /
                                      static_cast<double>(std::max<Count>(threads, warp_size)));
-    const Demand& demand = inquiry.totals.demand;
+    const Activity& activity = inquiry.totals.activity;
     if (threads >= roomy_block / 2 || !inquiry.sites_in(Space::shared).empty() ||
-        demand.blocks < merged * card.sms)
+        activity.blocks < merged * card.sms)
         return;
-    const double warps = demand.warps_per_block * merged;
+    const double warps = activity.warps_per_block * merged;
     const Occupancy occupancy = occupancy_of(
         {{static_cast<unsigned>(warps) * warp_size}, {}, inquiry.launch.registers}, card);
     propose_for_launch(
@@ -96,28 +98,28 @@ void find_small_blocks(Inquiry& inquiry) {
          .why = fmt::format("blocks start at a fixed rate, and an SM holds at most {} of them",
                             card.limits.blocks_per_sm),
          .fix = fmt::format("launch blocks of {} threads", roomy_block)},
-        [&card, merged, warps, occupancy](Demand& changed) {
+        [&card, merged, warps, occupancy](Activity& changed) {
             spread_evenly(changed, std::ceil(changed.blocks / merged), card);
             changed.warps_per_block = warps;
             changed.blocks_per_sm = occupancy.blocks_per_sm;
             for (double* per_block :
-                 {&changed.chain_cycles, &changed.chain_trips, &changed.chain_spread})
+                 {&changed.chain_cycles, &changed.path_round_trips, &changed.chain_spread})
                 *per_block /= merged;
         });
 }
 
 void find_few_loads_in_flight(Inquiry& inquiry) {
-    const Demand& demand = inquiry.totals.demand;
+    const Activity& activity = inquiry.totals.activity;
     const SiteNumbers load = busiest_load(inquiry);
     if (load.empty() || inquiry.estimate.limits.front().limiter != Limiter::latency ||
-        trips_per_block(demand) < loads_to_batch)
+        round_trips_per_block(activity) < loads_to_batch)
         return;
     const SiteTotals& site = inquiry.site(load.front());
     const double loads_per_warp =
-        static_cast<double>(site.requests) / (demand.blocks * demand.warps_per_block);
+        static_cast<double>(site.requests) / (activity.blocks * activity.warps_per_block);
     // Scattered loads are often a chain in which each needs the last, and cannot be batched.
     if (excess_of(site.cost) >= 2 || loads_per_warp < loads_to_batch ||
-        loads_per_warp > 2 * trips_per_block(demand))
+        loads_per_warp > 2 * round_trips_per_block(activity))
         return;
     propose_for_launch(
         inquiry,
@@ -125,12 +127,12 @@ void find_few_loads_in_flight(Inquiry& inquiry) {
          .sites = load,
          .finding = fmt::format(
              "{} has too few loads in flight: a warp waits for memory {} times in a row",
-             phrase::access(site), wording::rounded(trips_per_block(demand))),
-         .why = "each turn of the loop waits for its own load before the next one is issued",
+             phrase::access(site), wording::rounded(round_trips_per_block(activity))),
+         .why = "each iteration of the loop waits for its own load before the next one is issued",
          .fix = "load 4 elements before using any of them: unroll the loop, and mark the pointers "
                 "`__restrict__`"},
-        [](Demand& changed) {
-            changed.chain_trips /= loads_to_batch;
+        [](Activity& changed) {
+            changed.path_round_trips /= loads_to_batch;
             changed.chain_spread /= loads_to_batch;
         });
 }

@@ -124,14 +124,14 @@ void try_swapping(Inquiry& inquiry, std::size_t axis) {
 
 /// What a tile adds, besides new addresses: two passes through shared memory for each request, and
 /// blocks that do the work of `merged` each, with all their loads in flight together.
-std::function<void(Demand&)> tile_demand(double requests, double merged) {
-    return [=](Demand& demand) {
-        demand.shared_wavefronts += 2 * requests;
-        demand.memory_instructions += 2 * requests;
-        demand.instructions += 2 * requests;
-        demand.blocks = std::ceil(demand.blocks / merged);
-        demand.chain_trips /= merged;
-        demand.chain_spread /= merged;
+std::function<void(Activity&)> tile_demand(double requests, double merged) {
+    return [=](Activity& activity) {
+        activity.shared_wavefronts += 2 * requests;
+        activity.memory_instructions += 2 * requests;
+        activity.instructions += 2 * requests;
+        activity.blocks = std::ceil(activity.blocks / merged);
+        activity.path_round_trips /= merged;
+        activity.chain_spread /= merged;
     };
 }
 
@@ -144,10 +144,10 @@ void try_tile(Inquiry& inquiry, std::size_t axis) {
     const SiteTotals& site = inquiry.site(sites.front());
     // A block that is smaller than the tile takes several rows of it, if the card has blocks to
     // spare.
-    const Demand& demand = inquiry.totals.demand;
+    const Activity& activity = inquiry.totals.activity;
     Count rows =
         std::clamp<Count>(Count{warp_size} * warp_size / inquiry.launch.block.volume(), 1, 4);
-    if (demand.blocks < static_cast<double>(rows) * demand.blocks_per_sm * inquiry.card.sms)
+    if (activity.blocks < static_cast<double>(rows) * activity.blocks_per_sm * inquiry.card.sms)
         rows = 1;
     double requests = 0;
     for (const std::size_t number : sites)

@@ -27,7 +27,7 @@ double packet_bytes(Count requests, Count sectors) {
 bool stays_on_host(const ManagedHints& hints, Place place) {
     if (hints.read_mostly || place == Place::card) return false;
     return hints.preferred == ManagedHints::host ||
-           (place != Place::nowhere && std::ranges::count(hints.accessed_by, 0) != 0);
+           (place != Place::no_index && std::ranges::count(hints.accessed_by, 0) != 0);
 }
 
 struct FaultService {
@@ -55,7 +55,7 @@ FaultService serve_faults(Allocation& allocation, ManagedPages& pages,
             continue;
         }
         service.time += page_size / fault_service_rate;
-        if (place != Place::nowhere) service.time += page_size / card().host_link;
+        if (place != Place::no_index) service.time += page_size / card().host_link;
         pages.move(page, Place::card, hints.read_mostly);
     }
     if (service.time > Seconds()) service.time += driver_latency;
@@ -127,7 +127,7 @@ Busy migrate(Allocation& allocation, ByteAddress start, Bytes size, Place to) {
     Bytes moved;
     for (Count page = first / page_bytes; page * page_bytes < first + size.value; ++page) {
         const Place from = pages.place_of(page);
-        if (from != Place::nowhere && (from == Place::card) != (to == Place::card))
+        if (from != Place::no_index && (from == Place::card) != (to == Place::card))
             moved += ManagedPages::page_size;
         pages.move(page, to, allocation.hints.read_mostly);
     }

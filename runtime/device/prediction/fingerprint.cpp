@@ -10,9 +10,9 @@
 namespace warpcost::runtime {
 
 Fingerprint::Fingerprint(Totals totals, const Launch& launch) : totals_(std::move(totals)) {
-    const Demand& demand = totals_.demand;
-    figures_ = {demand.instructions, demand.l2_read_sectors + demand.l2_write_sectors,
-                demand.dram_read_bytes};
+    const Activity& activity = totals_.activity;
+    figures_ = {activity.instructions, activity.l2_read_sectors + activity.l2_write_sectors,
+                activity.dram_read_bytes};
     for (const SiteTotals& site : totals_.sites) {
         figures_.push_back(static_cast<double>(site.requests));
         figures_.push_back(static_cast<double>(site.cost.transactions));

@@ -14,7 +14,8 @@ LastingCaches& ProgramCaches::for_simulation() {
     // Twice the capacity reaches every way of every set.
     const Count lines = std::min(moved_.value / line_bytes, 2 * l2.capacity_in_lines());
     for (Count k = 0; k < lines; ++k, ++next_filler_.value) {
-        l2.read(whole_line, l2.place(next_filler_, l2.home_of(next_filler_)), {unread, Burst{}});
+        l2.read(whole_line, l2.place(next_filler_, l2.home_of(next_filler_)),
+                {unread, RequestGroup{}});
     }
     return caches_;
 }

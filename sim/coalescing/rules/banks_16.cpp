@@ -57,11 +57,11 @@ public:
     void explain(const RuleRequest& request, RuleExplanation& out) const override {
         const WarpAccess& access = request.access;
         const unsigned pieces = four_byte_pieces(access.width);
-        out.unit = "a half-warp's pass through 16 banks";
+        out.unit = "a half-warp's wavefront through 16 banks";
         out.banks = BankLayout{narrow_banks, Bytes(4)};
         out.statement =
             "Shared memory has 16 banks of 4-byte words, and each half-warp goes alone. In a "
-            "pass, one word is broadcast, and every other bank serves one lane.";
+            "wavefront, one word is broadcast, and every other bank serves one lane.";
         if (pieces > 1)
             out.statement += fmt::format(" These words go as {} accesses of 4 bytes.", pieces);
         for_each_lane_group(access.lanes, half_warp, [&](LaneMask half) {
@@ -74,12 +74,12 @@ public:
                     pass.address = pass.address + Bytes(4);
                 }
             });
-            out.steps.push_back(
-                {half, busiest_bank(access, half, narrow_banks), wording::counted(passes, "pass")});
+            out.steps.push_back({half, busiest_bank(access, half, narrow_banks),
+                                 wording::counted(passes, "wavefront")});
         });
         if (access.width < 4 && out.cost.transactions > out.cost.ideal_transactions) {
             out.remarks.emplace_back(
-                "Only one word is broadcast in a pass, so lanes that share any "
+                "Only one word is broadcast in a wavefront, so lanes that share any "
                 "other word wait, even for different bytes of it.");
         }
     }

@@ -63,7 +63,7 @@ public:
 
     void explain(const RuleRequest& request, RuleExplanation& out) const override {
         const WarpAccess& access = request.access;
-        out.unit = "one pass through 32 banks";
+        out.unit = "one wavefront through 32 banks";
         out.banks = BankLayout{32, Bytes(4)};
         out.statement = statement(access);
         for_each_lane_group(access.lanes, group_size(access), [&](LaneMask group) {
@@ -76,8 +76,8 @@ public:
             passes.insert(passes.end(), extra_passes(access), LaneMask(passes.back()));
             for (const LaneMask lanes : passes)
                 out.transactions.push_back(pass_transaction(access, lanes, row_bytes()));
-            out.steps.push_back(
-                {group, busiest_bank(access, group, 32), wording::counted(passes.size(), "pass")});
+            out.steps.push_back({group, busiest_bank(access, group, 32),
+                                 wording::counted(passes.size(), "wavefront")});
         });
         if (!traits_.wide && group_size(access) > lanes_for_width(warp_size, access.width)) {
             out.remarks.emplace_back(
@@ -102,15 +102,17 @@ private:
     std::string statement(const WarpAccess& access) const {
         const unsigned lanes = group_size(access);
         std::string text = fmt::format(
-            "Shared memory has 32 banks of 4-byte words. {} takes as many passes as its busiest "
+            "Shared memory has 32 banks of 4-byte words. {} takes as many wavefronts as its "
+            "busiest "
             "bank has {}",
             lanes == warp_size
                 ? "The warp"
                 : fmt::format("With {}-byte words, each group of {} lanes", access.width, lanes),
-            is_atomic(access.operation) ? "lanes."
-                                        : "different words; lanes on the same word share a pass.");
+            is_atomic(access.operation)
+                ? "lanes."
+                : "different words; lanes on the same word share a wavefront.");
         if (traits_.wide) text += " Words i and i + 32 of an aligned 256 B count as one.";
-        if (extra_passes(access) > 0) text += " A group of 16-byte words takes one pass more.";
+        if (extra_passes(access) > 0) text += " A group of 16-byte words takes one wavefront more.";
         return text;
     }
 

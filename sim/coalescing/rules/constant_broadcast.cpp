@@ -34,13 +34,14 @@ public:
         const WarpAccess& access = request.access;
         out.unit = "one address, broadcast from the constant cache";
         out.statement = fmt::format(
-            "Constant memory serves one address in a pass, to every lane of the {} that wants it.",
+            "Constant memory serves one address in a wavefront, to every lane of the {} that wants "
+            "it.",
             request.constant_lanes == warp_size ? "warp" : "half-warp");
         for_each_lane_group(access.lanes, request.constant_lanes, [&](LaneMask group) {
             for_each_block(access, group, access.width, [&](ByteAddress, LaneMask lanes) {
                 out.transactions.push_back(pass_transaction(access, lanes, access.width));
                 out.steps.push_back(
-                    {lanes, bytes_needed(out, access, lanes), wording::counted(1, "pass")});
+                    {lanes, bytes_needed(out, access, lanes), wording::counted(1, "wavefront")});
             });
         });
     }

@@ -57,12 +57,12 @@ Word ticks_shifted(const Warp& warp, u64 shift) {
 }
 
 /// S2R is slow, but takes only one issue slot.
-constexpr Reading identity(Handler handler, Algebra algebra = Algebra::other) {
-    return {.computation = {handler, cost::alu(), algebra}};
+constexpr Reading identity(Handler handler, OpClass op_class = OpClass::other) {
+    return {.computation = {handler, cost::alu(), op_class}};
 }
 
 constexpr Reading launch_size(Handler handler) {
-    return {.computation = {handler, cost::none, Algebra::launch_constant}};
+    return {.computation = {handler, cost::none, OpClass::launch_constant}};
 }
 
 constexpr Reading fixed(u64 value, Type type = Type::u32) {
@@ -72,7 +72,7 @@ constexpr Reading fixed(u64 value, Type type = Type::u32) {
 template <class Word>
 constexpr Reading timer(u64 shift = 0) {
     return {.type = sizeof(Word) == sizeof(u64) ? Type::u64 : Type::u32,
-            .computation = {read_uniform<ticks_shifted<Word>>, cost::alu(), Algebra::other, shift},
+            .computation = {read_uniform<ticks_shifted<Word>>, cost::alu(), OpClass::other, shift},
             .changes = true};
 }
 
@@ -91,7 +91,7 @@ const std::vector<SpecialRegister>& special_registers() {
     static const std::vector<SpecialRegister> all{
         {"%tid", identity(read_thread_index), axes},
         {"%ntid", launch_size(read_uniform<block_size_along>), axes},
-        {"%ctaid", identity(read_uniform<block_index_along>, Algebra::block_index), axes},
+        {"%ctaid", identity(read_uniform<block_index_along>, OpClass::block_index), axes},
         {"%nctaid", launch_size(read_uniform<grid_size_along>), axes},
         {"%laneid", identity(read_lane_index)},
         {"%warpid", identity(read_uniform<warp_number>)},
@@ -110,7 +110,7 @@ const std::vector<SpecialRegister>& special_registers() {
         {"%globaltimer", timer<u64>()},
         {"%globaltimer_lo", timer<u32>()},
         {"%globaltimer_hi", timer<u32>(32)},
-        {"%clusterid", identity(read_uniform<block_index_along>, Algebra::block_index), axes},
+        {"%clusterid", identity(read_uniform<block_index_along>, OpClass::block_index), axes},
         {"%nclusterid", launch_size(read_uniform<grid_size_along>), axes},
         {"%cluster_ctaid", fixed(0), axes},
         {"%cluster_nctaid", fixed(1), axes},

@@ -31,7 +31,7 @@ Instruction& Emitter::emit(Kind kind, Operands outputs, Operands inputs, u64 imm
 Instruction& Emitter::compute(const Computation& what, Operands outputs, Operands inputs) {
     Instruction& made = emit(Kind::compute, std::move(outputs), std::move(inputs), what.immediate);
     made.handler = what.handler;
-    made.algebra = what.algebra;
+    made.op_class = what.op_class;
     made.wraps_early = what.wraps_early;
     made.cost = what.cost;
     return made;

@@ -79,7 +79,7 @@ Computation integer_test(const Operator& which, Type type) {
                    ? lanewise<is_less<T>, steps::SameOrder>()
                    : lanewise<is_equal<Unsigned<T>>, steps::SameEquality>();
     });
-    return Computation{handler, cost::alu(is_wide(type) ? 2 : 1), Algebra::compare}
+    return Computation{handler, cost::alu(is_wide(type) ? 2 : 1), OpClass::compare}
         .with(which.how)
         .on_values_of(type);
 }
@@ -228,9 +228,9 @@ Computation op::compare(Relation relation, Type type) {
 }
 
 Computation op::select(Type type) {
-    if (type == Type::pred) return {run_select_predicates, cost::none, Algebra::select};
+    if (type == Type::pred) return {run_select_predicates, cost::none, OpClass::select};
     return {for_word(type, []<class T>(T) { return lanewise<selected<T>, steps::Always>(); }),
-            cost::alu_words(type), Algebra::select};
+            cost::alu_words(type), OpClass::select};
 }
 
 Family comparison_instructions() { return {"Comparison and selection", comparison_rows}; }

@@ -209,7 +209,7 @@ Computation conversion(const ConversionRules& rules) {
     const Handler quick = quick_conversion(rules);
     const bool resizes = !is_float(rules.to) && !is_float(rules.from) && !rules.saturates;
     return Computation{quick != nullptr ? quick : general_conversion(rules), conversion_cost(rules),
-                       resizes ? Algebra::resize : Algebra::other}
+                       resizes ? OpClass::resize : OpClass::other}
         .with(rules)
         .on_values_of(rules.from)
         .on_values_of(rules.to);

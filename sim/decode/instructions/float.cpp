@@ -124,12 +124,12 @@ struct FloatForm {
 };
 
 template <auto Single, auto Double>
-Computation rounded(const FloatForm& form, const MachineCost& cost, Algebra algebra) {
+Computation rounded(const FloatForm& form, const MachineCost& cost, OpClass op_class) {
     const Rounding rounding = form.rounding.value_or(Rounding::nearest_even);
     Handler handler = rounding_handler<Single>(rounding);
     if (form.flushes) handler = rounding_handler<with_flushing<Single>(Single)>(rounding);
     if (form.type == Type::f64) handler = rounding_handler<Double>(rounding);
-    return Computation{handler, cost, form.rounding ? Algebra::other : algebra}.with(rounding);
+    return Computation{handler, cost, form.rounding ? OpClass::other : op_class}.with(rounding);
 }
 
 /// Also for pairs of floats, and for the mixed forms, whose first inputs are halves.
@@ -158,7 +158,7 @@ void apply_float(Builder& b, const FloatForm& form, const Computation& what, uns
     }
 }
 
-template <auto Single, auto Double, unsigned Inputs, Algebra Fusable = Algebra::other>
+template <auto Single, auto Double, unsigned Inputs, OpClass Fusable = OpClass::other>
 void decode_basic_float(Builder& b) {
     const FloatForm form(b);
     if (form.type == Type::f16 || form.type == Type::bf16)
@@ -287,7 +287,7 @@ void decode_float_sign(Builder& b) {
     const Type type = b.take_type();
     const bool is_double = type == Type::f64;
     b.apply({is_double ? lanewise<Double>() : single_handler<Single>(b.accept("ftz")),
-             is_double ? cost::fp64() : cost::fma(), Algebra::float_sign},
+             is_double ? cost::fp64() : cost::fma(), OpClass::float_sign},
             type, {type});
 }
 
@@ -349,11 +349,11 @@ void decode_testp(Builder& b) {
 }
 
 constexpr auto decode_float_add =
-    decode_basic_float<real_sum<float>, real_sum<double>, 2, Algebra::float_add>;
+    decode_basic_float<real_sum<float>, real_sum<double>, 2, OpClass::float_add>;
 constexpr auto decode_float_sub =
-    decode_basic_float<real_difference<float>, real_difference<double>, 2, Algebra::float_add>;
+    decode_basic_float<real_difference<float>, real_difference<double>, 2, OpClass::float_add>;
 constexpr auto decode_float_mul =
-    decode_basic_float<real_product<float>, real_product<double>, 2, Algebra::float_multiply>;
+    decode_basic_float<real_product<float>, real_product<double>, 2, OpClass::float_multiply>;
 constexpr auto decode_float_fma = decode_basic_float<real_fused<float>, real_fused<double>, 3>;
 
 constexpr std::string_view mixed_float_types = "f32 f64 f32x2 f16 bf16";

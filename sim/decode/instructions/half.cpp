@@ -145,7 +145,7 @@ void decode_half_sign(Builder& b) {
     const Type type = b.take_type();
     apply_half(
         b, type,
-        {rare_half_handler<OfHalves, OfBrainFloats>(type), cost::half(), Algebra::float_sign}, 1);
+        {rare_half_handler<OfHalves, OfBrainFloats>(type), cost::half(), OpClass::float_sign}, 1);
 }
 
 template <auto OfHalves, auto OfBrainFloats>

@@ -83,7 +83,7 @@ T divide_by_power_of_two(T a, Uniform<T> b) {
 
 struct SameQuotientOfUniform {
     template <class T>
-    bool operator()(Stepped<T> a, Uniform<T> b) const {
+    bool operator()(Affine<T> a, Uniform<T> b) const {
         const auto quotient = divide_by_power_of_two<T, false>;
         return a.is_monotonic() && quotient(a.first, b) == quotient(a.last(), b);
     }
@@ -164,7 +164,7 @@ Computation integer_extreme(Type type, bool is_max) {
                       : lanewise<lesser_integer<T>, steps::SameOrder>();
     });
     return Computation{handler, cost::alu(is_wide(type) ? 4 : 1),
-                       is_max ? Algebra::maximum : Algebra::minimum}
+                       is_max ? OpClass::maximum : OpClass::minimum}
         .on_values_of(type);
 }
 
@@ -214,7 +214,7 @@ void decode_integer_mul(Builder& b) {
     }
     const Handler handler = for_widening(
         type, []<class T>(T) { return lanewise<wide_product<T>, steps::WideProduct>(); });
-    b.apply(Computation{handler, cost::fma(), Algebra::multiply}.on_values_of(type),
+    b.apply(Computation{handler, cost::fma(), OpClass::multiply}.on_values_of(type),
             bit_type(2 * bytes_of(type)), {type, type});
 }
 
@@ -232,7 +232,7 @@ void decode_integer_mad(Builder& b) {
     const Handler handler = for_widening(
         type, []<class T>(T) { return lanewise<wide_product_plus<T>, steps::WideProduct>(); });
     const Type wide = bit_type(2 * bytes_of(type));
-    b.apply(Computation{handler, cost::fma(), Algebra::multiply_add}.on_values_of(type), wide,
+    b.apply(Computation{handler, cost::fma(), OpClass::multiply_add}.on_values_of(type), wide,
             {type, type, wide});
 }
 
@@ -334,18 +334,18 @@ constexpr auto integer_rows = std::to_array<Row>({
 
 Computation op::add(Type type) {
     return {for_word(type, []<class T>(T) { return lanewise<wrapping_sum<T>, steps::Always>(); }),
-            cost::alu(is_wide(type) ? 2 : 1), Algebra::add};
+            cost::alu(is_wide(type) ? 2 : 1), OpClass::add};
 }
 
 Computation op::subtract(Type type) {
     return {for_word(type,
                      []<class T>(T) { return lanewise<wrapping_difference<T>, steps::Always>(); }),
-            cost::alu(is_wide(type) ? 2 : 1), Algebra::subtract};
+            cost::alu(is_wide(type) ? 2 : 1), OpClass::subtract};
 }
 
 Computation op::multiply(Type type) {
     return {for_word(type, []<class T>(T) { return lanewise<low_product<T>, steps::Product>(); }),
-            cost::fma(is_wide(type) ? 3 : 1), Algebra::multiply};
+            cost::fma(is_wide(type) ? 3 : 1), OpClass::multiply};
 }
 
 Computation op::multiply_high(Type type) {
@@ -362,7 +362,7 @@ Computation op::multiply_high(Type type) {
 Computation op::multiply_add(Type type) {
     return {
         for_word(type, []<class T>(T) { return lanewise<low_product_plus<T>, steps::Product>(); }),
-        is_wide(type) ? cost::fma(3) + cost::alu() : cost::fma(), Algebra::multiply_add};
+        is_wide(type) ? cost::fma(3) + cost::alu() : cost::fma(), OpClass::multiply_add};
 }
 
 Computation op::minimum(Type type) { return integer_extreme(type, false); }

@@ -76,7 +76,7 @@ void decode_lop3(Builder& b) {
     const Type type = b.take_type();
     const auto [bits, predicate] = b.target_and_predicate(type);
     const TruthTable table{static_cast<u8>(b.literal(4))};
-    b.compute(Computation{lanewise<look_up_bits>(), cost::alu(), Algebra::logic}.with(table),
+    b.compute(Computation{lanewise<look_up_bits>(), cost::alu(), OpClass::logic}.with(table),
               {bits}, {b.source(1, type), b.source(2, type), b.source(3, type)});
     if (!predicate) return;
     const Operand any_set =
@@ -129,25 +129,25 @@ Computation op::logic(Logic logic, Type type) {
     const std::array handlers{logic_handler<Logic::all>, logic_handler<Logic::any>,
                               logic_handler<Logic::differ>};
     return {handlers[static_cast<std::size_t>(logic)](type), cost::alu_words(type),
-            logic == Logic::all ? Algebra::mask : Algebra::logic};
+            logic == Logic::all ? OpClass::mask : OpClass::logic};
 }
 
 Computation op::invert(Type type) {
-    if (type == Type::pred) return {run_predicate_not, cost::none, Algebra::invert};
+    if (type == Type::pred) return {run_predicate_not, cost::none, OpClass::invert};
     return {for_word(type, []<class T>(T) { return lanewise<invert_bits<T>, steps::Always>(); }),
-            cost::alu_words(type), Algebra::invert};
+            cost::alu_words(type), OpClass::invert};
 }
 
 Computation op::shift_left(Type type) {
     return {
         for_word(type, []<class T>(T) { return lanewise<shifted_left<T>, steps::ShiftLeft>(); }),
-        cost::alu_words(type), Algebra::shift_left};
+        cost::alu_words(type), OpClass::shift_left};
 }
 
 Computation op::shift_right(Type type) {
     const Handler handler = for_integer(
         type, []<class T>(T) { return lanewise<shifted_right<T>, steps::ShiftRight>(); });
-    return Computation{handler, cost::alu_words(type), Algebra::shift_right}.on_values_of(type);
+    return Computation{handler, cost::alu_words(type), OpClass::shift_right}.on_values_of(type);
 }
 
 Family logic_instructions() { return {"Logic and shifts", logic_rows}; }

@@ -134,7 +134,7 @@ void decode_cvta(Builder& b) {
     if (window == 0) return b.copy(b.target(0, type), b.source(1, type));
     if (!is_wide(type)) unsupported("generic addresses have 64 bits");
     const Computation shift{lanewise<offset_address, steps::Always>(),
-                            to_space ? cost::none : cost::alu(), Algebra::copy};
+                            to_space ? cost::none : cost::alu(), OpClass::copy};
     b.apply(shift.with(WindowOffset{to_space ? 0 - window : window}), type, {type});
 }
 
@@ -188,25 +188,25 @@ constexpr auto move_rows = std::to_array<Row>({
 }  // namespace
 
 Computation op::copy(RegisterClass to, RegisterClass from) {
-    if (to == RegisterClass::predicate) return {run_predicate_copy, cost::none, Algebra::copy};
+    if (to == RegisterClass::predicate) return {run_predicate_copy, cost::none, OpClass::copy};
     if (to == from) {
         return {to == RegisterClass::wide ? lanewise<moved_word<u64, u64>, steps::Always>()
                                           : lanewise<moved_word<u32, u32>, steps::Always>(),
-                cost::none, Algebra::copy};
+                cost::none, OpClass::copy};
     }
     return {to == RegisterClass::wide ? lanewise<moved_word<u64, u32>, steps::Widening>()
                                       : lanewise<moved_word<u32, u64>, steps::Always>(),
-            cost::none, Algebra::resize};
+            cost::none, OpClass::resize};
 }
 
 Computation op::pack(Type whole) {
     if (!is_wide(whole)) return {lanewise<packed_shorts>()};
-    return {lanewise<packed_words, steps::Packing>(), cost::none, Algebra::pack};
+    return {lanewise<packed_words, steps::Packing>(), cost::none, OpClass::pack};
 }
 
 Computation op::upper_half(Type whole) {
     if (!is_wide(whole)) return {lanewise<upper_half_of<u32>>()};
-    return {lanewise<upper_half_of<u64>, steps::HighWord>(), cost::none, Algebra::high};
+    return {lanewise<upper_half_of<u64>, steps::HighWord>(), cost::none, OpClass::high};
 }
 
 Family move_instructions() { return {"Moves and addresses", move_rows}; }

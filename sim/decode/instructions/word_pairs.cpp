@@ -15,7 +15,7 @@ bool carries(T a, T b, Direction direction) {
 /// The whole sum steps evenly, so the end lanes bound the others.
 struct SameCarry {
     template <class T>
-    bool operator()(Stepped<T> a, Stepped<T> b, Direction direction) const {
+    bool operator()(Affine<T> a, Affine<T> b, Direction direction) const {
         return a.is_monotonic() && b.is_monotonic() &&
                carries(a.first, b.first, direction) == carries(a.last(), b.last(), direction);
     }
@@ -46,7 +46,7 @@ void run_unknown(const Op& instruction, Warp& warp, LaneMask active) {
 Computation op::carry(bool of_subtraction, Type type) {
     const Handler handler =
         for_word(type, []<class T>(T) { return lanewise<carries<T>, SameCarry>(); });
-    return Computation{handler, cost::none, Algebra::carry}.with(of_subtraction ? Direction::down
+    return Computation{handler, cost::none, OpClass::carry}.with(of_subtraction ? Direction::down
                                                                                 : Direction::up);
 }
 
@@ -55,16 +55,16 @@ bool op::is_borrow(const Instruction& carry) {
 }
 
 Computation op::add_carries() {
-    return {lanewise<sum_with_carries, steps::Always>(), cost::none, Algebra::add_carries};
+    return {lanewise<sum_with_carries, steps::Always>(), cost::none, OpClass::add_carries};
 }
 
 Computation op::compare_high(Relation relation, bool with_sign) {
-    return Computation{lanewise<high_words_decide>(), cost::none, Algebra::compare_high}.with(
+    return Computation{lanewise<high_words_decide>(), cost::none, OpClass::compare_high}.with(
         HighTest{relation, with_sign});
 }
 
-Computation op::unknown(u64 reason) { return {run_unknown, cost::none, Algebra::unknown, reason}; }
+Computation op::unknown(u64 reason) { return {run_unknown, cost::none, OpClass::unknown, reason}; }
 
-Computation op::yield() { return {.algebra = Algebra::yield}; }
+Computation op::yield() { return {.op_class = OpClass::yield}; }
 
 }  // namespace warpcost::isa

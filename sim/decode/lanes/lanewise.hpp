@@ -4,8 +4,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "base/system/vectorised.hpp"
-#include "sim/decode/lanes/stepped.hpp"
+#include "base/threads/vectorised.hpp"
+#include "sim/decode/lanes/affine.hpp"
 #include "sim/ir/computation.hpp"
 #include "sim/isa/warp.hpp"
 
@@ -83,7 +83,7 @@ struct Input {
 
     static constexpr bool is_stepped() { return true; }
     static constexpr bool is_uniform() { return true; }
-    T stepped() const { return value; }
+    T affine() const { return value; }
     T stepped_at(unsigned /*lane*/) const { return value; }
     template <bool Inline>
     void spell_out() {}
@@ -97,7 +97,7 @@ struct Input<bool> {
 
     bool is_stepped() const { return set.none() || set == active; }
     bool is_uniform() const { return is_stepped(); }
-    bool stepped() const { return set.any(); }
+    bool affine() const { return set.any(); }
     bool stepped_at(unsigned /*lane*/) const { return set.any(); }
     template <bool Inline>
     void spell_out() {}
@@ -113,8 +113,8 @@ requires(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) struct Input<T> {
 
     bool is_stepped() const { return source.is_stepped(); }
     bool is_uniform() const { return source.is_uniform(); }
-    auto stepped() const {
-        return Stepped<T>{source.base<T>(), source.step<std::make_signed_t<T>>()};
+    auto affine() const {
+        return Affine<T>{source.base<T>(), source.step<std::make_signed_t<T>>()};
     }
     T stepped_at(unsigned lane) const {
         return from_word<T>(source.base<Word>() + lane * source.step<Word>());
@@ -149,7 +149,7 @@ bool result_is_stepped(const auto&... inputs) {
         return (inputs.is_uniform() && ...);
     } else {
         return (inputs.is_stepped() && ...) &&
-               ((inputs.is_uniform() && ...) || Rule{}(inputs.stepped()...));
+               ((inputs.is_uniform() && ...) || Rule{}(inputs.affine()...));
     }
 }
 

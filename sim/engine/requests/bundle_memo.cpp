@@ -25,7 +25,7 @@ void append_register(std::vector<std::uint64_t>& key, Register& value, RegisterC
 }  // namespace
 
 const BundleMemo::Entry* BundleMemo::repeat(const Op& bundle, Warp& warp, LaneMask lanes,
-                                            const Issuer& issuer, Ledger& ledger,
+                                            const Issuer& issuer, Stats& stats,
                                             bool differs_by_warp) {
     constexpr unsigned entry_bits = 11;
     entries_.resize(std::size_t{1} << entry_bits);
@@ -38,12 +38,12 @@ const BundleMemo::Entry* BundleMemo::repeat(const Op& bundle, Warp& warp, LaneMa
         hash += (word ^ word >> 29) * (factor += 0xD6E8FEB86659FD92ULL);
 
     Entry& entry = entries_[scramble(hash) >> (64 - entry_bits)];
-    // The ledger keeps the launch's first request of a kind, whichever thread comes upon it.
+    // The stats keeps the launch's first request of a kind, whichever thread comes upon it.
     if (entry.key == key_ && entry.missing == 0 && entry.first.precedes(issuer)) {
         entry.repeats += issuer.weight;
         return &entry;
     }
-    enter(entry, ledger);
+    enter(entry, stats);
     entry.key = key_;
     entry.requests.clear();
     entry.passes = 0;
@@ -53,14 +53,14 @@ const BundleMemo::Entry* BundleMemo::repeat(const Op& bundle, Warp& warp, LaneMa
     return nullptr;
 }
 
-void BundleMemo::enter(Entry& entry, Ledger& ledger) {
+void BundleMemo::enter(Entry& entry, Stats& stats) {
     if (entry.repeats == 0) return;
-    for (const auto& [site, cost] : entry.requests) ledger.repeat(site, cost, entry.repeats);
+    for (const auto& [site, cost] : entry.requests) stats.repeat(site, cost, entry.repeats);
     entry.repeats = 0;
 }
 
-void BundleMemo::enter_all(Ledger& ledger) {
-    for (Entry& entry : entries_) enter(entry, ledger);
+void BundleMemo::enter_all(Stats& stats) {
+    for (Entry& entry : entries_) enter(entry, stats);
 }
 
 }  // namespace warpcost

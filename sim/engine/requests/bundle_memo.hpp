@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/engine/requests/ledger.hpp"
+#include "sim/engine/requests/stats.hpp"
 #include "sim/isa/warp.hpp"
 
 namespace warpcost {
@@ -16,7 +16,7 @@ public:
         std::vector<std::uint64_t> key;
         std::vector<std::pair<SiteId, RequestCost>> requests;
         Count passes = 0;
-        Count repeats = 0;  ///< Weighted, and not yet in the ledger.
+        Count repeats = 0;  ///< Weighted, and not yet in the stats.
         Issuer first;
         std::size_t missing = 0;  ///< Requests that are still to be recorded.
     };
@@ -24,7 +24,7 @@ public:
     /// The entry, if it is known and the warp can skip the bundle. If not, the requests that follow
     /// must be recorded.
     const Entry* repeat(const Op& bundle, Warp& warp, LaneMask lanes, const Issuer& issuer,
-                        Ledger& ledger, bool differs_by_warp);
+                        Stats& stats, bool differs_by_warp);
 
     bool is_recording() const { return recording_ != nullptr; }
 
@@ -35,10 +35,10 @@ public:
         return --recording_->missing == 0 ? std::exchange(recording_, nullptr) : nullptr;
     }
 
-    void enter_all(Ledger& ledger);
+    void enter_all(Stats& stats);
 
 private:
-    static void enter(Entry& entry, Ledger& ledger);
+    static void enter(Entry& entry, Stats& stats);
 
     std::vector<Entry> entries_;
     std::vector<std::uint64_t> key_;

@@ -36,7 +36,7 @@ public:
         Key key{request.lanes.bits | std::uint64_t{step.memory().width()} << 32 |
                 std::uint64_t(request.space) << 40 | std::uint64_t(step.memory().operation) << 44 |
                 std::uint64_t(step.memory().hint) << 48 |
-                std::uint64_t(request.joining(step)) << 52};
+                std::uint64_t(request.aggregation(step)) << 52};
         Offsets offsets;
         if (request.is_stepped) {
             key.shape |= stepped_flag;
@@ -84,7 +84,7 @@ private:
 
     struct Key {
         std::uint64_t shape = 0;
-        std::uint64_t base = 0;  ///< A hash of the offsets, if the request is not stepped.
+        std::uint64_t base = 0;  ///< A hash of the offsets, if the request is not affine.
         std::uint64_t stride = 0;
 
         // Word by word: a vector comparison would wait for the stores that made the key.

@@ -5,17 +5,17 @@
 #include <map>
 #include <tuple>
 
-#include "base/system/parallel.hpp"
-#include "sim/engine/requests/watcher.hpp"
+#include "base/threads/parallel.hpp"
+#include "sim/engine/requests/request_counter.hpp"
 #include "sim/engine/summary.hpp"
-#include "sim/engine/tapes/tape_deck.hpp"
+#include "sim/engine/traces/trace_cache.hpp"
 #include "sim/exec/cluster.hpp"
 #include "sim/memory/cache_set.hpp"
 
 namespace warpcost {
 namespace {
 
-/// The pacer that keeps no time, and only adds up a Workload.
+/// The sink that keeps no time, and only adds up a Workload.
 class Tally {
 public:
     explicit Tally(const Program& program) : program_(program) {}
@@ -25,7 +25,7 @@ public:
 
     void forget_lines() { recent_ = {}; }
 
-    void issue(const FarRequest& request, unsigned /*scoreboard*/) {
+    void issue(const GlobalRequest& request, unsigned /*scoreboard*/) {
         unsigned sectors = 0;
         unsigned repeated = 0;
         for (const LineUse& use : request.pattern.lines) {
@@ -37,7 +37,7 @@ public:
         add(Workload::transactions, sectors);
         add(Workload::lines, request.pattern.lines.size());
         add(Workload::new_lines, request.pattern.lines.size() - repeated);
-        if (request.route == FarRequest::Route::update)
+        if (request.route == GlobalRequest::Route::update)
             add(Workload::collisions, repeated + lanes_that_meet(request));
     }
 
@@ -59,7 +59,7 @@ public:
 private:
     static constexpr unsigned recent_bits = 10;
 
-    static unsigned lanes_that_meet(const FarRequest& atomic) {
+    static unsigned lanes_that_meet(const GlobalRequest& atomic) {
         if (atomic.addresses == nullptr) return 0;
         unsigned bytes = 0;
         for (const LineUse& use : atomic.pattern.lines) {
@@ -82,7 +82,7 @@ class BlockCounter {
 public:
     BlockCounter(const SmSetup& setup, SiteIndex& sites)
         : setup_(setup),
-          bench_(setup, sites),
+          context_(setup, sites),
           tally_(setup.grid.program),
           cluster_(setup.grid, 0),
           warps_(cluster_.warp_count()),
@@ -92,11 +92,11 @@ public:
 
     Workload count(Count number) {
         cluster_.start(number);
-        std::ranges::fill(warps_, WatchedWarp{});
+        std::ranges::fill(warps_, CountedWarp{});
         while (!cluster_.is_finished()) {
             cluster_.for_each_runnable([&](RunningWarp& warp, unsigned index) {
                 warps_[index].running = &warp;
-                WarpCounter counter{{warps_[index], setup_, bench_, tally_}, *this, index};
+                WarpCounter counter{{warps_[index], setup_, context_, tally_}, *this, index};
                 tally_.weight = static_cast<double>(warps_[index].weight);
                 warp.run(counter);
             });
@@ -104,40 +104,40 @@ public:
         return std::exchange(tally_.workload, {});
     }
 
-    Ledger& ledger() {
-        bench_.bundles.enter_all(bench_.ledger);
-        return bench_.ledger;
+    Stats& stats() {
+        context_.bundles.enter_all(context_.stats);
+        return context_.stats;
     }
 
 private:
-    struct WarpCounter : Watcher<Tally> {
+    struct WarpCounter : RequestCounter<Tally> {
         BlockCounter& owner;
         unsigned index;
 
         bool on_jump(const Op& step, LaneMask taken) {
-            Watcher::on_jump(step, taken);
-            if (owner.setup_.loops.applies_to(step)) owner.skip_turns(step, taken, index);
+            RequestCounter::on_jump(step, taken);
+            if (owner.setup_.loops.applies_to(step)) owner.skip_iterations(step, taken, index);
             return false;
         }
     };
 
-    void skip_turns(const Op& jump, LaneMask taken, unsigned warp) {
-        Chain unused;
-        skippers_[warp].on_turn(jump, taken, setup_.grid.program, setup_.loops,
-                                *warps_[warp].running, unused);
+    void skip_iterations(const Op& jump, LaneMask taken, unsigned warp) {
+        CriticalPath unused;
+        skippers_[warp].on_iteration(jump, taken, setup_.grid.program, setup_.loops,
+                                     *warps_[warp].running, unused);
         warps_[warp].weight = skippers_[warp].weight();
         tally_.weight = static_cast<double>(warps_[warp].weight);
     }
 
     const SmSetup& setup_;
-    Workbench bench_;
+    ThreadContext context_;
     Tally tally_;
     Cluster cluster_;
-    std::vector<WatchedWarp> warps_;
+    std::vector<CountedWarp> warps_;
     std::vector<LoopSkipper> skippers_;
 };
 
-/// Goes through the grid in batches. Blocks that have a tape are counted by it; threads share the
+/// Goes through the grid in batches. Blocks that have a trace are counted by it; threads share the
 /// rest, in tasks that depend on the grid alone.
 class CensusTaker {
 public:
@@ -149,40 +149,40 @@ public:
           groups_((blocks_ + group_size_ - 1) / group_size_),
           pool_(threads),
           sites_(setup.grid),
-          tapes_(setup, sites_),
+          traces_(setup, sites_),
           counters_(pool_.size()),
-          tape_counter_(setup, sites_) {}
+          trace_counter_(setup, sites_) {}
 
     Census take() {
         for (Count first = 0; first < blocks_; first += tasks_per_batch * task_size_) {
             std::vector<std::vector<Count>> tasks(tasks_per_batch);
             const Count end = std::min(blocks_, first + tasks_per_batch * task_size_);
             for (Count block = first; block < end; ++block) {
-                if (!count_by_tape(block)) tasks[(block - first) / task_size_].push_back(block);
+                if (!count_by_trace(block)) tasks[(block - first) / task_size_].push_back(block);
             }
             pool_.run(tasks.size(), [&](std::size_t task, unsigned worker) {
                 if (!tasks[task].empty()) interpret(tasks[task], worker);
             });
         }
-        Ledger ledger(setup_.grid, sites_);
+        Stats stats(setup_.grid, sites_);
         for (const auto& counter : counters_) {
-            if (counter) ledger.absorb(counter->ledger());
+            if (counter) stats.absorb(counter->stats());
         }
-        tapes_.enter_all(ledger);
-        return {counts_in(ledger, sites_, setup_), {std::move(groups_), group_size_, blocks_}};
+        traces_.enter_all(stats);
+        return {counts_in(stats, sites_, setup_), {std::move(groups_), group_size_, blocks_}};
     }
 
 private:
     static constexpr Count most_groups = 1 << 20;
     static constexpr Count tasks_per_batch = 256;
 
-    bool count_by_tape(Count block) {
-        const Tape* tape = tapes_.find_or_record(block, 1).tape;
-        if (tape == nullptr) return false;
-        const auto [known, is_new] = workloads_.try_emplace(tape);
+    bool count_by_trace(Count block) {
+        const BlockTrace* trace = traces_.find_or_record(block, 1).trace;
+        if (trace == nullptr) return false;
+        const auto [known, is_new] = workloads_.try_emplace(trace);
         if (is_new) {
-            tape_counter_.forget_lines();
-            known->second = tape_counter_.count(block);
+            trace_counter_.forget_lines();
+            known->second = trace_counter_.count(block);
         }
         groups_[block / group_size_].add(known->second, 1);
         return true;
@@ -202,10 +202,10 @@ private:
     std::vector<Workload> groups_;
     ThreadPool pool_;
     SiteIndex sites_;
-    TapeDeck tapes_;
+    TraceCache traces_;
     std::vector<std::unique_ptr<BlockCounter>> counters_;  ///< By thread.
-    BlockCounter tape_counter_;  ///< Its ledger is not used: a tape has its own.
-    std::map<const Tape*, Workload> workloads_;
+    BlockCounter trace_counter_;  ///< Its stats is not used: a trace has its own.
+    std::map<const BlockTrace*, Workload> workloads_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/engine/requests/workbench.hpp"
+#include "sim/engine/requests/thread_context.hpp"
 #include "sim/engine/sampling/block_profile.hpp"
 #include "sim/engine/totals.hpp"
 
@@ -8,7 +8,7 @@ namespace warpcost {
 
 /// What executing and coalescing every block finds, with no caches and no clock.
 struct Census {
-    Totals counts;  ///< With no traffic and no demand.
+    Totals counts;  ///< With no traffic and no activity.
     BlockProfile profile;
 };
 

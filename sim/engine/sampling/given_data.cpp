@@ -22,7 +22,7 @@ bool given_data_steer(const Program& program, const Launch& launch) {
         const Space space = step.memory().space;
         if (!loads_what_steers(step) || !(is_in_buffers(space) || space == Space::generic))
             return false;
-        if (step.memory().likely_target == nowhere)
+        if (step.memory().likely_target == no_index)
             return std::ranges::any_of(launch.buffers, is_given);
         return step.memory().likely_target < launch.buffers.size() &&
                is_given(launch.buffers[step.memory().likely_target]);
@@ -33,7 +33,7 @@ std::vector<bool> loops_that_walk_through_data(const Program& program) {
     std::vector<bool> walks(program.counted_loops.size());
     for (std::size_t end = 0; end < program.ops.size(); ++end) {
         const Op& jump = program.ops[end];
-        if (jump.counted_loop == nowhere) continue;
+        if (jump.counted_loop == no_index) continue;
         const std::size_t first = std::min<std::size_t>(jump.taken(), end);
         const std::span body = std::span(program.ops).subspan(first, end - first);
         const auto changes = [&](Operand value) {

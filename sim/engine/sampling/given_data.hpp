@@ -10,7 +10,7 @@ namespace warpcost {
 /// Fill generates, these can be uneven anywhere.
 bool given_data_steer(const Program& program, const Launch& launch);
 
-/// By counted loop: whether its turns load values that steer, each from another place.
+/// By counted loop: whether its iterations load values that steer, each from another place.
 std::vector<bool> loops_that_walk_through_data(const Program& program);
 
 }  // namespace warpcost

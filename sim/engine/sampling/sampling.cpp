@@ -21,7 +21,7 @@ constexpr double work_per_step = 10;
 constexpr double work_per_request = 50;
 constexpr double work_per_line = 40;
 
-constexpr Count fewest_turns = 8;
+constexpr Count fewest_iterations = 8;
 constexpr Count fewest_waves = 3;
 
 struct BlockWork {
@@ -55,8 +55,8 @@ public:
     }
 
     /// One that left a line half read would fetch the skipped half too.
-    Count shortest_excerpt() const {
-        return std::max(fewest_turns, std::bit_ceil(line_bytes / shortest_walk_));
+    Count shortest_interval() const {
+        return std::max(fewest_iterations, std::bit_ceil(line_bytes / shortest_walk_));
     }
 
     void on_request(const Op& step, const Request& request) {
@@ -89,9 +89,9 @@ public:
         const Count steps = cluster_.steps();
         add(static_cast<double>(steps - std::exchange(counted_steps_, steps)) * work_per_step);
         if (loops_.applies_to(step)) {
-            Chain unused;
-            skippers_[warp_].on_turn(step, taken, running_->block().grid().program, loops_,
-                                     *running_, unused);
+            CriticalPath unused;
+            skippers_[warp_].on_iteration(step, taken, running_->block().grid().program, loops_,
+                                          *running_, unused);
         }
         return false;
     }
@@ -156,18 +156,18 @@ Survey survey_blocks(Prober& prober, Count blocks, const LoopSampling& loops, do
     return survey;
 }
 
-/// Three excerpts can miss a band of costlier turns, or land in it. So one block is run with ever
-/// more of them, and the answer is the fewest that agree with all the finer samples.
-Count excerpts_needed(Prober& prober, Count block, LoopSampling loops) {
+/// Three intervals can miss a band of costlier iterations, or land in it. So one block is run with
+/// ever more of them, and the answer is the fewest that agree with all the finer samples.
+Count intervals_needed(Prober& prober, Count block, LoopSampling loops) {
     constexpr double most_work = usual_work / 64;
-    constexpr Count most_excerpts = 768;
+    constexpr Count most_intervals = 768;
     constexpr double tolerance = 0.03;
     std::vector<std::pair<Count, BlockWork>> samples;
-    for (;; loops.excerpts *= 2) {
+    for (;; loops.intervals *= 2) {
         const BlockWork work = prober.probe(block, loops);
-        samples.emplace_back(loops.excerpts, work);
+        samples.emplace_back(loops.intervals, work);
         if (work.simulated == work.whole || work.simulated > most_work ||
-            loops.excerpts >= most_excerpts)
+            loops.intervals >= most_intervals)
             break;
     }
     const BlockWork finest = samples.back().second;
@@ -195,7 +195,7 @@ SamplePlan plan_sample(Grid& grid, const Coalescer& coalescer, Count wave, doubl
     Prober prober(grid, coalescer, options.rewrite);
     double budget = usual_work * effort;
     const bool has_given_data = given_data_steer(grid.program, grid.launch);
-    LoopSampling loops{.excerpt = fewest_turns};
+    LoopSampling loops{.interval = fewest_iterations};
     if (has_given_data) loops.kept_whole = loops_that_walk_through_data(grid.program);
     const Survey survey = survey_blocks(prober, blocks, loops, budget);
     // A few rows of a sparse matrix can hold most of the work, and share much of their data.
@@ -207,21 +207,21 @@ SamplePlan plan_sample(Grid& grid, const Coalescer& coalescer, Count wave, doubl
     const auto fewest_blocks = static_cast<double>(std::min(blocks, fewest_waves * wave));
     double work = survey.mean_work;
     if (work * fewest_blocks > 2 * budget && !grid.program.counted_loops.empty()) {
-        const auto work_with = [&](Count excerpt) {
-            loops.excerpt = excerpt;
+        const auto work_with = [&](Count interval) {
+            loops.interval = interval;
             const BlockWork typical = prober.probe(survey.typical_block, loops);
             return survey.mean_work * typical.simulated / typical.whole;
         };
-        loops.excerpt = prober.shortest_excerpt();
-        loops.excerpts = excerpts_needed(prober, survey.typical_block, loops);
-        const bool turns_are_alike = loops.excerpts == plan.loops.excerpts;
+        loops.interval = prober.shortest_interval();
+        loops.intervals = intervals_needed(prober, survey.typical_block, loops);
+        const bool iterations_are_alike = loops.intervals == plan.loops.intervals;
         plan.loops = loops;
-        work = work_with(loops.excerpt);
+        work = work_with(loops.interval);
         for (double longer = 0;
-             turns_are_alike && work * fewest_blocks < budget &&
-             (longer = work_with(2 * plan.loops.excerpt)) * fewest_blocks <= 2 * budget;
+             iterations_are_alike && work * fewest_blocks < budget &&
+             (longer = work_with(2 * plan.loops.interval)) * fewest_blocks <= 2 * budget;
              work = longer) {
-            plan.loops.excerpt *= 2;
+            plan.loops.interval *= 2;
         }
     }
     const double affordable = std::max(fewest_blocks, budget / work);

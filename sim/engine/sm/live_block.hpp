@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sim/engine/requests/watcher.hpp"
+#include "sim/engine/requests/request_counter.hpp"
 #include "sim/engine/sampling/loop_skipper.hpp"
-#include "sim/engine/sm/turn.hpp"
+#include "sim/engine/sm/time_slice.hpp"
 #include "sim/exec/cluster.hpp"
 
 namespace warpcost {
@@ -23,38 +23,38 @@ public:
     std::uint64_t take_woken() { return block_.take_woken().bits; }
 
     void start(Count weight) {
-        for (WatchedWarp& warp : warps_) {
+        for (CountedWarp& warp : warps_) {
             warp.weight = weight;
-            warp.awaited = warp.unrolled_turn = 0;
+            warp.awaited = warp.unrolled_iteration = 0;
         }
     }
 
-    Outcome take_turn(Sm& sm, unsigned slot, double deadline, Workbench& bench) {
+    Outcome run_slice(Sm& sm, unsigned slot, double deadline, ThreadContext& context) {
         WarpSlot& timed = sm.warps_[slot];
         const unsigned first = std::countr_zero(timed.owner->warps);
-        WatchedWarp& warp = warps_[slot - first];
-        Turn turn(sm, slot, deadline, bench.ledger);
-        LoopWatcher watcher{
-            {warp, sm.setup_, bench, turn}, sm.setup_, warp, timed, skippers_[slot - first]};
+        CountedWarp& warp = warps_[slot - first];
+        TimeSlice slice(sm, slot, deadline, context.stats);
+        LoopRequestCounter counter{
+            {warp, sm.setup_, context, slice}, sm.setup_, warp, timed, skippers_[slot - first]};
         const Count steps_before = block_.steps;
-        const Stop stop = warp.running->run(watcher);
+        const Stop stop = warp.running->run(counter);
         return {stop, std::uint64_t{block_.take_released().bits} << first,
                 block_.steps - steps_before, take_woken() << first};
     }
 
 private:
     /// Also samples long loops.
-    struct LoopWatcher : Watcher<Turn> {
+    struct LoopRequestCounter : RequestCounter<TimeSlice> {
         const SmSetup& setup;
-        WatchedWarp& warp;
+        CountedWarp& warp;
         WarpSlot& timed;
         LoopSkipper& skipper;
 
         bool on_jump(const Op& step, LaneMask taken) {
-            const bool pauses = Watcher::on_jump(step, taken);
+            const bool pauses = RequestCounter::on_jump(step, taken);
             if (setup.loops.applies_to(step)) {
-                skipper.on_turn(step, taken, setup.grid.program, setup.loops, *warp.running,
-                                timed.now.chain);
+                skipper.on_iteration(step, taken, setup.grid.program, setup.loops, *warp.running,
+                                     timed.now.chain);
                 timed.loop_weight = static_cast<double>(skipper.weight());
                 warp.weight = timed.owner->assignment.weight * skipper.weight();
             }
@@ -64,7 +64,7 @@ private:
 
     std::shared_ptr<Cluster> cluster_;
     Block& block_;
-    std::vector<WatchedWarp> warps_;
+    std::vector<CountedWarp> warps_;
     std::vector<LoopSkipper> skippers_;
 };
 

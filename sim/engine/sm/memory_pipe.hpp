@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "sim/engine/requests/ledger.hpp"
-#include "sim/engine/sm/port.hpp"
+#include "sim/engine/requests/stats.hpp"
+#include "sim/engine/sm/miss_queue.hpp"
 #include "sim/memory/l1.hpp"
-#include "sim/timing/chain.hpp"
+#include "sim/timing/critical_path.hpp"
 
 namespace warpcost {
 
@@ -27,7 +27,7 @@ struct PipeRequest {
     }
 };
 
-/// How long a request keeps its warp waiting, in nominal trips.
+/// How long a request keeps its warp waiting, in nominal round trips.
 struct Delay {
     double factor = 0;
     bool is_fresh = false;  ///< Some line had to be asked for, and was not already on its way.
@@ -38,46 +38,46 @@ class MemoryPipe {
 public:
     MemoryPipe(const Card& card, Bytes carve_out);
 
-    Port port;
+    MissQueue port;
 
     void prefetch() const { l1_.prefetch(); }
 
-    Delay load_cached(const PipeRequest& request, bool is_read_only, Ledger& ledger) {
+    Delay load_cached(const PipeRequest& request, bool is_read_only, Stats& stats) {
         L1& cache = is_read_only && read_only_ ? *read_only_ : l1_;
         // Lanes that each walk through a row ask for the same many sectors again and again.
         constexpr std::size_t many_lines = 6;
         if (request.lines.size() < many_lines || request.footprint == 0)
-            return look_up(request, cache, ledger).delay();
+            return look_up(request, cache, stats).delay();
 
         const std::uint64_t key = scramble(request.footprint + request.origin.value);
         Footprint& known = footprints_[key >> 58];
         if (known.key == key && known.cache == &cache && known.changes == cache.changes()) {
-            ledger.traffic(request.site).l1_hit_sectors += request.weight * known.sectors;
-            return {known.arrival.cycles_after(request.cycle()) * (1 / nominal_trip)};
+            stats.traffic(request.site).l1_hit_sectors += request.weight * known.sectors;
+            return {known.arrival.cycles_after(request.cycle()) * (1 / nominal_round_trip)};
         }
-        const Found found = look_up(request, cache, ledger);
+        const Found found = look_up(request, cache, stats);
         if (!found.missed)
             known = {key, &cache, cache.changes(), found.hits,
                      L1::Arrival(request.cycle() + found.wait)};
         return found.delay();
     }
 
-    Delay load_uncached(const PipeRequest& request, Ledger& ledger) {
-        Port::Dispatch dispatch = open(request, Burst::Kind::read);
-        std::int32_t longest_trip = 0;
+    Delay load_uncached(const PipeRequest& request, Stats& stats) {
+        MissQueue::Dispatch dispatch = open(request, RequestGroup::Kind::read);
+        std::int32_t longest_round_trip = 0;
         unsigned asked = 0;
         for (const LineUse& use : request.lines) {
             const LineIndex line = request.line(use);
             asked += sector_count(dispatch.read(line, use.sectors));
-            longest_trip = std::max(longest_trip, trip_cycles(line));
+            longest_round_trip = std::max(longest_round_trip, round_trip_cycles(line));
         }
-        ledger.l1_miss_requests += request.weight * dispatch.finish(true);
-        ledger.l1_miss_sectors += request.weight * asked;
-        return {longest_trip * (1 / nominal_trip), true};
+        stats.l1_miss_requests += request.weight * dispatch.finish(true);
+        stats.l1_miss_sectors += request.weight * asked;
+        return {longest_round_trip * (1 / nominal_round_trip), true};
     }
 
     void store(const PipeRequest& request) {
-        Port::Dispatch dispatch = open(request, Burst::Kind::write);
+        MissQueue::Dispatch dispatch = open(request, RequestGroup::Kind::write);
         L1::Cursor cursor;
         const auto now = request.cycle();
         for (const LineUse& use : request.lines) {
@@ -92,23 +92,24 @@ public:
         dispatch.finish(false);
     }
 
-    /// `addresses` is null if no two lanes meet on a word, or if the assembler has joined them.
+    /// `addresses` is null if no two lanes meet on a word, or if ptxas has joined them.
     Delay update(const PipeRequest& request, const Op& step, const Request* addresses) {
-        Port::Dispatch dispatch = open(
-            request, step.memory().adds_floats ? Burst::Kind::float_atomic : Burst::Kind::atomic);
+        MissQueue::Dispatch dispatch =
+            open(request, step.memory().adds_floats ? RequestGroup::Kind::float_atomic
+                                                    : RequestGroup::Kind::atomic);
         const std::span<const LineUse> lines = request.lines;
         if (addresses != nullptr) count_passes(*addresses, request.lines, request.origin, passes_);
-        std::int32_t longest_trip = 0;
+        std::int32_t longest_round_trip = 0;
         L1::Cursor cursor;
         for (std::size_t k = 0; k < lines.size(); ++k) {
             const LineIndex line = request.line(lines[k]);
             l1_.drop(line, cursor);
             dispatch.update(line, lines[k].sectors,
                             addresses != nullptr ? passes_[k] : AtomicPasses{});
-            longest_trip = std::max(longest_trip, trip_cycles(line));
+            longest_round_trip = std::max(longest_round_trip, round_trip_cycles(line));
         }
         dispatch.finish(step.memory().operation == Operation::atomic);
-        return {longest_trip * (1 / nominal_trip), true};
+        return {longest_round_trip * (1 / nominal_round_trip), true};
     }
 
 private:
@@ -117,7 +118,7 @@ private:
         unsigned hits = 0;      ///< Sectors.
         bool missed = false;
 
-        Delay delay() const { return {wait * (1 / nominal_trip), missed}; }
+        Delay delay() const { return {wait * (1 / nominal_round_trip), missed}; }
     };
 
     /// Sectors that all hit in a cache, as they will again until it changes.
@@ -129,7 +130,7 @@ private:
         L1::Arrival arrival;
     };
 
-    Port::Dispatch open(const PipeRequest& request, Burst::Kind kind) {
+    MissQueue::Dispatch open(const PipeRequest& request, RequestGroup::Kind kind) {
         return {port,
                 {.weight = request.weight,
                  .site = request.site,
@@ -141,8 +142,8 @@ private:
                 request.may_merge};
     }
 
-    Found look_up(const PipeRequest& request, L1& cache, Ledger& ledger) {
-        Port::Dispatch dispatch = open(request, Burst::Kind::read);
+    Found look_up(const PipeRequest& request, L1& cache, Stats& stats) {
+        MissQueue::Dispatch dispatch = open(request, RequestGroup::Kind::read);
         const auto now = request.cycle();
         Found all;
         L1::Cursor cursor;
@@ -156,14 +157,14 @@ private:
                 continue;
             }
             asked += sector_count(dispatch.read(line, found.missing));
-            const std::int32_t trip = trip_cycles(line);
-            found.arrival = L1::Arrival(now + trip);
-            all.wait = std::max(all.wait, trip);
+            const std::int32_t round_trip = round_trip_cycles(line);
+            found.arrival = L1::Arrival(now + round_trip);
+            all.wait = std::max(all.wait, round_trip);
             all.missed = true;
         }
-        if (all.hits > 0) ledger.traffic(request.site).l1_hit_sectors += request.weight * all.hits;
-        ledger.l1_miss_requests += request.weight * dispatch.finish(true);
-        ledger.l1_miss_sectors += request.weight * asked;
+        if (all.hits > 0) stats.traffic(request.site).l1_hit_sectors += request.weight * all.hits;
+        stats.l1_miss_requests += request.weight * dispatch.finish(true);
+        stats.l1_miss_sectors += request.weight * asked;
         return all;
     }
 
@@ -171,12 +172,12 @@ private:
     static void count_passes(const Request& atomic, std::span<const LineUse> lines,
                              LineIndex origin, std::vector<AtomicPasses>& passes);
 
-    /// Trips are not equally long: each line has a fixed, pseudo-random time with the nominal mean
-    /// and a long tail. Warps therefore drift apart, and the slowest of many lines is later than
-    /// one. SMs that read the same lines keep in step, as real ones do by waiting for the same
+    /// Round trips are not equally long: each line has a fixed, pseudo-random time with the nominal
+    /// mean and a long tail. Warps therefore drift apart, and the slowest of many lines is later
+    /// than one. SMs that read the same lines keep in step, as real ones do by waiting for the same
     /// fills.
-    static std::int32_t trip_cycles(LineIndex line) {
-        static_assert(nominal_trip == 500);
+    static std::int32_t round_trip_cycles(LineIndex line) {
+        static_assert(nominal_round_trip == 500);
         const std::uint64_t hash = scramble(line.value);
         return 390 + (150 * static_cast<std::uint16_t>(hash >> 16) >> 16) +
                35 * std::countl_zero(hash | 1ULL << 54);

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "base/system/vectorised.hpp"
+#include "base/threads/vectorised.hpp"
 #include "sim/engine/sm/live_block.hpp"
 
 namespace warpcost {
 
 Sm::Sm(const SmSetup& setup, unsigned index)
     : setup_(setup),
-      send_(vectorised<Turn::send>()),
+      send_(vectorised<TimeSlice::send>()),
       interpret_(vectorised<interpret>()),
       index_(index),
       blocks_(setup.occupancy.blocks_per_sm),
@@ -43,9 +43,9 @@ void Sm::start(std::size_t place, const Assignment& assignment, double clock) {
     slot.unfinished = slot.warps;
     slot.end = {};
     slot.work = 0;
-    const Tape* tape = assignment.playback.tape;
+    const BlockTrace* trace = assignment.replay.trace;
     slot.tensor_cores = {};
-    if (tape == nullptr) {
+    if (trace == nullptr) {
         slot.mbarriers.clear();
         slot.cluster_barrier = {};
         slot.copy_engine = slot.bulk_arrival = {};
@@ -57,14 +57,14 @@ void Sm::start(std::size_t place, const Assignment& assignment, double clock) {
         WarpSlot& warp = warps_[first + index];
         warp.now = {clock + index};
         warp.stores.restart();
-        warp.next_act = tape == nullptr ? nullptr : &tape->acts[tape->first_acts[index]];
+        warp.next_event = trace == nullptr ? nullptr : &trace->acts[trace->first_acts[index]];
         warp.cluster_arrivals = 0;
         copy_groups_[first + index].clear();
         product_groups_[first + index].clear();
         due_[first + index] = warp.now.clock;
     }
     std::fill_n(scoreboards_.begin() + std::ptrdiff_t{first} * scoreboards_per_warp_,
-                warps * scoreboards_per_warp_, Moment{});
+                warps * scoreboards_per_warp_, Timestamp{});
     ready_ |= slot.warps;
     by_age_.push_back(slot.warps);
 }
@@ -80,11 +80,11 @@ void Sm::start_cluster(std::size_t place, const Assignment& assignment) {
 
 void Sm::start_waiting(Count epoch) {
     constexpr double cycles_between_blocks = 64;
-    for (auto clock = static_cast<double>(epoch * Agenda::cycles);
+    for (auto clock = static_cast<double>(epoch * ReadyQueue::cycles);
          !waiting_.empty() && resident_ < blocks_.size(); clock += cycles_between_blocks) {
         const std::size_t place =
             std::ranges::find(blocks_, 0U, &BlockSlot::unfinished_blocks) - blocks_.begin();
-        if (waiting_.front().playback.tape == nullptr) start_cluster(place, waiting_.front());
+        if (waiting_.front().replay.trace == nullptr) start_cluster(place, waiting_.front());
         for (Sm* peer : peers_) peer->start(place, waiting_.front(), clock);
         blocks_[place].unfinished_blocks = peers_.size();
         ++resident_;
@@ -116,31 +116,31 @@ unsigned Sm::oldest_of(std::uint64_t warps) const {
     return std::countr_zero(warps);
 }
 
-void Sm::make_ready(unsigned slot, Agenda& agenda) {
+void Sm::make_ready(unsigned slot, ReadyQueue& agenda) {
     ready_ |= std::uint64_t{1} << slot;
     due_[slot] = warps_[slot].now.clock;
     agenda.add(slot, due_[slot] - epoch_start_);
 }
 
-Count Sm::advance(Count epoch, Workbench& bench, Outbox& outbox) {
+Count Sm::advance(Count epoch, ThreadContext& context, RequestBuffer& sent) {
     static const auto run = vectorised<run_warps>();
-    epoch_start_ = static_cast<double>(epoch * Agenda::cycles);
+    epoch_start_ = static_cast<double>(epoch * ReadyQueue::cycles);
     if (by_age_.empty()) return 0;
-    pipe_.port.begin_epoch(outbox);
-    return run(*this, bench);
+    pipe_.port.begin_epoch(sent);
+    return run(*this, context);
 }
 
-Sm::Outcome Sm::interpret(Sm& sm, unsigned slot, double deadline, Workbench& bench) {
-    return sm.warps_[slot].owner->live->take_turn(sm, slot, deadline, bench);
+Sm::Outcome Sm::interpret(Sm& sm, unsigned slot, double deadline, ThreadContext& context) {
+    return sm.warps_[slot].owner->live->run_slice(sm, slot, deadline, context);
 }
 
-Sm::Outcome Sm::play(unsigned slot, double deadline, Ledger& ledger) {
+Sm::Outcome Sm::play(unsigned slot, double deadline, Stats& stats) {
     WarpSlot& warp = warps_[slot];
     BlockSlot& block = *warp.owner;
-    Turn turn(*this, slot, deadline, ledger);
-    const Act* const first = warp.next_act;
-    const Stop stop = block.assignment.playback.play(warp.next_act, block.assignment.weight, turn);
-    Outcome outcome{.stop = stop, .steps = static_cast<Count>(warp.next_act - first)};
+    TimeSlice slice(*this, slot, deadline, stats);
+    const TraceEvent* const first = warp.next_event;
+    const Stop stop = block.assignment.replay.play(warp.next_event, block.assignment.weight, slice);
+    Outcome outcome{.stop = stop, .steps = static_cast<Count>(warp.next_event - first)};
     if (stop == Stop::paused) return outcome;
     const std::uint64_t own = std::uint64_t{1} << slot;
     if (stop == Stop::barrier) block.at_barrier |= own;
@@ -149,8 +149,8 @@ Sm::Outcome Sm::play(unsigned slot, double deadline, Ledger& ledger) {
     return outcome;
 }
 
-Count Sm::run_warps(Sm& sm, Workbench& bench) {
-    Agenda agenda;
+Count Sm::run_warps(Sm& sm, ThreadContext& context) {
+    ReadyQueue agenda;
     for (std::uint64_t left = sm.ready_; left != 0; left &= left - 1) {
         const unsigned slot = std::countr_zero(left);
         agenda.add(slot, sm.due_[slot] - sm.epoch_start_);
@@ -164,17 +164,18 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
     Count steps = 0;
     while (!agenda.is_empty()) {
         const double horizon = sm.overdue_before() - sm.epoch_start_;
-        if (horizon >= Agenda::cycles) break;
+        if (horizon >= ReadyQueue::cycles) break;
         const unsigned slot = sm.oldest_of(agenda.due_by(horizon));
         agenda.remove(slot);
         WarpSlot& warp = sm.warps_[slot];
         sm.ready_ &= ~(std::uint64_t{1} << slot);
         const double deadline = sm.epoch_start_ + agenda.next_due();
-        const Outcome outcome = warp.next_act != nullptr ? sm.play(slot, deadline, bench.ledger)
-                                                         : sm.interpret_(sm, slot, deadline, bench);
+        const Outcome outcome = warp.next_event != nullptr
+                                    ? sm.play(slot, deadline, context.stats)
+                                    : sm.interpret_(sm, slot, deadline, context);
         steps += outcome.steps;
         // Or warps that poll could keep the pipe from the younger one that they are waiting for.
-        if (outcome.stop == Stop::spinning) warp.now.clock += 2 * Agenda::cycles;
+        if (outcome.stop == Stop::spinning) warp.now.clock += 2 * ReadyQueue::cycles;
         if (outcome.stop == Stop::paused || outcome.stop == Stop::spinning)
             sm.make_ready(slot, agenda);
         if (outcome.released != 0) sm.release(outcome.released, slot, agenda);
@@ -184,9 +185,9 @@ Count Sm::run_warps(Sm& sm, Workbench& bench) {
     return steps;
 }
 
-void Sm::release(std::uint64_t released, unsigned opener, Agenda& agenda) {
+void Sm::release(std::uint64_t released, unsigned opener, ReadyQueue& agenda) {
     const double barrier_latency = 10 + 2 * std::popcount(released);
-    Moment opening = warps_[opener].now;
+    Timestamp opening = warps_[opener].now;
     for (std::uint64_t left = released; left != 0; left &= left - 1)
         opening.wait_for(warps_[std::countr_zero(left)].now);
     opening.advance(barrier_latency);
@@ -197,7 +198,7 @@ void Sm::release(std::uint64_t released, unsigned opener, Agenda& agenda) {
 }
 
 /// They then look at what they have waited for, which moves their clocks.
-void Sm::wake(std::uint64_t woken, Agenda& agenda) {
+void Sm::wake(std::uint64_t woken, ReadyQueue& agenda) {
     for (; woken != 0; woken &= woken - 1) make_ready(std::countr_zero(woken), agenda);
 }
 

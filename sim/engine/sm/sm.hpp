@@ -5,24 +5,24 @@
 #include <memory>
 #include <vector>
 
-#include "sim/engine/requests/workbench.hpp"
-#include "sim/engine/sampling/block_dealer.hpp"
-#include "sim/engine/sm/agenda.hpp"
+#include "sim/engine/requests/thread_context.hpp"
+#include "sim/engine/sampling/block_scheduler.hpp"
 #include "sim/engine/sm/memory_pipe.hpp"
+#include "sim/engine/sm/ready_queue.hpp"
 #include "sim/engine/sm/store_run.hpp"
-#include "sim/engine/tapes/tape.hpp"
+#include "sim/engine/traces/block_trace.hpp"
 #include "sim/exec/block.hpp"
 
 namespace warpcost {
 
 /// A cluster that an SM and its peers are given. In a plain launch that is a block.
-struct Assignment : Ticket {
-    Playback playback;
+struct Assignment : SampledBlock {
+    Replay replay;
 };
 
 /// Sums over the blocks that an SM has finished, weighted.
 struct BlockSums {
-    Chain chains;
+    CriticalPath chains;
     double longest_chain = 0;
     double work = 0;  ///< Cycles of issue and of the memory pipe.
     double heaviest_work = 0;
@@ -51,7 +51,7 @@ public:
     void start_waiting(Count epoch);
 
     /// Runs the warps through the epoch of that number. Returns the steps that this took.
-    Count advance(Count epoch, Workbench& bench, Outbox& outbox);
+    Count advance(Count epoch, ThreadContext& context, RequestBuffer& sent);
 
     /// Brings what `advance` uses most back into the processor's own caches.
     void prefetch() const;
@@ -60,7 +60,7 @@ public:
     std::optional<Count> oldest_cluster() const;
 
 private:
-    class Turn;
+    class TimeSlice;
     class LiveBlock;
 
     /// How many cycles' worth of requests can wait to leave the SM.
@@ -68,36 +68,36 @@ private:
 
     /// When a barrier's arrivals and bytes come.
     struct PhaseTimes {
-        Moment current;
-        Moment completed;
+        Timestamp current;
+        Timestamp completed;
     };
 
     struct BlockSlot {
         Assignment assignment;
         std::uint64_t warps = 0;
         std::uint64_t unfinished = 0;
-        std::uint64_t at_barrier = 0;  ///< Of a block that is played from a tape.
-        Chain end;                     ///< Of the warps that have finished.
+        std::uint64_t at_barrier = 0;  ///< Of a block that is played from a trace.
+        CriticalPath end;              ///< Of the warps that have finished.
         double work = 0;
         std::map<std::uint64_t, PhaseTimes> mbarriers;  ///< By address.
-        std::array<Moment, 2> cluster_barrier;          ///< By parity, in the block of rank 0.
-        Moment copy_engine;                             ///< When it has done this block's copies.
-        Moment bulk_arrival;                            ///< Of the loads among them.
-        std::array<Moment, 4> tensor_cores;
+        std::array<Timestamp, 2> cluster_barrier;       ///< By parity, in the block of rank 0.
+        Timestamp copy_engine;                          ///< When it has done this block's copies.
+        Timestamp bulk_arrival;                         ///< Of the loads among them.
+        std::array<Timestamp, 4> tensor_cores;
         unsigned unfinished_blocks = 0;   ///< Of the cluster, in the block of rank 0.
-        std::unique_ptr<LiveBlock> live;  ///< Made for the first block here that has no tape.
+        std::unique_ptr<LiveBlock> live;  ///< Made for the first block here that has no trace.
     };
 
     struct alignas(64) WarpSlot {
-        Moment now;
+        Timestamp now;
         BlockSlot* owner = nullptr;
-        const Act* next_act = nullptr;  ///< Null if the warp is interpreted.
-        double loop_weight = 1;         ///< The turns that this one of a sampled loop stands for.
+        const TraceEvent* next_event = nullptr;  ///< Null if the warp is interpreted.
+        double loop_weight = 1;  ///< The turns that this one of a sampled loop stands for.
         unsigned cluster_arrivals = 0;
         StoreRun stores;
     };
 
-    /// How a warp's turn has ended.
+    /// How a warp's time slice has ended.
     struct Outcome {
         Stop stop = Stop::paused;
         std::uint64_t released = 0;  ///< The warps that a barrier has let go.
@@ -105,25 +105,25 @@ private:
         std::uint64_t woken = 0;
     };
 
-    static Count run_warps(Sm& sm, Workbench& bench);
-    static Outcome interpret(Sm& sm, unsigned slot, double deadline, Workbench& bench);
-    Outcome play(unsigned slot, double deadline, Ledger& ledger);
+    static Count run_warps(Sm& sm, ThreadContext& context);
+    static Outcome interpret(Sm& sm, unsigned slot, double deadline, ThreadContext& context);
+    Outcome play(unsigned slot, double deadline, Stats& stats);
     void start(std::size_t place, const Assignment& assignment, double clock);
     void start_cluster(std::size_t place, const Assignment& assignment);
     BlockSlot& in_peer(unsigned rank, const BlockSlot& own) const {
         return peers_[rank]->blocks_[&own - blocks_.data()];
     }
-    void wake(std::uint64_t woken, Agenda& agenda);
+    void wake(std::uint64_t woken, ReadyQueue& agenda);
     double overdue_before() const;
     unsigned oldest_of(std::uint64_t warps) const;
-    void make_ready(unsigned slot, Agenda& agenda);
-    void release(std::uint64_t released, unsigned opener, Agenda& agenda);
+    void make_ready(unsigned slot, ReadyQueue& agenda);
+    void release(std::uint64_t released, unsigned opener, ReadyQueue& agenda);
     void finish(unsigned slot);
 
     const SmSetup& setup_;
-    // The best copies for this processor, of Turn::send and of `interpret`.
-    void (*send_)(Turn&, const FarRequest&, LineIndex, Count, unsigned);
-    Outcome (*interpret_)(Sm&, unsigned, double, Workbench&);
+    // The best copies for this processor, of TimeSlice::send and of `interpret`.
+    void (*send_)(TimeSlice&, const GlobalRequest&, LineIndex, Count, unsigned);
+    Outcome (*interpret_)(Sm&, unsigned, double, ThreadContext&);
     unsigned index_;
     std::vector<Sm*> peers_{this};
     unsigned resident_ = 0;  ///< Clusters, in the first of the peers.
@@ -135,9 +135,9 @@ private:
     std::uint64_t ready_ = 0;               ///< The warps that wait only for their time.
     std::array<double, most_warps> due_{};  ///< Their clocks, kept close together.
     std::vector<WarpSlot> warps_;
-    std::vector<Moment> scoreboards_;
-    std::vector<std::vector<Moment>> copy_groups_;     ///< By warp, oldest first; the last is open.
-    std::vector<std::vector<Moment>> product_groups_;  ///< Likewise.
+    std::vector<Timestamp> scoreboards_;
+    std::vector<std::vector<Timestamp>> copy_groups_;  ///< By warp, oldest first; the last is open.
+    std::vector<std::vector<Timestamp>> product_groups_;  ///< Likewise.
     std::vector<BlockSlot> blocks_;
     std::vector<std::uint64_t> by_age_;  ///< The resident blocks' warps, the oldest first.
     std::deque<Assignment> waiting_;

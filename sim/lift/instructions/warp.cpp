@@ -97,7 +97,7 @@ void lift_r2ur(Statement& s) {
     const Operand word = s.take_integer();
     s.drop_guard();
     const Operand common =
-        s.value({run_broadcast, {}, Algebra::copy}, Type::b32, {word, takes_part});
+        s.value({run_broadcast, {}, OpClass::copy}, Type::b32, {word, takes_part});
     if (!differs.is_fixed())
         s.write(differs, s.select(takes_part, s.compare(Relation::not_equal, word, common),
                                   s.read(differs)));

@@ -34,7 +34,7 @@ private:
     struct Value {
         const Instruction* step = nullptr;  ///< Null for a phi.
         std::uint32_t place = 0;            ///< Where it is computed, among `places_`.
-        std::uint32_t block = nowhere;      ///< Of a phi, with its position there.
+        std::uint32_t block = no_index;     ///< Of a phi, with its position there.
         std::size_t phi = 0;
         std::optional<Operand> replacement;
         std::optional<Operand> low_word;  ///< A narrow value that is known to be its low word.
@@ -68,11 +68,11 @@ private:
 
     /// The lifter puts each carry just before its sum.
     void note_sum_of_carry(const Instruction& sum) {
-        if (steps_.empty() || (sum.algebra != Algebra::add && sum.algebra != Algebra::subtract))
+        if (steps_.empty() || (sum.op_class != OpClass::add && sum.op_class != OpClass::subtract))
             return;
         const Instruction& carry = steps_.back();
-        if (carry.algebra == Algebra::carry && carry.inputs == sum.inputs &&
-            op::is_borrow(carry) == (sum.algebra == Algebra::subtract))
+        if (carry.op_class == OpClass::carry && carry.inputs == sum.inputs &&
+            op::is_borrow(carry) == (sum.op_class == OpClass::subtract))
             sums_[carry.outputs[0].index] = sum.outputs[0];
     }
 
@@ -97,9 +97,9 @@ private:
 
     void update_reads(Instruction& step) const {
         for_each_read(step, [&](Operand& input) { input = current(input); });
-        for (const Instruction* inverted = step.guard ? made_by(*step.guard, Algebra::invert)
+        for (const Instruction* inverted = step.guard ? made_by(*step.guard, OpClass::invert)
                                                       : nullptr;
-             inverted != nullptr; inverted = made_by(*step.guard, Algebra::invert)) {
+             inverted != nullptr; inverted = made_by(*step.guard, OpClass::invert)) {
             step.guard = inverted->inputs[0];
             step.guard_negated = !step.guard_negated;
         }
@@ -132,9 +132,9 @@ private:
         return value.is_constant ? nullptr : values_[value.index].step;
     }
 
-    const Instruction* made_by(Operand value, Algebra algebra) const {
+    const Instruction* made_by(Operand value, OpClass op_class) const {
         const Instruction* step = step_of(value);
-        return step != nullptr && step->algebra == algebra && !step->guard && !step->wraps_early
+        return step != nullptr && step->op_class == op_class && !step->guard && !step->wraps_early
                    ? step
                    : nullptr;
     }
@@ -157,21 +157,21 @@ private:
             return std::nullopt;
         const std::vector<Operand>& in = step.inputs;
         const RegisterClass kind = step.outputs[0].kind;
-        switch (step.algebra) {
-            case Algebra::pack: return fused(in[0], in[1]);
-            case Algebra::high: return word_of(in[0], 1);
-            case Algebra::resize:
+        switch (step.op_class) {
+            case OpClass::pack: return fused(in[0], in[1]);
+            case OpClass::high: return word_of(in[0], 1);
+            case OpClass::resize:
                 return kind == narrow && in[0].kind == wide ? word_of(in[0], 0) : std::nullopt;
-            case Algebra::add_carries: return fused_sum(step);
-            case Algebra::compare_high: return fused_comparison(step);
-            case Algebra::add:
+            case OpClass::add_carries: return fused_sum(step);
+            case OpClass::compare_high: return fused_comparison(step);
+            case OpClass::add:
                 if (in[0].is_constant && in[1].is_constant)
                     return constant(*number_in(in[0]) + *number_in(in[1]), kind);
                 if (number_in(in[0]) == 0U) return in[1];
                 [[fallthrough]];
-            case Algebra::subtract:
+            case OpClass::subtract:
                 return number_in(in[1]) == 0U ? std::optional(in[0]) : std::nullopt;
-            case Algebra::select:
+            case OpClass::select:
                 return are_same(in[0], in[1]) ? std::optional(in[0]) : std::nullopt;
             default: return std::nullopt;
         }
@@ -180,8 +180,8 @@ private:
     /// The low or the high word of a wide value, where it is at hand.
     std::optional<Operand> word_of(Operand pair, unsigned which) {
         if (const auto bits = number_in(pair)) return constant(*bits >> 32 * which, narrow);
-        if (const Instruction* packed = made_by(pair, Algebra::pack)) return packed->inputs[which];
-        const Instruction* extended = made_by(pair, Algebra::resize);
+        if (const Instruction* packed = made_by(pair, OpClass::pack)) return packed->inputs[which];
+        const Instruction* extended = made_by(pair, OpClass::resize);
         if (which == 0 && extended != nullptr && extended->inputs[0].kind == narrow)
             return extended->inputs[0];
         return std::nullopt;
@@ -191,43 +191,43 @@ private:
         if (pair.is_constant) return number_in(word) == (*number_in(pair) & 0xFFFFFFFFU);
         if (const auto known = values_[pair.index].low_word; known && are_same(*known, word))
             return true;
-        if (const Instruction* cut = made_by(word, Algebra::resize);
+        if (const Instruction* cut = made_by(word, OpClass::resize);
             cut != nullptr && cut->inputs[0] == pair)
             return true;
         const Instruction* whole = step_of(pair);
-        if (whole == nullptr || made_by(pair, whole->algebra) == nullptr || depth == 0)
+        if (whole == nullptr || made_by(pair, whole->op_class) == nullptr || depth == 0)
             return false;
         const std::vector<Operand>& in = whole->inputs;
-        if (whole->algebra == Algebra::pack || whole->algebra == Algebra::resize)
+        if (whole->op_class == OpClass::pack || whole->op_class == OpClass::resize)
             return are_same(in[0], word);
-        const Instruction* part = made_by(word, whole->algebra);
+        const Instruction* part = made_by(word, whole->op_class);
         if (part == nullptr) return false;
         const auto agree = [&](std::size_t a, std::size_t b) {
             return is_low_word(part->inputs[a], in[b], depth - 1);
         };
-        switch (whole->algebra) {
-            case Algebra::add: return (agree(0, 0) && agree(1, 1)) || (agree(0, 1) && agree(1, 0));
-            case Algebra::subtract: return agree(0, 0) && agree(1, 1);
-            case Algebra::shift_left: return agree(0, 0) && are_same(part->inputs[1], in[1]);
+        switch (whole->op_class) {
+            case OpClass::add: return (agree(0, 0) && agree(1, 1)) || (agree(0, 1) && agree(1, 0));
+            case OpClass::subtract: return agree(0, 0) && agree(1, 1);
+            case OpClass::shift_left: return agree(0, 0) && are_same(part->inputs[1], in[1]);
             default: return false;
         }
     }
 
     bool is_sign_of(Operand high, Operand low) const {
-        const Instruction* shift = made_by(high, Algebra::shift_right);
+        const Instruction* shift = made_by(high, OpClass::shift_right);
         return shift != nullptr && shift->handler == op::shift_right(Type::s32).handler &&
                shift->inputs[0] == low && number_in(shift->inputs[1]) == 31U;
     }
 
     /// The wide value whose upper word is `high`, if there is one and `low` is its lower word.
     std::optional<Operand> whole_of(Operand low, Operand high) const {
-        const Instruction* upper = made_by(high, Algebra::high);
+        const Instruction* upper = made_by(high, OpClass::high);
         if (upper == nullptr || !is_low_word(low, upper->inputs[0])) return std::nullopt;
         return upper->inputs[0];
     }
 
     bool are_phis_of_one_block(Operand a, Operand b) const {
-        return !a.is_constant && !b.is_constant && a != b && values_[a.index].block != nowhere &&
+        return !a.is_constant && !b.is_constant && a != b && values_[a.index].block != no_index &&
                values_[a.index].block == values_[b.index].block;
     }
 
@@ -242,8 +242,8 @@ private:
         if (depth > 0 && are_phis_of_one_block(low, high))
             return std::max(2U, affinity(current(phi_of(low).inputs[0]),
                                          current(phi_of(high).inputs[0]), depth - 1));
-        const Instruction* lower = made_by(low, Algebra::select);
-        const Instruction* upper = made_by(high, Algebra::select);
+        const Instruction* lower = made_by(low, OpClass::select);
+        const Instruction* upper = made_by(high, OpClass::select);
         if (lower != nullptr && upper != nullptr && lower->inputs[2] == upper->inputs[2]) return 2;
         return number_in(high) == 0U ? 1 : 0;
     }
@@ -272,8 +272,8 @@ private:
         if (number_in(high) == 0U) return make(op::copy(wide, narrow), wide, {low});
         if (is_sign_of(high, low)) return make(op::convert(Type::s64, Type::s32), wide, {low});
         if (are_phis_of_one_block(low, high)) return widen_phis(low, high);
-        const Instruction* lower = made_by(low, Algebra::select);
-        const Instruction* upper = made_by(high, Algebra::select);
+        const Instruction* lower = made_by(low, OpClass::select);
+        const Instruction* upper = made_by(high, OpClass::select);
         if (lower != nullptr && upper != nullptr && lower->inputs[2] == upper->inputs[2]) {
             return make(op::select(Type::b64), wide,
                         {pair(lower->inputs[0], upper->inputs[0]),
@@ -285,10 +285,10 @@ private:
     /// A product of wide numbers is a wide product of their low words, with more added above.
     std::optional<Operand> fused_with_upper_addend(Operand low, Operand high) {
         const Instruction* sum = step_of(high);
-        if (made_by(high, Algebra::add) == nullptr &&
-            made_by(high, Algebra::multiply_add) == nullptr)
+        if (made_by(high, OpClass::add) == nullptr &&
+            made_by(high, OpClass::multiply_add) == nullptr)
             return std::nullopt;
-        const bool multiplies = sum->algebra == Algebra::multiply_add;
+        const bool multiplies = sum->op_class == OpClass::multiply_add;
         for (std::size_t k = multiplies ? 2 : 0; k < sum->inputs.size(); ++k) {
             if (affinity(low, sum->inputs[k]) < 3) continue;
             const Operand addend =
@@ -334,7 +334,7 @@ private:
         std::vector<Term> terms;
         for (const Operand carry : {step.inputs[3], step.inputs[4]}) {
             if (number_in(carry) == 0U) continue;
-            const Instruction* made = made_by(carry, Algebra::carry);
+            const Instruction* made = made_by(carry, OpClass::carry);
             if (made == nullptr || made->inputs[0].kind != narrow || !sums_.contains(carry.index))
                 return {};
             if (terms.empty()) {
@@ -352,7 +352,7 @@ private:
     Operand upper_word_for(const Term& term, Operand given) {
         if (!term.is_subtracted) return given;
         if (const auto bits = number_in(given)) return constant(~*bits, narrow);
-        const Instruction* inverted = made_by(given, Algebra::invert);
+        const Instruction* inverted = made_by(given, OpClass::invert);
         return inverted != nullptr ? inverted->inputs[0]
                                    : make(op::invert(Type::b32), narrow, {given});
     }
@@ -388,7 +388,7 @@ private:
 
     std::optional<Operand> fused_comparison(const Instruction& step) {
         const auto [relation, with_sign] = isa::mode_of<op::HighTest>(step);
-        const Instruction* lower = made_by(step.inputs[2], Algebra::compare);
+        const Instruction* lower = made_by(step.inputs[2], OpClass::compare);
         const isa::Computation expected = op::compare(relation, Type::u32);
         if (lower == nullptr || lower->handler != expected.handler ||
             lower->immediate != expected.immediate)

@@ -17,7 +17,7 @@ struct Condition {
 class Renamer {
 public:
     Renamer(FlowGraph& graph, const std::vector<Operand>& variables)
-        : graph_(graph), form_{graph.predecessors()}, slots_(graph.register_count, nowhere) {
+        : graph_(graph), form_{graph.predecessors()}, slots_(graph.register_count, no_index) {
         form_.phis.resize(graph.blocks.size());
         for (const Operand variable : variables) give_slot(variable);
         std::vector<bool> is_written(graph.register_count);
@@ -58,7 +58,7 @@ private:
     };
 
     void give_slot(Operand variable) {
-        if (slots_[variable.index] != nowhere) return;
+        if (slots_[variable.index] != no_index) return;
         slots_[variable.index] = kinds_.size();
         kinds_.push_back(variable.kind);
     }
@@ -67,7 +67,7 @@ private:
         std::vector<std::uint32_t> slots;
         for (const Instruction& step : block.body) {
             for (const Operand output : step.outputs) {
-                if (slots_[output.index] != nowhere) slots.push_back(slots_[output.index]);
+                if (slots_[output.index] != no_index) slots.push_back(slots_[output.index]);
             }
         }
         return slots;
@@ -115,7 +115,7 @@ private:
 
     Operand value_of(Operand operand) const {
         if (operand.is_constant) return operand;
-        if (slots_[operand.index] != nowhere) return current_[slots_[operand.index]];
+        if (slots_[operand.index] != no_index) return current_[slots_[operand.index]];
         const auto copied = copies_.find(operand.index);
         return copied == copies_.end() ? operand : copied->second;
     }
@@ -165,13 +165,13 @@ private:
         const std::optional<Condition> condition = rename_reads(step);
         if (is_plain_copy(step)) {
             const Operand to = step.outputs[0];
-            if (slots_[to.index] != nowhere) return assign(to, step.inputs[0], condition);
+            if (slots_[to.index] != no_index) return assign(to, step.inputs[0], condition);
             copies_[to.index] = step.inputs[0];
             return;
         }
         std::vector<std::pair<Operand, Operand>> assignments;
         for (Operand& output : step.outputs) {
-            if (slots_[output.index] == nowhere) continue;
+            if (slots_[output.index] == no_index) continue;
             assignments.emplace_back(output, graph_.new_register(output.kind));
             output = assignments.back().second;
         }
@@ -206,7 +206,7 @@ private:
 }  // namespace
 
 bool is_plain_copy(const Instruction& instruction) {
-    if (instruction.kind != Kind::compute || instruction.algebra != Algebra::copy) return false;
+    if (instruction.kind != Kind::compute || instruction.op_class != OpClass::copy) return false;
     const RegisterClass kind = instruction.outputs[0].kind;
     return instruction.handler == isa::op::copy(kind, kind).handler;
 }

@@ -55,14 +55,14 @@ Calibration calibrate_card(Card card, std::span<const MeasuredProbe> measured, c
         probes[measured[i].subject->id.case_name] = {measured[i].measured, totals[i]};
     }
     std::vector<Finding> findings = apply_probes(probes, card);
-    if (card.l2.halves != simulated.l2.halves ||
+    if (card.l2.partitions != simulated.l2.partitions ||
         card.dram.fetch_size != simulated.dram.fetch_size) {
         totals = simulate_probes(measured, card, batch);
     }
     std::vector<TimedDemand> samples;
     for (std::size_t i = 0; i < measured.size(); ++i) {
         const LaunchId& id = measured[i].subject->id;
-        samples.push_back({"probes", id.case_name, id.kernel, totals[i].demand,
+        samples.push_back({"probes", id.case_name, id.kernel, totals[i].activity,
                            measured[i].measured.time.value_or(Seconds(0))});
     }
     card = fit_to_probes(card, samples);

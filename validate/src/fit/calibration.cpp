@@ -91,7 +91,8 @@ private:
             findings_.push_back({"the same in a stream", wording::duration(*warm)});
         }
         if (const Probe* blocks = probe("blocks_of_32")) {
-            const Cycles interval = busy_time(*blocks) * card_.clock / blocks->totals.demand.blocks;
+            const Cycles interval =
+                busy_time(*blocks) * card_.clock / blocks->totals.activity.blocks;
             card_.timing.block_interval = Cycles(std::round(interval.value * 1000) / 1000);
             mark("timing.block_interval", "blocks_of_32");
             findings_.push_back({"a block starts every",
@@ -119,7 +120,7 @@ private:
     void dram_bandwidth(const std::string& subject, const std::string& name) {
         if (const Probe* stream = probe(name)) {
             const double bytes =
-                stream->totals.demand.dram_read_bytes + stream->totals.demand.dram_write_bytes;
+                stream->totals.activity.dram_read_bytes + stream->totals.activity.dram_write_bytes;
             findings_.push_back(
                 {subject, wording::rate(BytesPerSecond(bytes / busy_time(*stream).value))});
         }
@@ -148,7 +149,7 @@ private:
         BytesPerSecond best;
         for (const auto& [size, rate] : rates) {
             if (rate < best * slowed) {
-                card_.l2.halves = size / card_.l2.size <= about_half ? 2 : 1;
+                card_.l2.partitions = size / card_.l2.size <= about_half ? 2 : 1;
                 mark("l2.halves", "resweep");
                 findings_.push_back(
                     {"L2 holds for all SMs",

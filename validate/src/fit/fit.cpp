@@ -7,7 +7,7 @@
 #include <map>
 
 #include "arch/field.hpp"
-#include "base/system/parallel.hpp"
+#include "base/threads/parallel.hpp"
 #include "sim/timing/estimate.hpp"
 #include "validate/src/fit/least_squares.hpp"
 
@@ -23,7 +23,7 @@ constexpr double small_error = 0.04;
 
 /// Users run application kernels. A warm time mostly repeats what the cold one says.
 double weight_of(const TimedDemand& sample) {
-    return (is_application_set(sample.set) ? 2.5 : 1) * (sample.demand.warm > 0 ? 0.25 : 1);
+    return (is_application_set(sample.set) ? 2.5 : 1) * (sample.activity.warm > 0 ? 0.25 : 1);
 }
 
 /// The factor by which a constant may move from its generation's value. Latencies are known from
@@ -52,7 +52,7 @@ bool is_sensitive_to(double& constant, const Card& card, std::span<const TimedDe
     const double value = constant;
     const auto time_at = [&](double factor, const TimedDemand& sample) {
         constant = value * factor;
-        const Seconds time = estimate_time(sample.demand, card).time;
+        const Seconds time = estimate_time(sample.activity, card).time;
         constant = value;
         return time;
     };
@@ -67,7 +67,7 @@ std::vector<double> time_errors(const Card& card, std::span<const TimedDemand> s
     std::vector<double> errors;
     errors.reserve(samples.size());
     for (const TimedDemand& sample : samples)
-        errors.push_back(estimate_time(sample.demand, card).time / sample.measured - 1);
+        errors.push_back(estimate_time(sample.activity, card).time / sample.measured - 1);
     return errors;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "arch/card.hpp"
-#include "sim/timing/demand.hpp"
+#include "sim/timing/activity.hpp"
 
 namespace warpcost::validate {
 
@@ -16,7 +16,7 @@ struct TimedDemand {
     std::string set;
     std::string case_name;
     std::string kernel;  ///< Cross-validation leaves out all the cases of a kernel together.
-    Demand demand;
+    Activity activity;
     Seconds measured;
 };
 

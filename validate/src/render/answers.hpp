@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/result/result.hpp"
-#include "report/formats.hpp"
+#include "report/text/terminal.hpp"
 #include "validate/src/answers.hpp"
 
 namespace warpcost::validate {

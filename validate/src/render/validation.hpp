@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/result/result.hpp"
 #include "gpu/device.hpp"
-#include "report/formats.hpp"
+#include "report/text/terminal.hpp"
 #include "validate/src/comparison.hpp"
 
 namespace warpcost::validate {

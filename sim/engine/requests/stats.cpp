@@ -1,4 +1,4 @@
-#include "sim/engine/requests/ledger.hpp"
+#include "sim/engine/requests/stats.hpp"
 
 #include <limits>
 #include <utility>
@@ -28,22 +28,22 @@ void SiteSums::add(const SiteSums& other) {
         costliest = other.costliest;
 }
 
-Ledger::Ledger(const Grid& grid, SiteIndex& index)
-    : stretch_counts(grid.program.blocks.size()),
+Stats::Stats(const Grid& grid, SiteIndex& index)
+    : basic_block_counts(grid.program.blocks.size()),
       index_(&index),
       runs_(grid.program.accesses.size()),
       touched_(grid.launch.buffers.size(), {LineIndex{~0ULL}, LineIndex{}}) {}
 
-void Ledger::make_room_for(std::size_t site) {
+void Stats::make_room_for(std::size_t site) {
     sites_.resize(site_count_ = std::max(site_count_, site + 1));
 }
 
-void Ledger::end_run(Run& run) {
+void Stats::end_run(Run& run) {
     if (run.requests > 0) repeat(run.site, run.cost, std::exchange(run.requests, 0));
 }
 
-void Ledger::begin_run(Run& run, const Op& step, const Request& request,
-                       const RequestPattern& pattern) {
+void Stats::begin_run(Run& run, const Op& step, const Request& request,
+                      const RequestPattern& pattern) {
     end_run(run);
     if (run.target != request.target || run.space != request.space ||
         run.is_remote != (request.peer != nullptr)) {
@@ -61,17 +61,17 @@ void Ledger::begin_run(Run& run, const Op& step, const Request& request,
                                   ((cost.bytes - cost.ideal_bytes) << 16) + cost.requested_bytes);
 }
 
-const std::vector<SiteSums>& Ledger::sites() {
+const std::vector<SiteSums>& Stats::sites() {
     for (Run& run : runs_) end_run(run);
     return sites_;
 }
 
-void Ledger::absorb(Ledger& other) {
+void Stats::absorb(Stats& other) {
     const std::vector<SiteSums>& theirs = other.sites();
     if (!theirs.empty()) make_room_for(theirs.size() - 1);
     for (std::size_t site = 0; site < theirs.size(); ++site) sites_[site].add(theirs[site]);
-    for (std::size_t k = 0; k < stretch_counts.size(); ++k)
-        stretch_counts[k] += other.stretch_counts[k];
+    for (std::size_t k = 0; k < basic_block_counts.size(); ++k)
+        basic_block_counts[k] += other.basic_block_counts[k];
     for (std::uint32_t buffer = 0; buffer < touched_.size(); ++buffer)
         touch(buffer, other.touched_[buffer].first, other.touched_[buffer].second);
     l1_miss_requests += other.l1_miss_requests;
@@ -81,20 +81,20 @@ void Ledger::absorb(Ledger& other) {
     simulated_instructions += other.simulated_instructions;
 }
 
-void Ledger::multiply(Count blocks, Count weight) {
+void Stats::multiply(Count blocks, Count weight) {
     sites();
     for (SiteSums& site : sites_) {
         site.requests *= weight;
         const RequestCost once = std::exchange(site.cost, {});
         site.cost.add(once, weight);
     }
-    for (Count& count : stretch_counts) count *= weight;
+    for (Count& count : basic_block_counts) count *= weight;
     const WarpEvents of_one_block = std::exchange(events, {});
     events.add(of_one_block, weight);
     simulated_instructions *= blocks;
 }
 
-std::vector<BufferExtent> Ledger::extents(const Launch& launch) const {
+std::vector<BufferExtent> Stats::extents(const Launch& launch) const {
     std::vector<BufferExtent> extents(touched_.size());
     for (std::size_t buffer = 0; buffer < touched_.size(); ++buffer) {
         const auto [first, last] = touched_[buffer];

@@ -2,13 +2,13 @@
 
 #include <random>
 
-#include "sim/engine/tapes/recording.hpp"
+#include "sim/engine/traces/recording.hpp"
 #include "tests/engine/launches.hpp"
 
 namespace warpcost::engine_test {
 namespace {
 
-/// How many blocks, from that one on, can be played from its tape.
+/// How many blocks, from that one on, can be played from its trace.
 Count blocks_like(Count block, const Launch& launch) {
     const Program program = compile_program(launch, Evaluation::steering);
     Grid grid(launch, program, {});
@@ -16,7 +16,7 @@ Count blocks_like(Count block, const Launch& launch) {
     const AccessRewrite none;
     SiteIndex sites(grid);
     const auto recording = record_block({grid, h100(), coalescer, {}, {}, none}, sites, block);
-    return recording ? recording->likeness.size() : 0;
+    return recording ? recording->range.size() : 0;
 }
 
 /// Integer work on the block's position, with the branches, barriers and accesses that it steers.
@@ -83,7 +83,7 @@ private:
 
 }  // namespace
 
-TEST_CASE("a block's tape serves the blocks that take the same branches") {
+TEST_CASE("a block's trace serves the blocks that take the same branches") {
     // Block 15 has threads 960 to 1023, so the test parts it.
     const Launch launch =
         ptx_launch("setp.lt.u32 %p1, %i, 1000; @%p1 st.global.u32 [%pout], %i;", {100}, {64});
@@ -119,18 +119,18 @@ TEST_CASE("nor is a block that would read past the kernel's parameters") {
                       doctest::Contains("out-of-bounds"));
 }
 
-TEST_CASE("blocks that are played from tapes cost what interpreting each of them costs") {
+TEST_CASE("blocks that are played from traces cost what interpreting each of them costs") {
     constexpr unsigned kernels = WARPCOST_IS_SANITIZED ? 30 : 400;
-    unsigned with_tapes = 0;
+    unsigned with_traces = 0;
     for (unsigned seed = 0; seed < kernels; ++seed) {
         const Dim3 block = std::array{Dim3{64}, Dim3{16, 4}, Dim3{5, 9}}[seed % 3];
         const Launch launch = ptx_launch(NearlyLinearKernel(seed).ptx(), {37, 5, 2}, block);
-        with_tapes += blocks_like(40, launch) > 1 ? 1 : 0;
+        with_traces += blocks_like(40, launch) > 1 ? 1 : 0;
         CAPTURE(seed);
         REQUIRE(fingerprint(simulate(launch, h100(), {.exact = true})) ==
                 fingerprint(simulate(launch, h100(), plain_way())));
     }
-    CHECK(with_tapes > kernels / 2);
+    CHECK(with_traces > kernels / 2);
 }
 
 }  // namespace warpcost::engine_test

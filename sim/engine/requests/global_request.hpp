@@ -5,7 +5,7 @@
 namespace warpcost {
 
 /// A coalesced request to global, local or texture memory, ready to enter the SM's pipe.
-struct FarRequest {
+struct GlobalRequest {
     enum class Route : std::uint8_t { store, update, cached_load, read_only_load, uncached_load };
 
     const Op* step = nullptr;

@@ -2,23 +2,23 @@
 
 #include <utility>
 
-#include "sim/memory/outbox.hpp"
+#include "sim/memory/request_buffer.hpp"
 
 namespace warpcost {
 
 /// An SM's way out to the memory system, with a short queue in which requests for one line merge
 /// until they leave.
-class Port {
+class MissQueue {
 public:
     class Dispatch;
 
-    explicit Port(bool merges) : merges_(merges) {}
+    explicit MissQueue(bool merges) : merges_(merges) {}
 
-    /// The next line that is waited for starts a new trip.
-    void begin_trip() { starts_trip_ = true; }
+    /// The next line that is waited for starts a new round trip.
+    void begin_round_trip() { starts_round_trip_ = true; }
 
-    void begin_epoch(Outbox& outbox) {
-        outbox_ = &outbox;
+    void begin_epoch(RequestBuffer& sent) {
+        sent_ = &sent;
         if (std::exchange(has_queued_, false)) queue_ = {};
     }
 
@@ -35,29 +35,30 @@ private:
     };
 
     bool merges_;
-    bool starts_trip_ = false;
+    bool starts_round_trip_ = false;
     bool has_queued_ = false;
     double free_at_ = 0;
-    Outbox* outbox_ = nullptr;
+    RequestBuffer* sent_ = nullptr;
     std::array<Queued, 64> queue_;
 };
 
 /// Sends the lines of one instruction, and then must be finished.
-class Port::Dispatch {
+class MissQueue::Dispatch {
 public:
-    Dispatch(Port& port, Burst burst, std::uint32_t most_lines, double clock, bool may_merge = true)
-        : port_(port),
-          outbox_(*port.outbox_),
+    Dispatch(MissQueue& port, RequestGroup burst, std::uint32_t most_lines, double clock,
+             bool may_merge = true)
+        : miss_queue_(port),
+          sent_(*port.sent_),
           burst_(burst),
           sort_(burst.weight << 2 | static_cast<unsigned>(burst.kind)),
           may_merge_(may_merge && port.merges_),
           clock_(clock),
           free_at_(std::max(port.free_at_, clock)),
-          next_(outbox_.lines.size()),
-          lines_(outbox_.lines.room_for(most_lines) - next_) {
-        if (burst.kind != Burst::Kind::write) return;
-        next_written_ = outbox_.written.size();
-        written_ = outbox_.written.room_for(most_lines) - next_written_;
+          next_(sent_.lines.size()),
+          lines_(sent_.lines.room_for(most_lines) - next_) {
+        if (burst.kind != RequestGroup::Kind::write) return;
+        next_written_ = sent_.written.size();
+        written_ = sent_.written.room_for(most_lines) - next_written_;
     }
 
     /// Returns the sectors that had not been asked for yet.
@@ -89,27 +90,27 @@ public:
         const int for_later_passes =
             passes.count - 1 + cycles_per_written_sector * passes.repeated_sectors;
         send({line, sectors}, line, cycles_with_data(sectors) + for_later_passes);
-        outbox_.passes.push(passes);
+        sent_.passes.push(passes);
     }
 
     /// Returns the number of lines that were sent.
     unsigned finish(bool is_awaited) {
-        const unsigned count = next_ - outbox_.lines.size();
+        const unsigned count = next_ - sent_.lines.size();
         if (count == 0) return 0;
         // Field by field: a whole copy would have to wait for these narrow stores.
-        Burst& sent = *outbox_.bursts.room_for(1);
+        RequestGroup& sent = *sent_.bursts.room_for(1);
         sent.weight = burst_.weight;
         sent.site = burst_.site;
         sent.cycle = burst_.cycle;
         sent.lines = count;
         sent.kind = burst_.kind;
         sent.is_multicast = burst_.is_multicast;
-        sent.starts_trip = is_awaited && std::exchange(port_.starts_trip_, false);
-        outbox_.bursts.grow(1);
-        outbox_.lines.grow(count);
-        if (burst_.kind == Burst::Kind::write) outbox_.written.grow(count);
-        port_.free_at_ = free_at_;
-        port_.has_queued_ = true;
+        sent.starts_round_trip = is_awaited && std::exchange(miss_queue_.starts_round_trip_, false);
+        sent_.bursts.grow(1);
+        sent_.lines.grow(count);
+        if (burst_.kind == RequestGroup::Kind::write) sent_.written.grow(count);
+        miss_queue_.free_at_ = free_at_;
+        miss_queue_.has_queued_ = true;
         return count;
     }
 
@@ -121,7 +122,7 @@ private:
     static constexpr double cycles_in_queue = 24;
 
     Queued& place_of(LineIndex line) const {
-        return port_.queue_[(line.value * 0x9E3779B97F4A7C15ULL) >> 58];
+        return miss_queue_.queue_[(line.value * 0x9E3779B97F4A7C15ULL) >> 58];
     }
 
     const Queued* waiting(LineIndex line) const {
@@ -146,9 +147,9 @@ private:
         return 1 + cycles_per_written_sector * static_cast<int>(sector_count(sectors));
     }
 
-    Port& port_;
-    Outbox& outbox_;
-    Burst burst_;
+    MissQueue& miss_queue_;
+    RequestBuffer& sent_;
+    RequestGroup burst_;
     std::uint64_t sort_;
     bool may_merge_;
     double clock_;

@@ -2,21 +2,21 @@
 
 #include <vector>
 
-#include "sim/engine/tapes/likeness.hpp"
+#include "sim/engine/traces/block_range.hpp"
 
 namespace warpcost {
 
 /// Follows how one warp's registers would differ in other blocks. Wherever a result would not be a
-/// linear function of the block's position, or a predicate would change, it shrinks the likeness.
+/// linear function of the block's position, or a predicate would change, it shrinks the range.
 class Slopes {
 public:
-    Slopes(Warp& warp, const Program& program, Likeness& likeness)
-        : warp_(warp), likeness_(likeness), slopes_(program.register_count) {}
+    Slopes(Warp& warp, const Program& program, BlockRange& range)
+        : warp_(warp), range_(range), slopes_(program.register_count) {}
 
     Slope of(Operand operand) const {
         return operand.is_constant || operand.kind == RegisterClass::predicate
                    ? Slope{}
-                   : likeness_.within(slopes_[operand.index]);
+                   : range_.within(slopes_[operand.index]);
     }
 
     /// Before the step is computed.
@@ -42,7 +42,7 @@ private:
     std::optional<Slope> merged(Operand moving, Operand low_bits);
 
     Warp& warp_;
-    Likeness& likeness_;
+    BlockRange& range_;
     std::vector<Slope> slopes_;
     LaneMask active_;
 };

@@ -7,17 +7,17 @@ namespace warpcost {
 
 /// One warp's time at its scheduler: moves the warp's clock, and takes its requests through the SM.
 /// The members that return a flag say whether the warp should pause now.
-class Sm::Turn {
+class Sm::TimeSlice {
 public:
     /// The warp pauses at its next chance after `deadline`.
-    Turn(Sm& sm, unsigned slot, double deadline, Ledger& ledger)
+    TimeSlice(Sm& sm, unsigned slot, double deadline, Stats& stats)
         : sm_(sm),
           slot_(slot),
           warp_(sm.warps_[slot]),
           scoreboards_(sm.scoreboards_.data() + std::size_t{slot} * sm.scoreboards_per_warp_),
           deadline_(deadline),
-          ledger_(ledger) {
-        sm.pipe_.port.begin_trip();
+          stats_(stats) {
+        sm.pipe_.port.begin_round_trip();
     }
 
     void advance(double cycles) { warp_.now.advance(cycles); }
@@ -31,12 +31,13 @@ public:
         warp_.now.clock = std::max(warp_.now.clock + replays, sm_.pipe_free_ - queue_slack);
     }
 
-    void issue(const FarRequest& request, unsigned scoreboard) {
+    void issue(const GlobalRequest& request, unsigned scoreboard) {
         issue_as(request, request.pattern.origin, request.weight, scoreboard);
     }
 
     /// The same request, with its lines counted from another origin.
-    void issue_as(const FarRequest& request, LineIndex origin, Count weight, unsigned scoreboard) {
+    void issue_as(const GlobalRequest& request, LineIndex origin, Count weight,
+                  unsigned scoreboard) {
         sm_.send_(*this, request, origin, weight, scoreboard);
     }
 
@@ -48,7 +49,7 @@ public:
         const double before = warp_.now.clock;
         for (; scoreboards != 0; scoreboards &= scoreboards - 1)
             warp_.now.wait_for(scoreboards_[std::countr_zero(scoreboards)]);
-        if (warp_.now.clock > before) sm_.pipe_.port.begin_trip();
+        if (warp_.now.clock > before) sm_.pipe_.port.begin_round_trip();
         return may_pause && warp_.now.clock > std::max(deadline_, before + short_wait);
     }
 
@@ -62,7 +63,7 @@ public:
         has_jumped_ = true;
     }
 
-    /// Every turn gets through at least one basic block.
+    /// Every time slice gets through at least one basic block.
     bool has_run_ahead() const { return has_jumped_ && warp_.now.clock > deadline_ + run_ahead; }
 
     /// A fence, an arrival at the cluster's barrier, or a step that starts, groups or awaits
@@ -81,7 +82,8 @@ public:
             default: break;
         }
         if (step.immediate == static_cast<std::uint64_t>(FenceScope::device))
-            warp_.now = {warp_.now.clock + nominal_trip, warp_.now.chain.after_trip(1, 1)};
+            warp_.now = {warp_.now.clock + nominal_round_trip,
+                         warp_.now.chain.after_round_trip(1, 1)};
         if (step.immediate == static_cast<std::uint64_t>(FenceScope::cluster))
             warp_.now.wait_for(cluster_barrier());
     }
@@ -94,7 +96,7 @@ public:
         times.current.wait_for(after(warp_.now, &holder == warp_.owner ? 0 : remote_latency / 2));
         if (step.memory().is_asynchronous) {
             times.current.wait_for(warp_.owner->bulk_arrival);
-            for (const Moment& group : sm_.copy_groups_[slot_]) times.current.wait_for(group);
+            for (const Timestamp& group : sm_.copy_groups_[slot_]) times.current.wait_for(group);
         }
         if (ends_phase) times.completed = times.current;
     }
@@ -106,16 +108,16 @@ public:
     }
 
     /// What `issue_as` calls, in its best copy for the processor.
-    static void send(Turn& turn, const FarRequest& request, LineIndex origin, Count weight,
+    static void send(TimeSlice& slice, const GlobalRequest& request, LineIndex origin, Count weight,
                      unsigned scoreboard) {
         const std::span<const LineUse> lines = request.pattern.lines;
-        if (request.is_local) origin = turn.local_storage();
+        if (request.is_local) origin = slice.local_storage();
         // Most requests have one line, and the compiler makes far less of a loop that runs once.
         if (lines.size() == 1)
-            return turn.pass_through(request, {lines.first<1>(), origin, 0, request.site, weight},
-                                     scoreboard);
-        turn.pass_through(request, {lines, origin, request.pattern.footprint, request.site, weight},
-                          scoreboard);
+            return slice.pass_through(request, {lines.first<1>(), origin, 0, request.site, weight},
+                                      scoreboard);
+        slice.pass_through(
+            request, {lines, origin, request.pattern.footprint, request.site, weight}, scoreboard);
     }
 
 private:
@@ -132,45 +134,45 @@ private:
     static constexpr double bulk_latency = 30;  ///< Beyond that of a load.
     static constexpr double cycles_per_bulk_line = 1.25;
 
-    static Moment after(Moment moment, double cycles) {
+    static Timestamp after(Timestamp moment, double cycles) {
         moment.advance(cycles);
         return moment;
     }
 
-    static Moment& open_group(std::vector<Moment>& groups) {
+    static Timestamp& open_group(std::vector<Timestamp>& groups) {
         return groups.empty() ? groups.emplace_back() : groups.back();
     }
 
-    static void commit(std::vector<Moment>& groups) {
+    static void commit(std::vector<Timestamp>& groups) {
         constexpr std::size_t most_groups = 64;
         if (groups.size() == most_groups) groups.erase(groups.begin());
         groups.resize(std::max<std::size_t>(groups.size(), 1) + 1);
     }
 
-    void await_groups(std::vector<Moment>& groups, std::size_t left) {
+    void await_groups(std::vector<Timestamp>& groups, std::size_t left) {
         for (; groups.size() > left + 1; groups.erase(groups.begin()))
             warp_.now.wait_for(groups.front());
     }
 
     /// A warp can be at most one phase ahead of another.
-    Moment& cluster_barrier() {
+    Timestamp& cluster_barrier() {
         return sm_.in_peer(0, *warp_.owner).cluster_barrier[warp_.cluster_arrivals % 2];
     }
 
     void start_product(Count products) {
-        Moment& core = warp_.owner->tensor_cores[slot_ % warp_.owner->tensor_cores.size()];
+        Timestamp& core = warp_.owner->tensor_cores[slot_ % warp_.owner->tensor_cores.size()];
         core.wait_for(warp_.now);
         core.advance(cycles_per_product * static_cast<double>(products));
         open_group(sm_.product_groups_[slot_]).wait_for(after(core, product_latency));
     }
 
     /// The copy engine works through its lines while the warp goes on. It writes a sector a cycle.
-    [[gnu::noinline]] void copy_in_bulk(const FarRequest& request, PipeRequest sent) {
-        const bool loads = request.route == FarRequest::Route::uncached_load;
+    [[gnu::noinline]] void copy_in_bulk(const GlobalRequest& request, PipeRequest sent) {
+        const bool loads = request.route == GlobalRequest::Route::uncached_load;
         double cycles = 0;
         for (const LineUse& use : sent.lines)
             cycles += loads ? cycles_per_bulk_line : sector_count(use.sectors);
-        Moment& engine = warp_.owner->copy_engine;
+        Timestamp& engine = warp_.owner->copy_engine;
         engine.wait_for(warp_.now);
         engine.clock = std::max(
             {engine.clock, sm_.copy_engine_free_, sm_.pipe_.port.drained_at() - port_backlog});
@@ -182,14 +184,15 @@ private:
         if (!loads || request.step->memory().is_volatile) return;
         // Its lines arrive in a stream, so the slowest adds nothing to the engine's own time.
         warp_.owner->bulk_arrival.wait_for(
-            after({engine.clock + nominal_trip, engine.chain.after_trip(1, 1)}, bulk_latency));
+            after({engine.clock + nominal_round_trip, engine.chain.after_round_trip(1, 1)},
+                  bulk_latency));
     }
 
-    void pass_through(const FarRequest& request, PipeRequest sent, unsigned scoreboard) {
+    void pass_through(const GlobalRequest& request, PipeRequest sent, unsigned scoreboard) {
         if (request.step->memory().is_bulk()) return copy_in_bulk(request, sent);
         const unsigned tags = tag_wavefronts(sent);
-        ledger_.traffic(sent.site).tag_wavefronts += sent.weight * tags;
-        if (request.route == FarRequest::Route::store)
+        stats_.traffic(sent.site).tag_wavefronts += sent.weight * tags;
+        if (request.route == GlobalRequest::Route::store)
             sent.follows_closely =
                 warp_.stores.add(sent.lines.size(), warp_.now.chain.length, slot_);
         occupy_pipe(std::max(tags, request.data_wavefronts), 1);
@@ -200,7 +203,7 @@ private:
             step.memory().operation == Operation::atomic)
             expect(step, scoreboard, delay);
         if (tags > 1 && delay.factor > 0 && sm_.setup_.card.l1.splits_misses) {
-            ledger_.split_wavefronts +=
+            stats_.split_wavefronts +=
                 sent.weight *
                 (split_wavefronts(sent, tags, request.data_wavefronts) - request.data_wavefronts);
         }
@@ -216,8 +219,8 @@ private:
                 (std::uint64_t{sm_.index_} * most_warps + slot_) * lines};
     }
 
-    Delay route(const FarRequest& request, const PipeRequest& sent) {
-        using Route = FarRequest::Route;
+    Delay route(const GlobalRequest& request, const PipeRequest& sent) {
+        using Route = GlobalRequest::Route;
         MemoryPipe& pipe = sm_.pipe_;
         if (request.route == Route::store) {
             pipe.store(sent);
@@ -225,14 +228,15 @@ private:
         }
         if (request.route == Route::update)
             return pipe.update(sent, *request.step, request.addresses);
-        if (request.route == Route::uncached_load) return pipe.load_uncached(sent, ledger_);
-        return pipe.load_cached(sent, request.route == Route::read_only_load, ledger_);
+        if (request.route == Route::uncached_load) return pipe.load_uncached(sent, stats_);
+        return pipe.load_cached(sent, request.route == Route::read_only_load, stats_);
     }
 
     void expect(const Op& load, unsigned scoreboard, Delay delay) {
-        const Moment arrival{sm_.pipe_free_ + nominal_l1_latency + delay.factor * nominal_trip,
-                             warp_.now.chain.after_trip(
-                                 delay.factor, delay.is_fresh ? 1 : std::min(1.0, delay.factor))};
+        const Timestamp arrival{
+            sm_.pipe_free_ + nominal_l1_latency + delay.factor * nominal_round_trip,
+            warp_.now.chain.after_round_trip(delay.factor,
+                                             delay.is_fresh ? 1 : std::min(1.0, delay.factor))};
         if (!load.memory().is_asynchronous) return scoreboards_[scoreboard].wait_for(arrival);
         open_group(sm_.copy_groups_[slot_]).wait_for(arrival);
     }
@@ -241,9 +245,9 @@ private:
     unsigned slot_;
     bool has_jumped_ = false;
     WarpSlot& warp_;
-    Moment* scoreboards_;
+    Timestamp* scoreboards_;
     double deadline_;
-    Ledger& ledger_;
+    Stats& stats_;
 };
 
 }  // namespace warpcost

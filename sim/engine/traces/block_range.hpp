@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "sim/engine/tapes/tape.hpp"
+#include "sim/engine/traces/block_trace.hpp"
 
 namespace warpcost {
 
@@ -12,9 +12,9 @@ using Slope = PerAxis;
 
 /// The blocks that do what the one at `corner` does, at other addresses: a box of the grid, or
 /// every few blocks in it. It starts as all that lie beyond the corner, and only shrinks.
-class Likeness {
+class BlockRange {
 public:
-    Likeness(Dim3 corner, Dim3 grid);
+    BlockRange(Dim3 corner, Dim3 grid);
 
     /// Nothing if that block is not one of them.
     std::optional<PerAxis> offset_of(Dim3 block) const {

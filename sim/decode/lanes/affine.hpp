@@ -11,7 +11,7 @@
 namespace warpcost::isa {
 
 template <class T>
-struct Stepped {
+struct Affine {
     using Bits = std::make_unsigned_t<T>;
 
     T first;
@@ -38,7 +38,7 @@ struct Stepped {
 
 namespace steps {
 
-/// Only uniform inputs give a stepped result.
+/// Only uniform inputs give an affine result.
 struct Never {};
 
 struct Always {
@@ -67,7 +67,7 @@ struct ShiftLeft {
 
 struct ShiftRight {
     template <class T>
-    bool operator()(Stepped<T> a, Stepped<u32> count) const {
+    bool operator()(Affine<T> a, Affine<u32> count) const {
         if (!count.is_uniform() || count.first >= 8 * sizeof(T) || !a.is_monotonic()) return false;
         const bool drops_no_step = (a.step & ((u64{1} << count.first) - 1)) == 0;
         return drops_no_step || (a.first >> count.first) == (a.last() >> count.first);
@@ -75,17 +75,17 @@ struct ShiftRight {
 };
 
 struct Packing {
-    bool operator()(Stepped<u32> low, Stepped<u32> /*high*/) const { return low.is_monotonic(); }
+    bool operator()(Affine<u32> low, Affine<u32> /*high*/) const { return low.is_monotonic(); }
 };
 
 struct HighWord {
-    bool operator()(Stepped<u64> pair) const { return ShiftRight{}(pair, Stepped<u32>{32, 0}); }
+    bool operator()(Affine<u64> pair) const { return ShiftRight{}(pair, Affine<u32>{32, 0}); }
 };
 
 /// The high word of a product, which is how machine code divides, where all lanes have the same.
 struct SameHighProduct {
     template <class T>
-    bool operator()(Stepped<T> a, Stepped<T> b) const {
+    bool operator()(Affine<T> a, Affine<T> b) const {
         using Whole = std::conditional_t<std::is_signed_v<T>, s64, u64>;
         return Product{}(a, b) && a.is_monotonic() && b.is_monotonic() &&
                Whole{a.first} * b.first >> 32 == Whole{a.last()} * b.last() >> 32;
@@ -95,7 +95,7 @@ struct SameHighProduct {
 /// and, or and xor with a uniform mask that treats all the changing bits alike.
 struct Masking {
     template <class T>
-    bool operator()(Stepped<T> a, Stepped<T> b) const {
+    bool operator()(Affine<T> a, Affine<T> b) const {
         if (!a.is_uniform() && !b.is_uniform()) return false;
         const T changing = (a.is_uniform() ? b : a).changing_bits();
         const T masked = changing & (a.is_uniform() ? a : b).first;

@@ -1,37 +1,37 @@
 #pragma once
 
-#include "sim/engine/requests/workbench.hpp"
+#include "sim/engine/requests/thread_context.hpp"
 #include "sim/exec/interpreter.hpp"
 
 namespace warpcost {
 
-/// What a Watcher keeps of a warp from one turn to the next.
-struct WatchedWarp {
+/// What a RequestCounter keeps of a warp from one turn to the next.
+struct CountedWarp {
     RunningWarp* running = nullptr;
     Count weight = 1;
     std::uint64_t awaited = 0;  ///< Scoreboards whose wait has been put off.
-    unsigned unrolled_turn = 0;
+    unsigned unrolled_iteration = 0;
 };
 
-/// Watches the interpreter run one warp. It counts what the warp does, and tells `Pacer` all that
-/// takes time. That is an SM's Turn, or a TapeWriter.
-template <class Pacer>
-class Watcher : public Unobserved {
+/// Watches the interpreter run one warp. It counts what the warp does, and tells `Sink` all that
+/// takes time. That is an SM's TimeSlice, or a TraceWriter.
+template <class Sink>
+class RequestCounter : public Unobserved {
 public:
-    Watcher(WatchedWarp& warp, const SmSetup& setup, Workbench& bench, Pacer& pacer)
-        : warp_(warp), setup_(setup), bench_(bench), pacer_(pacer) {}
+    RequestCounter(CountedWarp& warp, const SmSetup& setup, ThreadContext& context, Sink& sink)
+        : warp_(warp), setup_(setup), context_(context), sink_(sink) {}
 
     void on_request(const Op& step, const Request& request) {
-        if (!step.memory().is_bulk()) pacer_.advance(timing_of(step).delay);
+        if (!step.memory().is_bulk()) sink_.advance(timing_of(step).delay);
         const Issuer issuer = current_issuer();
         const auto access = [&] { return as_costed(step, request, issuer); };
         const RequestPattern pattern = setup_.rewrite || !setup_.uses_fast_paths
                                            ? pattern_of(step, access())
-                                           : bench_.patterns.find(step, request);
-        const SiteId site = bench_.ledger.enter(step, request, pattern, issuer, access);
+                                           : context_.patterns.find(step, request);
+        const SiteId site = context_.stats.enter(step, request, pattern, issuer, access);
         if (request.space == Space::constant) {
             note_extents_by_lane(request);
-            return pacer_.advance(static_cast<float>(pattern.cost->transactions - 1));
+            return sink_.advance(static_cast<float>(pattern.cost->transactions - 1));
         }
         if (request.peer != nullptr) reach_peer(step, request);
         if (pattern.lines.empty()) return use_shared_memory(step, site, *pattern.cost);
@@ -39,71 +39,70 @@ public:
         if (request.space != Space::local) note_extent(request, pattern);
         const bool lanes_meet = step.kind == Kind::atomic &&
                                 pattern.cost->requested_bytes > pattern.cost->useful_bytes &&
-                                !setup_.coalescer.joins(request.joining(step), request.space);
-        const FarRequest far{&step,
-                             route_of(step, request.space),
-                             request.space == Space::local,
-                             site,
-                             static_cast<unsigned>(pattern.cost->data_wavefronts),
-                             warp_.weight,
-                             pattern,
-                             lanes_meet ? &request : nullptr};
-        pacer_.issue(far, timing_of(step).scoreboard);
+                                !setup_.coalescer.joins(request.aggregation(step), request.space);
+        const GlobalRequest far{&step,
+                                route_of(step, request.space),
+                                request.space == Space::local,
+                                site,
+                                static_cast<unsigned>(pattern.cost->data_wavefronts),
+                                warp_.weight,
+                                pattern,
+                                lanes_meet ? &request : nullptr};
+        sink_.issue(far, timing_of(step).scoreboard);
     }
 
     bool on_bundle(const Op& step, LaneMask active) {
-        pacer_.advance(timing_of(step).delay);
+        sink_.advance(timing_of(step).delay);
         if (!setup_.uses_fast_paths) return false;
-        const BundleMemo::Entry* known = bench_.bundles.repeat(
-            step, *warp_.running, active, current_issuer(), bench_.ledger, bool(setup_.rewrite));
-        if (known != nullptr) pacer_.occupy_pipe(known->passes, step.immediate);
+        const BundleMemo::Entry* known = context_.bundles.repeat(
+            step, *warp_.running, active, current_issuer(), context_.stats, bool(setup_.rewrite));
+        if (known != nullptr) sink_.occupy_pipe(known->passes, step.immediate);
         return known != nullptr;
     }
 
-    void on_issue(const Op& step) { pacer_.advance(timing_of(step).delay); }
+    void on_issue(const Op& step) { sink_.advance(timing_of(step).delay); }
 
     void on_mbarrier(const Op& step, const Request& request, bool ends_phase) {
         const Block& holder = request.peer != nullptr ? *request.peer : warp_.running->block();
-        pacer_.use_mbarrier(step, holder.rank(), request.address(request.lanes.first()),
-                            ends_phase);
+        sink_.use_mbarrier(step, holder.rank(), request.address(request.lanes.first()), ends_phase);
     }
 
-    void on_idle_access(const Op& step) { pacer_.advance(timing_of(step).delay); }
+    void on_idle_access(const Op& step) { sink_.advance(timing_of(step).delay); }
 
     bool on_wait(const Op& step) {
-        pacer_.advance(timing_of(step).delay);
+        sink_.advance(timing_of(step).delay);
         warp_.awaited |= step.immediate;
-        // In a loop that the assembler unrolls, the loads of several turns are in flight together.
-        return warp_.unrolled_turn + 1 >= timing_of(step).overlap && settle(true);
+        // In a loop that ptxas unrolls, the loads of several turns are in flight together.
+        return warp_.unrolled_iteration + 1 >= timing_of(step).overlap && settle(true);
     }
 
     void on_count(const Op& step) {
-        bench_.ledger.stretch_counts[step.id] += warp_.weight;
-        bench_.ledger.simulated_instructions += step.source->issue_count;
+        context_.stats.basic_block_counts[step.id] += warp_.weight;
+        context_.stats.simulated_instructions += step.source->issue_count;
     }
 
     bool on_jump(const Op& step, LaneMask taken) {
         on_count(step);
-        pacer_.end_basic_block(step);
+        sink_.end_basic_block(step);
         if (timing_of(step).overlap > 1 &&
-            (++warp_.unrolled_turn >= timing_of(step).overlap || taken.none())) {
-            warp_.unrolled_turn = 0;
+            (++warp_.unrolled_iteration >= timing_of(step).overlap || taken.none())) {
+            warp_.unrolled_iteration = 0;
             settle(false);
         }
-        return (warp_.unrolled_turn == 0 || taken.none()) && pacer_.has_run_ahead();
+        return (warp_.unrolled_iteration == 0 || taken.none()) && sink_.has_run_ahead();
     }
 
     void on_other(const Op& step) {
         if (step.kind == Kind::barrier || step.kind == Kind::barrier_arrive)
-            bench_.ledger.events.barriers += warp_.weight;
+            context_.stats.events.barriers += warp_.weight;
         if (step.kind == Kind::start_product)
-            bench_.ledger.events.warpgroup_products += warp_.weight * step.immediate;
-        pacer_.advance(timing_of(step).delay);
+            context_.stats.events.warpgroup_products += warp_.weight * step.immediate;
+        sink_.advance(timing_of(step).delay);
         if (step.kind == Kind::fence || step.kind == Kind::commit_copies ||
             step.kind == Kind::await_copies || step.kind == Kind::start_product ||
             step.kind == Kind::commit_products || step.kind == Kind::await_products ||
             step.kind == Kind::cluster_arrive)
-            pacer_.order_memory(step);
+            sink_.order_memory(step);
     }
 
 private:
@@ -111,15 +110,15 @@ private:
         return setup_.grid.program.timing_of(step);
     }
 
-    /// Shared memory has no such atomic, so the assembler makes it of loads and compare-and-swaps.
+    /// Shared memory has no such atomic, so ptxas makes it of loads and compare-and-swaps.
     static bool is_loop_in_shared_memory(const MemoryOperand& memory) {
         const bool swaps =
             memory.atomic == AtomicKind::exchange || memory.atomic == AtomicKind::compare_and_swap;
         return memory.adds_floats || (memory.element_bytes == 8 && !swaps);
     }
 
-    FarRequest::Route route_of(const Op& step, Space space) const {
-        using Route = FarRequest::Route;
+    GlobalRequest::Route route_of(const Op& step, Space space) const {
+        using Route = GlobalRequest::Route;
         if (step.memory().operation == Operation::store) return Route::store;
         if (step.memory().operation != Operation::load) return Route::update;
         if (!setup_.coalescer.is_cached_in_l1(space, step.memory().hint))
@@ -141,8 +140,8 @@ private:
     }
 
     RequestPattern pattern_of(const Op& step, const WarpAccess& access) {
-        return setup_.uses_fast_paths ? bench_.patterns.find(step, access)
-                                      : bench_.patterns.compute(access);
+        return setup_.uses_fast_paths ? context_.patterns.find(step, access)
+                                      : context_.patterns.compute(access);
     }
 
     void note_extents_by_lane(const Request& request) {
@@ -153,13 +152,13 @@ private:
             const std::uint32_t buffer =
                 request.spans_buffers ? setup_.grid.memory.find(address, 1).value_or(request.target)
                                       : request.target;
-            bench_.ledger.touch(buffer, line_of({address}), line_of({address}));
+            context_.stats.touch(buffer, line_of({address}), line_of({address}));
         }
     }
 
     void note_extent(const Request& request, const RequestPattern& pattern) {
         if (request.spans_buffers) {
-            bench_.ledger.events.requests_across_buffers += warp_.weight;
+            context_.stats.events.requests_across_buffers += warp_.weight;
             return note_extents_by_lane(request);
         }
         LineIndex lowest = pattern.line(pattern.lines.front());
@@ -171,7 +170,7 @@ private:
                 highest = std::max(highest, pattern.line(use));
             }
         }
-        bench_.ledger.touch(request.target, lowest, highest);
+        context_.stats.touch(request.target, lowest, highest);
     }
 
     /// The sectors cross the network between SMs. An atomic's go once for each lane that has to
@@ -190,34 +189,34 @@ private:
             crossings += sectors[k] / sector_bytes != sectors[k - 1] / sector_bytes ? 1 : 0;
         if (step.kind == Kind::atomic && !step.memory().is_bulk())
             crossings = (crossings * 7 + 2) / 4;
-        bench_.ledger.events.remote_sectors += warp_.weight * crossings;
-        pacer_.reach_peer(step, timing_of(step).scoreboard);
+        context_.stats.events.remote_sectors += warp_.weight * crossings;
+        sink_.reach_peer(step, timing_of(step).scoreboard);
     }
 
     void use_shared_memory(const Op& step, SiteId site, const RequestCost& cost) {
-        Ledger& ledger = bench_.ledger;
+        Stats& stats = context_.stats;
         const Count passes = cost.transactions;
         const bool is_atomic = step.kind == Kind::atomic;
         const bool retries = is_atomic && is_loop_in_shared_memory(step.memory());
         if (is_atomic)
-            (retries ? ledger.events.shared_float_passes : ledger.events.shared_integer_passes) +=
+            (retries ? stats.events.shared_float_passes : stats.events.shared_integer_passes) +=
                 warp_.weight * passes;
         if (retries && cost.requested_bytes == cost.useful_bytes)
-            ledger.events.shared_float_rereads += warp_.weight * passes * (passes - 1) / 2;
-        if (!bench_.bundles.is_recording()) return pacer_.occupy_pipe(passes, 1);
+            stats.events.shared_float_rereads += warp_.weight * passes * (passes - 1) / 2;
+        if (!context_.bundles.is_recording()) return sink_.occupy_pipe(passes, 1);
         // A bundle moves the clock in one go, so that it does the same whether it was known or not.
-        if (const BundleMemo::Entry* whole = bench_.bundles.record(site, cost))
-            pacer_.occupy_pipe(whole->passes, whole->requests.size());
+        if (const BundleMemo::Entry* whole = context_.bundles.record(site, cost))
+            sink_.occupy_pipe(whole->passes, whole->requests.size());
     }
 
     bool settle(bool may_pause) {
-        return warp_.awaited != 0 && pacer_.await(std::exchange(warp_.awaited, 0), may_pause);
+        return warp_.awaited != 0 && sink_.await(std::exchange(warp_.awaited, 0), may_pause);
     }
 
-    WatchedWarp& warp_;
+    CountedWarp& warp_;
     const SmSetup& setup_;
-    Workbench& bench_;
-    Pacer& pacer_;
+    ThreadContext& context_;
+    Sink& sink_;
 };
 
 }  // namespace warpcost

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "sim/engine/requests/bundle_memo.hpp"
-#include "sim/engine/requests/far_request.hpp"
-#include "sim/engine/requests/ledger.hpp"
+#include "sim/engine/requests/global_request.hpp"
 #include "sim/engine/requests/patterns.hpp"
 #include "sim/engine/requests/rewrite.hpp"
+#include "sim/engine/requests/stats.hpp"
 #include "sim/engine/sampling/loop_skipper.hpp"
 #include "sim/launch/occupancy.hpp"
 
@@ -22,13 +22,12 @@ struct SmSetup {
 };
 
 /// What one thread needs to run any SM.
-struct Workbench {
-    Workbench(const SmSetup& setup, SiteIndex& sites)
-        : patterns(setup.coalescer, setup.grid.program.accesses.size()),
-          ledger(setup.grid, sites) {}
+struct ThreadContext {
+    ThreadContext(const SmSetup& setup, SiteIndex& sites)
+        : patterns(setup.coalescer, setup.grid.program.accesses.size()), stats(setup.grid, sites) {}
 
     PatternCache patterns;
-    Ledger ledger;
+    Stats stats;
     BundleMemo bundles;
 };
 

@@ -9,7 +9,7 @@
 namespace warpcost {
 
 /// A block to simulate, and the number of the launch's blocks that it stands for.
-struct Ticket {
+struct SampledBlock {
     Count block = 0;
     Count weight = 1;  ///< Zero if it only warms the caches.
 };
@@ -20,13 +20,13 @@ struct Ticket {
 /// long windows, each after blocks that only warm the caches; an uneven one gets many short ones.
 /// Where a profile of all blocks shows that a window is unlike its part, it is moved, or the part
 /// is halved.
-class BlockDealer {
+class BlockScheduler {
 public:
     /// `profile` may be null.
-    BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave, const BlockProfile* profile);
+    BlockScheduler(const SamplePlan& plan, Dim3 grid, Count wave, const BlockProfile* profile);
 
     /// `filled` is how many times over the blocks so far have filled L2.
-    std::optional<Ticket> next(double filled);
+    std::optional<SampledBlock> next(double filled);
 
     bool is_in_head() const { return in_head_; }
     bool is_done() const { return runs_.empty() && cursor_ == blocks_; }

@@ -1,4 +1,4 @@
-#include "sim/engine/tapes/slopes.hpp"
+#include "sim/engine/traces/slopes.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -54,7 +54,7 @@ void Slopes::keep_sign(Operand operand) {
         least = std::min(least, value(operand, lane) & half);
         most = std::max(most, value(operand, lane) & half);
     }
-    likeness_.confine(of(operand), least, half - most);
+    range_.confine(of(operand), least, half - most);
 }
 
 void Slopes::keep_order(Operand a, Operand b) {
@@ -69,7 +69,7 @@ void Slopes::keep_order(Operand a, Operand b) {
         if (left > right) most_fall = std::min(most_fall, left - right - 1);
         if (left < right) most_rise = std::min(most_rise, right - left - 1);
     }
-    likeness_.confine(difference_of(of(a), of(b)), most_fall, most_rise);
+    range_.confine(difference_of(of(a), of(b)), most_fall, most_rise);
 }
 
 Slope Slopes::widened(Operand operand, Operand result) {
@@ -80,7 +80,7 @@ Slope Slopes::widened(Operand operand, Operand result) {
 std::optional<Slope> Slopes::product(Operand a, Operand b, Operand result) {
     if (of(a) == level) std::swap(a, b);
     if (of(a) == level) return level;
-    likeness_.pin(of(b));
+    range_.pin(of(b));
     const std::optional<std::uint64_t> factor = common_value(b);
     if (!factor) return std::nullopt;
     const bool sign_matters = bits_in(b) < bits_in(result) && *factor >> (bits_in(b) - 1) != 0;
@@ -93,19 +93,19 @@ Slope Slopes::shifted_right(Operand word, unsigned count) {
     const Slope dropped = changing_below(of(word), count);
     const std::uint64_t field = (std::uint64_t{1} << count) - 1;
     for (const unsigned lane : active_)
-        likeness_.confine(dropped, value(word, lane) & field, ~value(word, lane) & field);
+        range_.confine(dropped, value(word, lane) & field, ~value(word, lane) & field);
     keep_sign(word);
-    Slope slope = difference_of(of(word), likeness_.within(dropped));
+    Slope slope = difference_of(of(word), range_.within(dropped));
     for (std::int64_t& along : slope) along >>= count;
     return slope;
 }
 
 std::optional<Slope> Slopes::shifted(const Op& step) {
     const Operand word = step.inputs[0];
-    likeness_.pin(of(step.inputs[1]));
+    range_.pin(of(step.inputs[1]));
     const std::optional<std::uint64_t> count = common_value(step.inputs[1]);
     if (!count || *count >= bits_in(word)) return std::nullopt;
-    if (step.algebra == Algebra::shift_left)
+    if (step.op_class == OpClass::shift_left)
         return combined(level, of(word), std::uint64_t{1} << *count);
     return shifted_right(word, *count);
 }
@@ -117,16 +117,16 @@ std::optional<Slope> Slopes::extreme(const Op& step) {
     LaneMask takes_a;
     for (const unsigned lane : active_) {
         if ((value(a, lane) ^ value(b, lane)) >> (bits_in(a) - 1) != 0) return std::nullopt;
-        if ((value(a, lane) < value(b, lane)) == (step.algebra == Algebra::minimum))
+        if ((value(a, lane) < value(b, lane)) == (step.op_class == OpClass::minimum))
             takes_a |= LaneMask::only(lane);
     }
-    if (takes_a.any() && takes_a != active_) likeness_.pin(difference_of(of(a), of(b)));
+    if (takes_a.any() && takes_a != active_) range_.pin(difference_of(of(a), of(b)));
     return of(takes_a.any() ? a : b);
 }
 
 /// Linear while the changes stay within one run of the mask's ones, or lie wholly above them all.
 std::optional<Slope> Slopes::masked(Operand moving, Operand mask) {
-    likeness_.pin(of(mask));
+    range_.pin(of(mask));
     const std::optional<std::uint64_t> ones = common_value(mask);
     if (!ones) return std::nullopt;
     const Slope seen = changing_below(of(moving), std::bit_width(*ones));
@@ -136,16 +136,16 @@ std::optional<Slope> Slopes::masked(Operand moving, Operand mask) {
     const unsigned end_of_run = lowest + std::countr_one(*ones >> lowest);
     const std::uint64_t field = end_of_run == 0 ? 0 : unlimited >> (64 - end_of_run);
     for (const unsigned lane : active_)
-        likeness_.confine(seen, value(moving, lane) & field, ~value(moving, lane) & field);
+        range_.confine(seen, value(moving, lane) & field, ~value(moving, lane) & field);
     return seen;
 }
 
 /// `or` and `xor` are linear above the bits of the other operand.
 std::optional<Slope> Slopes::merged(Operand moving, Operand low_bits) {
-    likeness_.pin(of(low_bits));
+    range_.pin(of(low_bits));
     std::uint64_t touched = 0;
     for (const unsigned lane : active_) touched |= value(low_bits, lane);
-    likeness_.pin(changing_below(of(moving), std::bit_width(touched)));
+    range_.pin(changing_below(of(moving), std::bit_width(touched)));
     return of(moving);
 }
 
@@ -153,34 +153,34 @@ std::optional<Slope> Slopes::merged(Operand moving, Operand low_bits) {
 std::optional<Slope> Slopes::result_of(const Op& step) {
     const std::span<const Operand> in = step.inputs;
     const Operand result = step.outputs[0];
-    switch (step.algebra) {
-        case Algebra::copy: return of(in[0]);
-        case Algebra::resize: return widened(in[0], result);
-        case Algebra::add: return combined(of(in[0]), of(in[1]), 1);
-        case Algebra::subtract: return difference_of(of(in[0]), of(in[1]));
-        case Algebra::multiply: return product(in[0], in[1], result);
-        case Algebra::multiply_add: {
+    switch (step.op_class) {
+        case OpClass::copy: return of(in[0]);
+        case OpClass::resize: return widened(in[0], result);
+        case OpClass::add: return combined(of(in[0]), of(in[1]), 1);
+        case OpClass::subtract: return difference_of(of(in[0]), of(in[1]));
+        case OpClass::multiply: return product(in[0], in[1], result);
+        case OpClass::multiply_add: {
             const std::optional<Slope> slope = product(in[0], in[1], result);
             return slope ? std::optional(combined(*slope, of(in[2]), 1)) : std::nullopt;
         }
-        case Algebra::shift_left:
-        case Algebra::shift_right: return shifted(step);
-        case Algebra::invert: return difference_of(level, of(in[0]));
-        case Algebra::high: return shifted_right(in[0], 32);
-        case Algebra::pack:
+        case OpClass::shift_left:
+        case OpClass::shift_right: return shifted(step);
+        case OpClass::invert: return difference_of(level, of(in[0]));
+        case OpClass::high: return shifted_right(in[0], 32);
+        case OpClass::pack:
             keep_sign(in[0]);
             return combined(of(in[0]), of(in[1]), std::uint64_t{1} << 32);
-        case Algebra::minimum:
-        case Algebra::maximum: return extreme(step);
-        case Algebra::mask: return of(in[0]) != level ? masked(in[0], in[1]) : masked(in[1], in[0]);
-        case Algebra::logic:
+        case OpClass::minimum:
+        case OpClass::maximum: return extreme(step);
+        case OpClass::mask: return of(in[0]) != level ? masked(in[0], in[1]) : masked(in[1], in[0]);
+        case OpClass::logic:
             if (in.size() != 2) return std::nullopt;
             return of(in[0]) != level ? merged(in[0], in[1]) : merged(in[1], in[0]);
-        case Algebra::compare: keep_order(in[0], in[1]); return level;
-        case Algebra::select: {
+        case OpClass::compare: keep_order(in[0], in[1]); return level;
+        case OpClass::select: {
             const LaneMask takes_first = warp_[in[2]].mask() & active_;
             if (takes_first.any() && takes_first != active_)
-                likeness_.pin(difference_of(of(in[0]), of(in[1])));
+                range_.pin(difference_of(of(in[0]), of(in[1])));
             return of(in[takes_first.any() ? 0 : 1]);
         }
         default: return std::nullopt;
@@ -193,13 +193,13 @@ void Slopes::assign(const Op& step, Operand output, Slope slope) {
     }
     // Idle lanes keep their old values, and a register has only one slope.
     if (output.kind != RegisterClass::predicate && !warp_.may_overwrite(step, active_))
-        likeness_.pin(difference_of(slope, of(output)));
+        range_.pin(difference_of(slope, of(output)));
     slopes_[output.index] = slope;
 }
 
 void Slopes::follow(const Op& step, LaneMask active) {
     active_ = active;
-    if (step.algebra == Algebra::block_index) {
+    if (step.op_class == OpClass::block_index) {
         Slope unit{};
         unit.at(step.immediate) = 1;
         return assign(step, step.outputs[0], unit);
@@ -215,7 +215,7 @@ void Slopes::follow(const Op& step, LaneMask active) {
 
 void Slopes::pin(const Op& step, LaneMask active) {
     active_ = active;
-    for (const Operand input : step.inputs) likeness_.pin(of(input));
+    for (const Operand input : step.inputs) range_.pin(of(input));
     for (const Operand output : step.outputs) assign(step, output, level);
 }
 

@@ -1,10 +1,11 @@
-#include "sim/engine/sampling/block_dealer.hpp"
+#include "sim/engine/sampling/block_scheduler.hpp"
 
 #include <algorithm>
 
 namespace warpcost {
 
-BlockDealer::BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave, const BlockProfile* profile)
+BlockScheduler::BlockScheduler(const SamplePlan& plan, Dim3 grid, Count wave,
+                               const BlockProfile* profile)
     : plan_(plan),
       profile_(profile),
       grid_(grid),
@@ -13,7 +14,7 @@ BlockDealer::BlockDealer(const SamplePlan& plan, Dim3 grid, Count wave, const Bl
       planned_(plan.most_blocks),
       in_head_(plan.samples_blocks(blocks_)) {}
 
-bool BlockDealer::head_is_done(double filled) const {
+bool BlockScheduler::head_is_done(double filled) const {
     constexpr double full = 1.25;
     constexpr double next_to_nothing = 0.125;
     if (dealt_ < wave_) return false;
@@ -24,23 +25,23 @@ bool BlockDealer::head_is_done(double filled) const {
     return dealt_ >= plan_.longest_head / 6 && in_the_end < next_to_nothing;
 }
 
-std::optional<Ticket> BlockDealer::next(double filled) {
+std::optional<SampledBlock> BlockScheduler::next(double filled) {
     if (in_head_ && head_is_done(filled)) {
         in_head_ = false;
         plan_windows();
     }
     if (is_done()) return {};
     ++dealt_;
-    if (runs_.empty()) return Ticket{cursor_++};
+    if (runs_.empty()) return SampledBlock{cursor_++};
     Run& run = runs_.back();
-    const Ticket ticket{run.first++, run.weight};
+    const SampledBlock sampled{run.first++, run.weight};
     if (run.first == run.end) runs_.pop_back();
-    return ticket;
+    return sampled;
 }
 
 /// A window that is shorter than a row of the grid starts at another column each time.
-Count BlockDealer::window_start(Count stratum_first, Count slack, Count length,
-                                Count number) const {
+Count BlockScheduler::window_start(Count stratum_first, Count slack, Count length,
+                                   Count number) const {
     const Count row = grid_.x;
     const double fraction = golden_fraction(number + 1);
     if (length % row == 0) return stratum_first + slack / 2;
@@ -51,7 +52,7 @@ Count BlockDealer::window_start(Count stratum_first, Count slack, Count length,
 }
 
 /// A start, `first` if it will do, at which the window keeps the sample close to the launch.
-std::optional<Count> BlockDealer::representative_start(Count first, Count length, Count weight) {
+std::optional<Count> BlockScheduler::representative_start(Count first, Count length, Count weight) {
     constexpr double tolerance = 0.005;
     constexpr Count most_candidates = 16;
     if (profile_ == nullptr || weight == 1) return first;
@@ -69,13 +70,13 @@ std::optional<Count> BlockDealer::representative_start(Count first, Count length
     return std::nullopt;
 }
 
-void BlockDealer::warm_up_to(Count block, Count blocks_before) {
+void BlockScheduler::warm_up_to(Count block, Count blocks_before) {
     const Count from = std::max(simulated_until_, block - std::min(block, blocks_before));
     if (from < block) runs_.push_back({from, block, 0});
 }
 
 /// Makes `weight` times `length` blocks from the cursor on part of the sample.
-void BlockDealer::add_window(Count first, Count length, Count weight) {
+void BlockScheduler::add_window(Count first, Count length, Count weight) {
     const std::optional<Count> start = representative_start(first, length, weight);
     if (!start) {
         for (const Count half : {weight / 2, weight - weight / 2})
@@ -87,7 +88,7 @@ void BlockDealer::add_window(Count first, Count length, Count weight) {
     cursor_ += weight * length;
 }
 
-void BlockDealer::plan_windows() {
+void BlockScheduler::plan_windows() {
     constexpr Count uneven_windows = 256;
     constexpr Count even_windows = 2;
     const Count head = dealt_;

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "sim/engine/tapes/recording.hpp"
+#include "sim/engine/traces/recording.hpp"
 
 namespace warpcost {
 
-/// Finds a tape for each block that is dealt, and records new ones while that pays.
-class TapeDeck {
+/// Finds a trace for each block that is dealt, and records new ones while that pays.
+class TraceCache {
 public:
-    TapeDeck(const SmSetup& setup, SiteIndex& sites);
+    TraceCache(const SmSetup& setup, SiteIndex& sites);
 
-    /// Blocks must come in rising order. Without a tape, the block has to be interpreted.
-    Playback find_or_record(Count block, Count weight);
+    /// Blocks must come in rising order. Without a trace, the block has to be interpreted.
+    Replay find_or_record(Count block, Count weight);
 
     /// Enters the counts of all the blocks that were played.
-    void enter_all(Ledger& ledger);
+    void enter_all(Stats& stats);
 
 private:
     struct Shelved {

@@ -57,7 +57,7 @@ struct AtomicPasses {
 };
 
 /// What the lines that one instruction sends have in common.
-struct Burst {
+struct RequestGroup {
     enum class Kind : std::uint8_t { read, write, atomic, float_atomic };
 
     Count weight = 1;  ///< The requests of the whole launch that each stands for.
@@ -65,13 +65,13 @@ struct Burst {
     std::uint16_t cycle = 0;  ///< Wraps around.
     std::uint16_t lines = 1;
     Kind kind = Kind::read;
-    bool starts_trip : 1 = false;   ///< The first of those that a warp will wait for together.
-    bool is_multicast : 1 = false;  ///< Then it shares no answer with other SMs' reads.
+    bool starts_round_trip : 1 = false;  ///< The first of those that a warp will wait for together.
+    bool is_multicast : 1 = false;       ///< Then it shares no answer with other SMs' reads.
 };
 
 /// A list that is written through a pointer, with one check for many items.
 template <class T>
-class Pile {
+class AppendBuffer {
 public:
     std::uint32_t size() const { return size_; }
     T* data() { return items_.get(); }
@@ -111,10 +111,10 @@ private:
 };
 
 /// One SM's requests of a few epochs, in order.
-class Outbox {
+class RequestBuffer {
 public:
     struct Epoch {
-        std::span<const Burst> bursts;
+        std::span<const RequestGroup> bursts;
         std::span<const LineRequest> lines;
         std::span<const ByteMasks> written;
         const AtomicPasses* passes = nullptr;
@@ -143,10 +143,10 @@ public:
         ends_.clear();
     }
 
-    Pile<Burst> bursts;
-    Pile<LineRequest> lines;
-    Pile<ByteMasks> written;    ///< One for each line of a write.
-    Pile<AtomicPasses> passes;  ///< One for each line of an atomic.
+    AppendBuffer<RequestGroup> bursts;
+    AppendBuffer<LineRequest> lines;
+    AppendBuffer<ByteMasks> written;    ///< One for each line of a write.
+    AppendBuffer<AtomicPasses> passes;  ///< One for each line of an atomic.
 
 private:
     struct Sizes {

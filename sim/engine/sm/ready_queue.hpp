@@ -9,7 +9,7 @@
 namespace warpcost {
 
 /// The warps that are due in one epoch, by when: 64 spans of time, each a mask of warps.
-class Agenda {
+class ReadyQueue {
 public:
     static constexpr int cycles = 1024;
 

@@ -49,7 +49,7 @@ struct SiteSums {
         std::int64_t excess = std::numeric_limits<std::int64_t>::min();
         Issuer issuer;
         std::uint32_t access_id = 0;
-        std::uint32_t target = nowhere;
+        std::uint32_t target = no_index;
         WarpAccess access;
 
         bool yields_to(std::int64_t other_excess, const Issuer& other) const {
@@ -65,7 +65,7 @@ struct SiteSums {
     void add(const SiteSums& other);
 };
 
-/// What a Watcher counts beside sites and stretches. None of it depends on the caches.
+/// What a RequestCounter counts beside sites and basic blocks. None of it depends on the caches.
 struct WarpEvents {
     Count shared_integer_passes = 0;  ///< Of atomics.
     Count shared_float_passes = 0;    ///< Also of other atomics that are loops.
@@ -88,9 +88,9 @@ struct WarpEvents {
 
 /// What one thread has counted. All of it is whole numbers, so the sum over threads is the same
 /// however the work was shared.
-class alignas(64) Ledger {
+class alignas(64) Stats {
 public:
-    Ledger(const Grid& grid, SiteIndex& index);
+    Stats(const Grid& grid, SiteIndex& index);
 
     /// Counts a request. `access` gives its addresses, and is called only if they are wanted.
     template <class Access>
@@ -127,15 +127,15 @@ public:
     }
 
     /// Adds another thread's counts to this one's.
-    void absorb(Ledger& other);
+    void absorb(Stats& other);
 
-    /// For a ledger of one block: makes it that of `blocks` alike, which stand for `weight`.
+    /// For a stats of one block: makes it that of `blocks` alike, which stand for `weight`.
     void multiply(Count blocks, Count weight);
 
     const std::vector<SiteSums>& sites();
     std::vector<BufferExtent> extents(const Launch& launch) const;
 
-    std::vector<Count> stretch_counts;
+    std::vector<Count> basic_block_counts;
     WarpEvents events;
     Count l1_miss_requests = 0;
     Count l1_miss_sectors = 0;
@@ -148,7 +148,7 @@ private:
         std::uint64_t serial = 0;
         Count requests = 0;
         std::int64_t excess = 0;
-        std::uint32_t target = nowhere;
+        std::uint32_t target = no_index;
         SiteId site = 0;
         Space space = Space::generic;
         bool is_remote = false;

@@ -7,7 +7,7 @@ namespace warpcost {
 
 /// What a launch asks of each unit of the card. Time is a pure function of this and the card.
 /// Every member is a count over the whole launch, unless it says otherwise.
-struct Demand {
+struct Activity {
     double blocks = 0;
     double warps_per_block = 0;
     double blocks_per_sm = 0;     ///< That can be resident at once.
@@ -61,20 +61,20 @@ struct Demand {
     double busiest_partition_bytes = 0;
 
     // The longest chain of each block if nothing queued, summed over the blocks.
-    double chain_cycles = 0;         ///< Spent in the SM, at Volta's latencies.
-    double chain_trips = 0;          ///< To L2 or beyond, one after another.
-    double chain_spread = 0;         ///< In trips: what waiting for the slowest of many lines adds.
+    double chain_cycles = 0;      ///< Spent in the SM, at Volta's latencies.
+    double path_round_trips = 0;  ///< To L2 or beyond, one after another.
+    double chain_spread = 0;  ///< In round trips: what waiting for the slowest of many lines adds.
     double longest_chain_ratio = 1;  ///< Of the slowest block to the mean.
     double dram_trip_share = 0;
     double far_trip_share = 0;  ///< Served by the other half of L2.
 };
 
-struct DemandField {
+struct ActivityField {
     std::string_view name;
-    double Demand::*member;
+    double Activity::*member;
 };
 
 /// Every member, for storing.
-std::span<const DemandField> demand_fields();
+std::span<const ActivityField> activity_fields();
 
 }  // namespace warpcost

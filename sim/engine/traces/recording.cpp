@@ -1,64 +1,68 @@
-#include "sim/engine/tapes/recording.hpp"
+#include "sim/engine/traces/recording.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "sim/engine/requests/watcher.hpp"
-#include "sim/engine/tapes/slopes.hpp"
+#include "sim/engine/requests/request_counter.hpp"
+#include "sim/engine/traces/slopes.hpp"
 
 namespace warpcost {
 namespace {
 
-/// A longer tape would not stay in the processor's caches.
+/// A longer trace would not stay in the processor's caches.
 constexpr std::size_t most_acts = 1 << 15;
 constexpr Count most_recorded_steps = 1 << 18;
 
-/// The pacer that writes down what it is told, for one warp.
-class TapeWriter {
+/// The sink that writes down what it is told, for one warp.
+class TraceWriter {
 public:
-    explicit TapeWriter(Tape& tape, std::map<std::uint64_t, std::size_t>& lines_by_serial)
-        : tape_(tape), lines_by_serial_(lines_by_serial) {}
+    explicit TraceWriter(BlockTrace& trace, std::map<std::uint64_t, std::size_t>& lines_by_serial)
+        : trace_(trace), lines_by_serial_(lines_by_serial) {}
 
-    std::vector<Act> acts;
+    std::vector<TraceEvent> acts;
 
     void advance(float cycles) {
         if (cycles == 0) return;
-        if (delay_ != 0) add({Act::Kind::advance});
+        if (delay_ != 0) add({TraceEvent::Kind::advance});
         delay_ = cycles;
     }
 
     void occupy_pipe(Count wavefronts, Count requests) {
-        add({.kind = Act::Kind::occupy_pipe,
+        add({.kind = TraceEvent::Kind::occupy_pipe,
              .amount = wavefronts,
              .detail = static_cast<std::uint32_t>(requests)});
     }
 
-    void issue(FarRequest request, unsigned scoreboard) {
+    void issue(GlobalRequest request, unsigned scoreboard) {
         const auto [known, is_new] =
-            lines_by_serial_.try_emplace(request.pattern.serial, tape_.lines.size());
+            lines_by_serial_.try_emplace(request.pattern.serial, trace_.lines.size());
         if (is_new)
-            tape_.lines.emplace_back(request.pattern.lines.begin(), request.pattern.lines.end());
-        request.pattern.lines = tape_.lines[known->second];
-        add({.kind = Act::Kind::issue, .amount = tape_.requests.size(), .detail = scoreboard});
-        tape_.requests.push_back({request});
+            trace_.lines.emplace_back(request.pattern.lines.begin(), request.pattern.lines.end());
+        request.pattern.lines = trace_.lines[known->second];
+        add({.kind = TraceEvent::Kind::issue,
+             .amount = trace_.requests.size(),
+             .detail = scoreboard});
+        trace_.requests.push_back({request});
     }
 
     bool await(std::uint64_t scoreboards, bool may_pause) {
-        add({.kind = Act::Kind::await, .may_pause = may_pause, .amount = scoreboards});
+        add({.kind = TraceEvent::Kind::await, .may_pause = may_pause, .amount = scoreboards});
         return false;
     }
 
     void end_basic_block(const Op& jump) {
         last_jump_ = acts.size();
-        add({.kind = Act::Kind::end_basic_block, .step = &jump});
+        add({.kind = TraceEvent::Kind::end_basic_block, .step = &jump});
     }
 
     bool has_run_ahead() {
-        add({.kind = Act::Kind::may_run_ahead, .may_pause = true});
+        add({.kind = TraceEvent::Kind::may_run_ahead, .may_pause = true});
         return false;
     }
 
-    void order_memory(const Op& step) { add({.kind = Act::Kind::order_memory, .step = &step}); }
+    void order_memory(const Op& step) {
+        add({.kind = TraceEvent::Kind::order_memory, .step = &step});
+    }
 
     // Kernels with these are not recorded.
     static void use_mbarrier(const Op& /*step*/, unsigned /*rank*/, std::uint64_t /*address*/,
@@ -67,19 +71,22 @@ public:
 
     /// An interpreted warp that stops at a jump does not pause there first.
     void stop_at_jump() {
-        for (Act& act : std::span(acts).subspan(last_jump_)) act.may_pause = false;
-        if (acts.back().kind == Act::Kind::may_run_ahead && acts.back().delay == 0) acts.pop_back();
+        for (TraceEvent& act : std::span(acts).subspan(last_jump_)) act.may_pause = false;
+        if (acts.back().kind == TraceEvent::Kind::may_run_ahead && acts.back().delay == 0)
+            acts.pop_back();
     }
 
-    void stop(Stop why) { add({why == Stop::barrier ? Act::Kind::barrier : Act::Kind::finish}); }
+    void stop(Stop why) {
+        add({why == Stop::barrier ? TraceEvent::Kind::barrier : TraceEvent::Kind::finish});
+    }
 
 private:
-    void add(Act act) {
+    void add(TraceEvent act) {
         act.delay = std::exchange(delay_, 0.0F);
         acts.push_back(act);
     }
 
-    Tape& tape_;
+    BlockTrace& trace_;
     std::map<std::uint64_t, std::size_t>& lines_by_serial_;
     float delay_ = 0;
     std::size_t last_jump_ = 0;
@@ -87,21 +94,21 @@ private:
 
 /// Where one instruction's requests lie, and how they move from block to block.
 struct Trail {
-    std::uint32_t buffer = nowhere;
+    std::uint32_t buffer = no_index;
     Slope slope{};
     std::uint64_t lowest = ~std::uint64_t{0};
     std::uint64_t end = 0;
 };
 
 /// Watches one warp as an SM would, and also finds the blocks in which it would do the same.
-class WarpRecorder : public Watcher<TapeWriter> {
+class WarpRecorder : public RequestCounter<TraceWriter> {
 public:
-    WarpRecorder(WatchedWarp& warp, const SmSetup& setup, Workbench& bench, TapeWriter& writer,
-                 Likeness& likeness, std::vector<Trail>& trails)
-        : Watcher(warp, setup, bench, writer),
+    WarpRecorder(CountedWarp& warp, const SmSetup& setup, ThreadContext& context,
+                 TraceWriter& writer, BlockRange& range, std::vector<Trail>& trails)
+        : RequestCounter(warp, setup, context, writer),
           running_(*warp.running),
-          slopes_(running_, setup.grid.program, likeness),
-          likeness_(likeness),
+          slopes_(running_, setup.grid.program, range),
+          range_(range),
           trails_(trails) {}
 
     void before_computing(const Op& step, LaneMask active) { slopes_.follow(step, active); }
@@ -111,34 +118,34 @@ public:
     }
 
     void on_uncounted_access(const Op& step, const Request& /*request*/) {
-        if (!step.evaluated) likeness_.pin(slopes_.of(step.inputs[0]));
+        if (!step.evaluated) range_.pin(slopes_.of(step.inputs[0]));
     }
 
     void on_request(const Op& step, const Request& request) {
         const Slope slope = step.evaluated ? Slope{} : slopes_.of(step.inputs[0]);
         const bool is_free = request.space == Space::global && !request.spans_buffers &&
                              step.inputs[0].kind == RegisterClass::wide;
-        if (!is_free) likeness_.pin(slope);
+        if (!is_free) range_.pin(slope);
         Trail& trail = trails_[step.id];
         if (trail.end == 0) trail = {request.target, slope};
-        if (!is_free || trail.buffer != request.target || likeness_.within(trail.slope) != slope) {
-            likeness_.pin(trail.slope);
-            likeness_.pin(slope);
+        if (!is_free || trail.buffer != request.target || range_.within(trail.slope) != slope) {
+            range_.pin(trail.slope);
+            range_.pin(slope);
         }
         for (const unsigned lane : request.lanes) {
             trail.lowest = std::min(trail.lowest, request.address(lane));
             trail.end = std::max(trail.end, request.address(lane) + step.memory().width());
         }
-        Watcher::on_request(step, request);
+        RequestCounter::on_request(step, request);
     }
 
     bool on_bundle(const Op& step, LaneMask active) {
         slopes_.pin(step, active);
-        return Watcher::on_bundle(step, active);
+        return RequestCounter::on_bundle(step, active);
     }
 
     bool on_jump(const Op& step, LaneMask taken) {
-        Watcher::on_jump(step, taken);
+        RequestCounter::on_jump(step, taken);
         steps_at_jump_ = running_.block().steps;
         return steps_at_jump_ > most_recorded_steps;
     }
@@ -148,7 +155,7 @@ public:
 private:
     RunningWarp& running_;
     Slopes slopes_;
-    Likeness& likeness_;
+    BlockRange& range_;
     std::vector<Trail>& trails_;
     Count steps_at_jump_ = 0;
 };
@@ -157,16 +164,16 @@ class BlockRecorder {
 public:
     BlockRecorder(const SmSetup& setup, SiteIndex& sites, Count number)
         : setup_(setup),
-          bench_(setup, sites),
+          context_(setup, sites),
           block_(setup.grid, 0),
-          likeness_(setup.grid.launch.grid.position(number), setup.grid.launch.grid),
+          range_(setup.grid.launch.grid.position(number), setup.grid.launch.grid),
           trails_(setup.grid.program.accesses.size()),
           warps_(setup.grid.warps_per_block()),
-          writers_(warps_.size(), TapeWriter(tape_, lines_by_serial_)) {
+          writers_(warps_.size(), TraceWriter(trace_, lines_by_serial_)) {
         block_.start(number);
         for (unsigned index = 0; index < warps_.size(); ++index) {
             warps_[index].running = &block_.warp(index);
-            recorders_.emplace_back(warps_[index], setup, bench_, writers_[index], likeness_,
+            recorders_.emplace_back(warps_[index], setup, context_, writers_[index], range_,
                                     trails_);
         }
     }
@@ -177,19 +184,19 @@ public:
                 if (!run_warp(index)) return nullptr;
             }
         }
-        for (const TapeWriter& writer : writers_) {
-            tape_.first_acts.push_back(tape_.acts.size());
-            tape_.acts.insert(tape_.acts.end(), writer.acts.begin(), writer.acts.end());
+        for (const TraceWriter& writer : writers_) {
+            trace_.first_acts.push_back(trace_.acts.size());
+            trace_.acts.insert(trace_.acts.end(), writer.acts.begin(), writer.acts.end());
         }
-        const auto needs_addresses = [](const Tape::MovingRequest& moving) {
+        const auto needs_addresses = [](const BlockTrace::MovingRequest& moving) {
             return moving.request.addresses != nullptr;
         };
-        if (tape_.acts.size() > most_acts || std::ranges::any_of(tape_.requests, needs_addresses))
+        if (trace_.acts.size() > most_acts || std::ranges::any_of(trace_.requests, needs_addresses))
             return nullptr;
         follow_trails();
-        bench_.bundles.enter_all(bench_.ledger);
+        context_.bundles.enter_all(context_.stats);
         return std::make_unique<Recording>(
-            Recording{std::move(tape_), likeness_, std::move(bench_.ledger)});
+            Recording{std::move(trace_), range_, std::move(context_.stats)});
     }
 
 private:
@@ -204,33 +211,33 @@ private:
 
     void follow_trails() {
         for (const Trail& trail : trails_) {
-            const Slope slope = likeness_.within(trail.slope);
+            const Slope slope = range_.within(trail.slope);
             if (slope == Slope{}) continue;
             const Region region = setup_.grid.memory.region(trail.buffer);
-            likeness_.confine(slope, trail.lowest - region.begin,
-                              region.begin + region.size - trail.end);
+            range_.confine(slope, trail.lowest - region.begin,
+                           region.begin + region.size - trail.end);
         }
         for (const Trail& trail : trails_) {
-            const Slope slope = likeness_.within(trail.slope);
+            const Slope slope = range_.within(trail.slope);
             if (slope == Slope{}) continue;
-            likeness_.keep_alignment(slope);
-            const auto [least, most] = likeness_.range_of(slope);
-            bench_.ledger.touch(trail.buffer, line_of({trail.lowest + least}),
-                                line_of({trail.end - 1 + most}));
+            range_.keep_alignment(slope);
+            const auto [least, most] = range_.range_of(slope);
+            context_.stats.touch(trail.buffer, line_of({trail.lowest + least}),
+                                 line_of({trail.end - 1 + most}));
         }
-        for (Tape::MovingRequest& moving : tape_.requests)
-            moving.bytes_per_block = likeness_.within(trails_[moving.request.step->id].slope);
+        for (BlockTrace::MovingRequest& moving : trace_.requests)
+            moving.bytes_per_block = range_.within(trails_[moving.request.step->id].slope);
     }
 
     const SmSetup& setup_;
-    Workbench bench_;
+    ThreadContext context_;
     Block block_;
-    Likeness likeness_;
-    Tape tape_;
+    BlockRange range_;
+    BlockTrace trace_;
     std::map<std::uint64_t, std::size_t> lines_by_serial_;
     std::vector<Trail> trails_;  ///< By access.
-    std::vector<WatchedWarp> warps_;
-    std::vector<TapeWriter> writers_;
+    std::vector<CountedWarp> warps_;
+    std::vector<TraceWriter> writers_;
     std::vector<WarpRecorder> recorders_;
 };
 

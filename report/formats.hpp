@@ -1,4 +1,0 @@
-#pragma once
-
-#include "analysis/result/result.hpp"
-#include "report/text/terminal.hpp"
