@@ -134,11 +134,11 @@ Totals counts_in(Stats& stats, const SiteIndex& sites, const SmSetup& setup) {
         if (id >= sums.size() || sums[id].requests == 0) continue;
         const auto& [location, operation, space, buffer, width, is_remote] = key;
         const SiteSums::Costliest& worst = sums[id].costliest;
-        const Op& step = grid.program.ops[grid.program.accesses[worst.access_id]];
-        totals.sites.push_back(SiteTotals{location, buffer, space, operation, width,
-                                          sums[id].requests, sums[id].cost, sums[id].traffic,
-                                          grid.describe(step, worst.access, worst.target,
-                                                        worst.issuer.block, worst.issuer.warp)});
+        const Op& op = grid.program.ops[grid.program.accesses[worst.access_id]];
+        totals.sites.push_back(SiteTotals{
+            location, buffer, space, operation, width, sums[id].requests, sums[id].cost,
+            sums[id].traffic,
+            grid.describe(op, worst.access, worst.target, worst.issuer.block, worst.issuer.warp)});
     }
     for (std::size_t k = 0; k < stats.basic_block_counts.size(); ++k) {
         totals.ptx_warp_instructions +=

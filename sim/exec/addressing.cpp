@@ -85,9 +85,9 @@ Block& Warp::take_holder(const Op& by, unsigned lane, std::uint64_t& address) co
 }
 
 /// Takes the first lane's block out of all addresses. Lanes in other blocks are then out of bounds.
-void RunningWarp::resolve_in_cluster(const Op& step, std::uint64_t& first, Request& request) {
+void RunningWarp::resolve_in_cluster(const Op& op, std::uint64_t& first, Request& request) {
     const std::uint64_t whole = first;
-    Block& holder = take_holder(step, request.lanes.first(), first);
+    Block& holder = take_holder(op, request.lanes.first(), first);
     if (&holder != block_) request.peer = &holder;
     request.base -= whole - first;
     if (!request.is_stepped) {
@@ -167,48 +167,48 @@ void Warp::write(const Op& by, unsigned lane, ByteAddress address, std::span<con
     }
 }
 
-void RunningWarp::resolve_lane_by_lane(const Op& step, LaneMask lanes, Request& request) {
-    Register& source = (*this)[step.inputs[0]];
+void RunningWarp::resolve_lane_by_lane(const Op& op, LaneMask lanes, Request& request) {
+    Register& source = (*this)[op.inputs[0]];
     const auto address_in = [&](unsigned lane) -> std::uint64_t {
-        if (step.inputs[0].kind == RegisterClass::wide)
-            return source.lanes<std::uint64_t>()[lane] + step.immediate;
-        return static_cast<std::uint32_t>(source.lanes<std::uint32_t>()[lane] + step.immediate);
+        if (op.inputs[0].kind == RegisterClass::wide)
+            return source.lanes<std::uint64_t>()[lane] + op.immediate;
+        return static_cast<std::uint32_t>(source.lanes<std::uint32_t>()[lane] + op.immediate);
     };
     const auto window_in = [&](unsigned lane) {
-        return step.memory().space == Space::generic ? window_of(address_in(lane))
-                                                     : Window{step.memory().space};
+        return op.memory().space == Space::generic ? window_of(address_in(lane))
+                                                   : Window{op.memory().space};
     };
     const Window window = window_in(lanes.first());
     request = {.space = window.space};
-    const unsigned width = step.memory().width();
+    const unsigned width = op.memory().width();
     for (const unsigned lane : lanes) {
         if (window_in(lane).space != window.space) continue;
         std::uint64_t address = address_in(lane) - window.start;
         if (window.space == Space::shared) {
-            Block& holder = take_holder(step, lane, address);
+            Block& holder = take_holder(op, lane, address);
             Block* const peer = &holder == block_ ? nullptr : &holder;
             if (request.lanes.any() && peer != request.peer) continue;
             request.peer = peer;
         }
         request.addresses[lane] = address;
-        std::uint32_t target = check_bounds(step, lane, window.space, address, width);
+        std::uint32_t target = check_bounds(op, lane, window.space, address, width);
         if (target == no_index)
-            target = grid_->variable_at(window.space, address, step.memory().likely_target);
+            target = grid_->variable_at(window.space, address, op.memory().likely_target);
         if (address % width != 0) {
             const std::uint64_t start =
                 target < launch_->buffers.size() ? launch_->buffers[target].address.value : 0;
-            fault(step, lane, FaultKind::misaligned,
+            fault(op, lane, FaultKind::misaligned,
                   fmt::format("misaligned {0} of {1} B at byte {2} of `{3}`: the address must be a "
                               "multiple of {1}",
-                              verb_for(step), width, static_cast<std::int64_t>(address - start),
+                              verb_for(op), width, static_cast<std::int64_t>(address - start),
                               grid_->name_of_target(target)));
         }
         if (request.lanes.none()) request.target = target;
         request.spans_buffers |= target != request.target && is_in_buffers(window.space);
         request.lanes |= LaneMask::only(lane);
     }
-    if (window.space == Space::parameter && step.kind != Kind::load)
-        fault(step, lanes.first(), FaultKind::out_of_bounds,
+    if (window.space == Space::parameter && op.kind != Kind::load)
+        fault(op, lanes.first(), FaultKind::out_of_bounds,
               "a kernel cannot write to its parameters");
 }
 

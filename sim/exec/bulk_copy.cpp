@@ -8,37 +8,37 @@
 
 namespace warpcost {
 
-RunningWarp::BulkSpan RunningWarp::bulk_span(const Op& step, unsigned lane) {
-    std::uint64_t first = values_of(step.inputs[0])[lane] + step.immediate;
-    const std::uint64_t bytes = values_of(step.inputs[1])[lane];
-    const std::uint64_t width = step.memory().width();
+RunningWarp::BulkSpan RunningWarp::bulk_span(const Op& op, unsigned lane) {
+    std::uint64_t first = values_of(op.inputs[0])[lane] + op.immediate;
+    const std::uint64_t bytes = values_of(op.inputs[1])[lane];
+    const std::uint64_t width = op.memory().width();
     if ((first | bytes) % width != 0) {
-        fault(step, lane, FaultKind::misaligned,
+        fault(op, lane, FaultKind::misaligned,
               fmt::format("a bulk copy's addresses and size must be multiples of {} B; this one "
                           "has {} B at {:#x}",
                           width, bytes, first));
     }
     if (bytes == 0) return {};
     // A prefetch is dropped where there is no memory.
-    if (step.memory().is_volatile) {
+    if (op.memory().is_volatile) {
         const auto buffer = grid_->memory.find(first, bytes);
         return buffer ? BulkSpan{first, bytes, static_cast<std::uint32_t>(*buffer)} : BulkSpan{};
     }
-    if (step.memory().space != Space::shared)
-        return {first, bytes, check_bounds(step, lane, step.memory().space, first, bytes)};
-    Block& holder = take_holder(step, lane, first);
-    check_bounds(step, lane, Space::shared, first, bytes);
+    if (op.memory().space != Space::shared)
+        return {first, bytes, check_bounds(op, lane, op.memory().space, first, bytes)};
+    Block& holder = take_holder(op, lane, first);
+    check_bounds(op, lane, Space::shared, first, bytes);
     return {first, bytes, grid_->variable_at(Space::shared, first, no_index),
             &holder == block_ ? nullptr : &holder};
 }
 
-std::span<const RunningWarp::BulkSpan> RunningWarp::bulk_spans(const Op& step, unsigned lane) {
+std::span<const RunningWarp::BulkSpan> RunningWarp::bulk_spans(const Op& op, unsigned lane) {
     bulk_spans_.clear();
-    if (step.memory().tensor_rank == 0) {
-        const BulkSpan span = bulk_span(step, lane);
-        if (!step.memory().is_hidden) bulk_spans_.push_back(span);
-    } else if (!step.memory().is_hidden) {
-        add_box_rows(step, lane);
+    if (op.memory().tensor_rank == 0) {
+        const BulkSpan span = bulk_span(op, lane);
+        if (!op.memory().is_hidden) bulk_spans_.push_back(span);
+    } else if (!op.memory().is_hidden) {
+        add_box_rows(op, lane);
     }
     return bulk_spans_;
 }
@@ -55,19 +55,19 @@ void reduce_into(std::span<std::byte> data, std::span<const std::byte> stored, B
     }
 }
 
-void RunningWarp::write_in_bulk(const Op& step, unsigned lane) {
-    if (step.memory().tensor_rank != 0) return write_box(step, lane);
-    const ByteAddress to{values_of(step.inputs[0])[lane] + step.immediate +
-                         window_start(step.memory().space)};
-    std::vector<std::byte> data(values_of(step.inputs[1])[lane]);
+void RunningWarp::write_in_bulk(const Op& op, unsigned lane) {
+    if (op.memory().tensor_rank != 0) return write_box(op, lane);
+    const ByteAddress to{values_of(op.inputs[0])[lane] + op.immediate +
+                         window_start(op.memory().space)};
+    std::vector<std::byte> data(values_of(op.inputs[1])[lane]);
     if (data.empty()) return;
-    read(step, lane, {values_of(step.inputs[2])[lane]}, data);
-    if (step.kind == Kind::atomic) {
+    read(op, lane, {values_of(op.inputs[2])[lane]}, data);
+    if (op.kind == Kind::atomic) {
         std::vector<std::byte> stored(data.size());
-        read(step, lane, to, stored);
-        reduce_into(data, stored, Bytes(step.memory().element_bytes), step.memory().update);
+        read(op, lane, to, stored);
+        reduce_into(data, stored, Bytes(op.memory().element_bytes), op.memory().update);
     }
-    write(step, lane, to, data);
+    write(op, lane, to, data);
 }
 
 }  // namespace warpcost

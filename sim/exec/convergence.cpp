@@ -7,8 +7,8 @@
 
 namespace warpcost {
 
-bool RunningWarp::converge(const Op& step, LaneMask active) {
-    LaneMask& expected = expected_.at(step.immediate);
+bool RunningWarp::converge(const Op& op, LaneMask active) {
+    LaneMask& expected = expected_.at(op.immediate);
     if ((expected & live_ & ~active).none()) {
         expected = {};
         ++pc_;
@@ -48,7 +48,7 @@ void RunningWarp::open_convergence_barriers(bool even_if_incomplete) {
     }
 }
 
-/// Among those lanes, the groups that are at one step become one.
+/// Among those lanes, the groups that are at one op become one.
 void RunningWarp::unite(LaneMask lanes) {
     for (unsigned k = 0; k < group_count_; ++k) {
         if ((groups_[k].lanes & lanes).none()) continue;

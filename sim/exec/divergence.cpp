@@ -96,12 +96,12 @@ Stop RunningWarp::stop() {
 
 void RunningWarp::leave_barrier() { wake(Group::State::at_barrier); }
 
-bool RunningWarp::run_other(const Op& step, LaneMask active) {
+bool RunningWarp::run_other(const Op& op, LaneMask active) {
     const auto input = [&](std::size_t k) {
-        return (*this)[step.inputs[k]].lanes<std::uint32_t>()[active.first()];
+        return (*this)[op.inputs[k]].lanes<std::uint32_t>()[active.first()];
     };
-    switch (step.kind) {
-        case Kind::effect: step.handler(step, *this, active); break;
+    switch (op.kind) {
+        case Kind::effect: op.handler(op, *this, active); break;
         case Kind::barrier_arrive: block_->arrive(index_, input(0), input(1), false); break;
         case Kind::barrier:
             barrier_ = input(0);
@@ -111,13 +111,13 @@ bool RunningWarp::run_other(const Op& step, LaneMask active) {
             return pick_group();
         case Kind::cluster_arrive: block_->arrive_at_cluster(index_); break;
         case Kind::await_cluster: is_falling_asleep_ = block_->sleep_at_cluster(index_); break;
-        case Kind::await_mbarrier: is_falling_asleep_ = sleeps_at_mbarrier(step, active); break;
-        case Kind::join_convergence: expected_.at(step.immediate) |= active; break;
-        case Kind::leave_convergence: expected_.at(step.immediate) &= ~active; break;
-        case Kind::converge: return converge(step, active);
+        case Kind::await_mbarrier: is_falling_asleep_ = sleeps_at_mbarrier(op, active); break;
+        case Kind::join_convergence: expected_.at(op.immediate) |= active; break;
+        case Kind::leave_convergence: expected_.at(op.immediate) &= ~active; break;
+        case Kind::converge: return converge(op, active);
         case Kind::fault: {
-            const StaticFault& cause = grid_->program.faults[step.immediate];
-            fault(step, active.first(), cause.kind, cause.message);
+            const StaticFault& cause = grid_->program.faults[op.immediate];
+            fault(op, active.first(), cause.kind, cause.message);
         }
         default: break;
     }

@@ -18,9 +18,9 @@ struct InstructionCounter : Unobserved {
     alignas(64) Count instructions = 0;
     unsigned rounds_in_step = 0;  ///< For this many more, a warp's turn ends at its next jump.
 
-    void on_count(const Op& step) { instructions += step.source->issue_count; }
-    bool on_jump(const Op& step, LaneMask /*taken*/) {
-        on_count(step);
+    void on_count(const Op& op) { instructions += op.source->issue_count; }
+    bool on_jump(const Op& op, LaneMask /*taken*/) {
+        on_count(op);
         return rounds_in_step > 0;
     }
 };
@@ -28,10 +28,10 @@ struct InstructionCounter : Unobserved {
 /// Whether the kernel loads from a buffer that it also stores to.
 bool updates_in_place(const Program& program) {
     std::set<std::uint32_t> loaded;
-    return std::ranges::any_of(program.ops, [&](const Op& step) {
-        if (step.memory().space != Space::global) return false;
-        if (step.kind == Kind::load) loaded.insert(step.memory().likely_target);
-        return step.kind == Kind::store && loaded.contains(step.memory().likely_target);
+    return std::ranges::any_of(program.ops, [&](const Op& op) {
+        if (op.memory().space != Space::global) return false;
+        if (op.kind == Kind::load) loaded.insert(op.memory().likely_target);
+        return op.kind == Kind::store && loaded.contains(op.memory().likely_target);
     });
 }
 
@@ -106,12 +106,12 @@ bool has_independent_blocks(const Launch& launch, const Program& program) {
     const auto is_host = [](const Buffer& buffer) {
         return std::holds_alternative<HostMemory>(buffer.contents);
     };
-    const auto orders_blocks = [](const Op& step) {
-        const bool in_block = step.memory().space == Space::shared ||
-                              step.memory().space == Space::local ||
-                              step.memory().content == Content::mbarrier;
-        return step.kind == Kind::effect ||
-               ((step.kind == Kind::atomic || step.memory().is_volatile) && !in_block);
+    const auto orders_blocks = [](const Op& op) {
+        const bool in_block = op.memory().space == Space::shared ||
+                              op.memory().space == Space::local ||
+                              op.memory().content == Content::mbarrier;
+        return op.kind == Kind::effect ||
+               ((op.kind == Kind::atomic || op.memory().is_volatile) && !in_block);
     };
     return !program.blocks_interact && std::ranges::all_of(launch.buffers, is_host) &&
            std::ranges::none_of(program.ops, orders_blocks);
@@ -132,12 +132,12 @@ public:
         }
     }
 
-    void on_request(const Op& step, const Request& request) {
+    void on_request(const Op& op, const Request& request) {
         if (!wanted_ || warp_->block().number() != block_) return;
-        wanted_ = visit_(warp_->block().grid().describe(
-            step, request.as_access(step), request.target, block_, warp_->index_in_block()));
+        wanted_ = visit_(warp_->block().grid().describe(op, request.as_access(op), request.target,
+                                                        block_, warp_->index_in_block()));
     }
-    bool on_jump(const Op& /*step*/, LaneMask /*taken*/) const { return !wanted_; }
+    bool on_jump(const Op& /*op*/, LaneMask /*taken*/) const { return !wanted_; }
 
 private:
     Cluster& cluster_;

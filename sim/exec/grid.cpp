@@ -74,10 +74,10 @@ Count Grid::cluster_of(Count block) const {
 }
 
 bool Grid::evaluates(Space space) const {
-    return std::ranges::any_of(program.ops, [&](const Op& step) {
-        const bool in_space = step.memory().space == space || step.memory().space == Space::generic;
-        return step.kind == Kind::effect || (step.evaluated && in_space) ||
-               (step.kind == Kind::await_mbarrier && space == Space::shared);
+    return std::ranges::any_of(program.ops, [&](const Op& op) {
+        const bool in_space = op.memory().space == space || op.memory().space == Space::generic;
+        return op.kind == Kind::effect || (op.evaluated && in_space) ||
+               (op.kind == Kind::await_mbarrier && space == Space::shared);
     });
 }
 
@@ -124,7 +124,7 @@ std::string Grid::name_of_target(std::uint32_t target) const {
                                           : program.variables[target - launch.buffers.size()].name;
 }
 
-TracedAccess Grid::describe(const Op& step, const WarpAccess& access, std::uint32_t target,
+TracedAccess Grid::describe(const Op& op, const WarpAccess& access, std::uint32_t target,
                             Count block, unsigned warp) const {
     ByteAddress start;
     if (target < launch.buffers.size()) {
@@ -133,12 +133,12 @@ TracedAccess Grid::describe(const Op& step, const WarpAccess& access, std::uint3
         start = {program.variables[target - launch.buffers.size()].offset.value};
     }
     std::optional<std::uint32_t> position;
-    if (step.source->origin != no_index) {
-        position = program.issued[step.source->origin].instruction -
+    if (op.source->origin != no_index) {
+        position = program.issued[op.source->origin].instruction -
                    launch.machine_code->code.instructions.data();
     }
-    return {access, step.id,  locate(launch, step.where()), name_of_target(target), start, block,
-            warp,   position, step.where().ptx_line};
+    return {access, op.id,    locate(launch, op.where()), name_of_target(target), start, block,
+            warp,   position, op.where().ptx_line};
 }
 
 }  // namespace warpcost

@@ -43,13 +43,13 @@ public:
     Register* constants() { return constants_.data(); }
     Register& thread_index(unsigned warp, unsigned axis) { return thread_indices_[warp][axis]; }
 
-    /// Whether any step that is evaluated may need shared, or local, memory.
+    /// Whether any op that is evaluated may need shared, or local, memory.
     bool evaluates(Space space) const;
 
     /// How many blocks the limit on memory allows at once. Throws if that is fewer than `needed`.
     Count most_resident_blocks(Count needed) const;
 
-    /// Throws if that is too many steps for all blocks together to take while none of them
+    /// Throws if that is too many ops for all blocks together to take while none of them
     /// finishes.
     void check_stall(Count steps) const;
 
@@ -60,8 +60,8 @@ public:
                    : search_variables(space, address);
     }
     std::string name_of_target(std::uint32_t target) const;
-    TracedAccess describe(const Op& step, const WarpAccess& access, std::uint32_t target,
-                          Count block, unsigned warp) const;
+    TracedAccess describe(const Op& op, const WarpAccess& access, std::uint32_t target, Count block,
+                          unsigned warp) const;
 
 private:
     std::uint32_t search_variables(Space space, std::uint64_t address) const;

@@ -16,14 +16,14 @@ std::uint64_t parity_at(const std::byte* mbarrier) {
 
 }  // namespace
 
-bool RunningWarp::sleeps_at_mbarrier(const Op& step, LaneMask active) {
+bool RunningWarp::sleeps_at_mbarrier(const Op& op, LaneMask active) {
     const unsigned lane = active.first();
-    const std::uint64_t generic = (*this)[step.inputs[0]].lanes<std::uint64_t>()[lane];
-    const std::uint64_t parity = (*this)[step.inputs[1]].lanes<std::uint32_t>()[lane];
+    const std::uint64_t generic = (*this)[op.inputs[0]].lanes<std::uint64_t>()[lane];
+    const std::uint64_t parity = (*this)[op.inputs[1]].lanes<std::uint32_t>()[lane];
     if (window_of(generic).space != Space::shared) return false;
     std::uint64_t address = generic - shared_window;
     // The load that follows reports a wrong address.
-    if (&take_holder(step, lane, address) != block_ ||
+    if (&take_holder(op, lane, address) != block_ ||
         !grid_->private_region(Space::shared).holds(address, sizeof(std::uint64_t)))
         return false;
     if (parity_at(block_->shared() + address) != parity) {
@@ -38,11 +38,11 @@ bool RunningWarp::sleeps_at_mbarrier(const Op& step, LaneMask active) {
 }
 
 /// True if that has completed a phase.
-bool RunningWarp::update_mbarrier(const Op& step, const Request& request) {
+bool RunningWarp::update_mbarrier(const Op& op, const Request& request) {
     const unsigned lead = request.lanes.first();
     const std::byte* const state = private_bytes_of(request, lead);
     const std::uint64_t before = parity_at(state);
-    store(step, request);
+    store(op, request);
     if (parity_at(state) == before) return false;
     (request.peer != nullptr ? request.peer : block_)->complete_phase(request.address(lead));
     return true;

@@ -16,7 +16,7 @@ enum class Stop {
 };
 
 /// A warp that can be run, stopped and resumed. Lanes that part at a branch form groups, and the
-/// group at the lowest step runs. In PTX, groups that reach the same step become one again; in
+/// group at the lowest op runs. In PTX, groups that reach the same op become one again; in
 /// SASS they do so only where the code says.
 class RunningWarp : public Warp {
 public:
@@ -41,9 +41,9 @@ public:
     void time_out() { has_timed_out_ = true; }
 
     Block& block() const { return *block_; }
-    void access_unobserved(const Op& step, LaneMask active);
+    void access_unobserved(const Op& op, LaneMask active);
 
-    /// The step that the warp is at, or has just passed.
+    /// The op that the warp is at, or has just passed.
     const Op& current_step() const { return grid_->program.ops[pc_]; }
 
 private:
@@ -56,38 +56,38 @@ private:
         LaneMask members;  ///< That it waits for, at a sync.
     };
 
-    LaneMask guarded_lanes(const Op& step);
+    LaneMask guarded_lanes(const Op& op);
     template <class Observer>
-    void access(const Op& step, LaneMask active, Observer& observer);
+    void access(const Op& op, LaneMask active, Observer& observer);
     template <class Observer>
-    void access_in_bulk(const Op& step, LaneMask active, Observer& observer);
+    void access_in_bulk(const Op& op, LaneMask active, Observer& observer);
     template <class Observer>
-    void access_mbarrier(const Op& step, LaneMask active, Observer& observer);
-    bool synchronise(const Op& step, LaneMask active);
+    void access_mbarrier(const Op& op, LaneMask active, Observer& observer);
+    bool synchronise(const Op& op, LaneMask active);
     bool follow(const Op& jump, LaneMask taken);
-    bool resolve_quickly(const Op& step, LaneMask lanes, Request& request);
+    bool resolve_quickly(const Op& op, LaneMask lanes, Request& request);
 
     // In divergence.cpp. Those that return a flag say whether there are still lanes to run.
     void set_aside(std::uint32_t pc, LaneMask lanes, Group::State state);
     bool split(const Op& jump, LaneMask taken);
     bool pick_group();
     bool wake(Group::State state);
-    bool run_other(const Op& step, LaneMask active);
+    bool run_other(const Op& op, LaneMask active);
     Stop stop();
     [[noreturn]] void fault_endless(const Op& jump) const;
 
     // In mbarrier.cpp.
-    bool sleeps_at_mbarrier(const Op& step, LaneMask active);
-    bool update_mbarrier(const Op& step, const Request& request);
+    bool sleeps_at_mbarrier(const Op& op, LaneMask active);
+    bool update_mbarrier(const Op& op, const Request& request);
 
     // In convergence.cpp.
-    bool converge(const Op& step, LaneMask active);
+    bool converge(const Op& op, LaneMask active);
     void open_convergence_barriers(bool even_if_incomplete);
     void unite(LaneMask lanes);
 
     // In warp_sync.cpp.
-    LaneMask members_of(const Op& step, unsigned lane);
-    bool synchronise_apart(const Op& step, LaneMask active);
+    LaneMask members_of(const Op& op, unsigned lane);
+    bool synchronise_apart(const Op& op, LaneMask active);
     void release_complete_syncs();
     LaneMask lanes_waiting_with(const Group& group) const;
     void release(LaneMask lanes);
@@ -95,12 +95,12 @@ private:
     void release_stuck_lanes();
 
     // In addressing.cpp and transfer.cpp.
-    void resolve_lane_by_lane(const Op& step, LaneMask lanes, Request& request);
-    void resolve_in_cluster(const Op& step, std::uint64_t& first, Request& request);
+    void resolve_lane_by_lane(const Op& op, LaneMask lanes, Request& request);
+    void resolve_in_cluster(const Op& op, std::uint64_t& first, Request& request);
     std::byte* private_bytes_of(const Request& request, unsigned lane) const;
-    void transfer(const Op& step, const Request& request, bool overwrites);
-    void load(const Op& step, const Request& request, bool overwrites);
-    void store(const Op& step, const Request& request);
+    void transfer(const Op& op, const Request& request, bool overwrites);
+    void load(const Op& op, const Request& request, bool overwrites);
+    void store(const Op& op, const Request& request);
     std::int64_t lane_pitch(Space space) const {
         return space == Space::local ? static_cast<std::int64_t>(grid_->program.local_bytes.value)
                                      : 0;
@@ -116,14 +116,14 @@ private:
         std::uint64_t piece = 0;  ///< If not 0, requests are this long from the start on.
     };
     /// What one lane's access touches. The result is valid until the next call.
-    std::span<const BulkSpan> bulk_spans(const Op& step, unsigned lane);
-    BulkSpan bulk_span(const Op& step, unsigned lane);
-    void write_in_bulk(const Op& step, unsigned lane);
+    std::span<const BulkSpan> bulk_spans(const Op& op, unsigned lane);
+    BulkSpan bulk_span(const Op& op, unsigned lane);
+    void write_in_bulk(const Op& op, unsigned lane);
 
     // In tensor_copy.cpp.
-    void read_tensor_map(const Op& step, LaneMask active);
-    void add_box_rows(const Op& step, unsigned lane);
-    void write_box(const Op& step, unsigned lane);
+    void read_tensor_map(const Op& op, LaneMask active);
+    void add_box_rows(const Op& op, unsigned lane);
+    void write_box(const Op& op, unsigned lane);
 
     Grid* grid_;
     std::uint32_t pc_ = 0;

@@ -17,31 +17,31 @@ struct Box {
     TensorMap map;
     PerDimension<std::int64_t> corner{};
 
-    Box(Warp& warp, const Op& step, unsigned lane) {
+    Box(Warp& warp, const Op& op, unsigned lane) {
         TensorMapWords words;
         for (std::size_t k = 0; k < words.size(); ++k)
-            words[k] = warp[step.inputs[1 + k]].lanes<std::uint64_t>()[lane];
+            words[k] = warp[op.inputs[1 + k]].lanes<std::uint64_t>()[lane];
         map = TensorMap::decoded(words);
-        for (unsigned k = 0; k < step.memory().tensor_rank; ++k) {
+        for (unsigned k = 0; k < op.memory().tensor_rank; ++k) {
             corner[k] = static_cast<std::int32_t>(
-                warp[step.inputs[1 + words.size() + k]].lanes<std::uint32_t>()[lane]);
+                warp[op.inputs[1 + words.size() + k]].lanes<std::uint32_t>()[lane]);
         }
         if (!map.is_plain) {
-            warp.fault(step, lane, FaultKind::unsupported,
+            warp.fault(op, lane, FaultKind::unsupported,
                        "tensor maps with im2col, an interleave or a packed type are not supported");
         }
-        if (const auto why = refusal(step))
-            warp.fault(step, lane, FaultKind::trap, "this tensor copy cannot be made: " + *why);
+        if (const auto why = refusal(op))
+            warp.fault(op, lane, FaultKind::trap, "this tensor copy cannot be made: " + *why);
     }
 
-    std::optional<std::string> refusal(const Op& step) const {
+    std::optional<std::string> refusal(const Op& op) const {
         if (map.address.value == 0) {
             return "its map is empty; describe the argument as in {type: f32, count: 65536, "
                    "tensor_map: {dims: [256, 256], box: [32, 32]}}";
         }
-        if (map.rank != step.memory().tensor_rank) {
+        if (map.rank != op.memory().tensor_rank) {
             return fmt::format("it has {} dimensions, and its map has {}",
-                               unsigned{step.memory().tensor_rank}, map.rank);
+                               unsigned{op.memory().tensor_rank}, map.rank);
         }
         if (static_cast<Count>(corner[0]) * size_of(map.type).value % chunk_bytes != 0) {
             return fmt::format("its rows start at element {}, which is not a multiple of 16 B",
@@ -72,28 +72,28 @@ void round_to_tf32(std::span<std::byte> floats) {
 
 }  // namespace
 
-void RunningWarp::read_tensor_map(const Op& step, LaneMask active) {
+void RunningWarp::read_tensor_map(const Op& op, LaneMask active) {
     constexpr std::uint64_t alignment = 64;
     for (const unsigned lane : active) {
         const std::uint64_t address =
-            (*this)[step.inputs[0]].lanes<std::uint64_t>()[lane] + step.immediate;
+            (*this)[op.inputs[0]].lanes<std::uint64_t>()[lane] + op.immediate;
         if (address % alignment != 0 && window_of(address).space != Space::parameter)
-            fault(step, lane, FaultKind::misaligned, "a tensor map must be aligned to 64 B");
+            fault(op, lane, FaultKind::misaligned, "a tensor map must be aligned to 64 B");
         TensorMapWords words;
         const std::uint64_t offset = address % tensor_map_size.value;
         if (const auto built = block_->built_maps.find(address - offset);
             built != block_->built_maps.end()) {
             std::memcpy(words.data(), &built->second[offset], sizeof words);
         } else {
-            read(step, lane, {address}, std::as_writable_bytes(std::span(words)));
+            read(op, lane, {address}, std::as_writable_bytes(std::span(words)));
         }
         for (std::size_t k = 0; k < words.size(); ++k)
-            (*this)[step.outputs[k]].modify<std::uint64_t>()[lane] = words[k];
+            (*this)[op.outputs[k]].modify<std::uint64_t>()[lane] = words[k];
     }
 }
 
-void RunningWarp::add_box_rows(const Op& step, unsigned lane) {
-    const Box box(*this, step, lane);
+void RunningWarp::add_box_rows(const Op& op, unsigned lane) {
+    const Box box(*this, op, lane);
     Memory& memory = grid_->memory;
     BoxWalk walk(box.map, box.corner);
     std::uint32_t buffer = no_index;
@@ -102,10 +102,9 @@ void RunningWarp::add_box_rows(const Op& step, unsigned lane) {
         if (row.size == Bytes{}) continue;
         if (buffer == no_index || !memory.region(buffer).holds(row.first.value, row.size.value)) {
             // A prefetch is dropped where there is no memory.
-            if (step.memory().is_volatile && !memory.find(row.first.value, row.size.value))
-                continue;
-            buffer = check_bounds(step, lane, Space::global, row.first.value, row.size.value);
-            if (!step.evaluated && step.kind != Kind::load)
+            if (op.memory().is_volatile && !memory.find(row.first.value, row.size.value)) continue;
+            buffer = check_bounds(op, lane, Space::global, row.first.value, row.size.value);
+            if (!op.evaluated && op.kind != Kind::load)
                 memory.note(buffer, Memory::was_written_unseen);
         }
         // The engine takes 128 B at a time, so a row that starts inside a sector has some twice.
@@ -114,23 +113,23 @@ void RunningWarp::add_box_rows(const Op& step, unsigned lane) {
     }
 }
 
-void RunningWarp::write_box(const Op& step, unsigned lane) {
-    const Box box(*this, step, lane);
+void RunningWarp::write_box(const Op& op, unsigned lane) {
+    const Box box(*this, op, lane);
     const TensorMap& map = box.map;
-    const bool loads = step.memory().space == Space::shared;
+    const bool loads = op.memory().space == Space::shared;
     std::uint64_t tile =
-        loads ? values_of(step.inputs[0])[lane] + step.immediate
-              : values_of(step.inputs[step.memory().address_inputs()])[lane] - shared_window;
-    std::byte* const shared = take_holder(step, lane, tile).shared();
+        loads ? values_of(op.inputs[0])[lane] + op.immediate
+              : values_of(op.inputs[op.memory().address_inputs()])[lane] - shared_window;
+    std::byte* const shared = take_holder(op, lane, tile).shared();
     if (tile % line_bytes != 0) {
-        fault(step, lane, FaultKind::misaligned,
+        fault(op, lane, FaultKind::misaligned,
               "a tensor copy's place in shared memory must be aligned to 128 B");
     }
-    check_bounds(step, lane, Space::shared, tile, map.row_pitch().value * map.rows());
+    check_bounds(op, lane, Space::shared, tile, map.row_pitch().value * map.rows());
     const AtomicUpdate update =
-        step.kind == Kind::atomic ? isa::tensor_update(step.memory().atomic, map) : nullptr;
-    if (step.kind == Kind::atomic && update == nullptr) {
-        fault(step, lane, FaultKind::trap,
+        op.kind == Kind::atomic ? isa::tensor_update(op.memory().atomic, map) : nullptr;
+    if (op.kind == Kind::atomic && update == nullptr) {
+        fault(op, lane, FaultKind::trap,
               fmt::format("this reduction does not take {}", name_of(map.type)));
     }
 
@@ -146,7 +145,7 @@ void RunningWarp::write_box(const Op& step, unsigned lane) {
         const std::span inside = std::span(data).subspan(row.before.value, row.size.value);
         if (loads) {
             fill_row(map, data);
-            if (!inside.empty()) read(step, lane, row.first, inside);
+            if (!inside.empty()) read(op, lane, row.first, inside);
             if (map.rounds_to_tf32) round_to_tf32(inside);
             for (std::uint64_t at = 0; at < data.size(); at += chunk_bytes)
                 std::copy_n(&data[at], chunk_bytes, shared + map.swizzled(tile + at));
@@ -156,10 +155,10 @@ void RunningWarp::write_box(const Op& step, unsigned lane) {
         for (std::uint64_t at = 0; at < data.size(); at += chunk_bytes)
             std::copy_n(shared + map.swizzled(tile + at), chunk_bytes, &data[at]);
         if (update != nullptr) {
-            read(step, lane, row.first, std::span(stored).first(inside.size()));
+            read(op, lane, row.first, std::span(stored).first(inside.size()));
             reduce_into(inside, stored, size_of(map.type), update);
         }
-        write(step, lane, row.first, inside);
+        write(op, lane, row.first, inside);
     }
 }
 

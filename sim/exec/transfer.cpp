@@ -25,21 +25,21 @@ void with_types(const MemoryOperand& memory, Operand data, Use use) {
     }
 }
 
-void load_elements(Warp& warp, const Op& step, Places<const std::byte> from, LaneMask lanes,
+void load_elements(Warp& warp, const Op& op, Places<const std::byte> from, LaneMask lanes,
                    bool overwrites) {
-    for (std::size_t k = 0; k < step.outputs.size(); ++k) {
-        with_types(step.memory(), step.outputs[k], [&](auto element, auto word) {
-            load_words<decltype(element), decltype(word)>(warp[step.outputs[k]], from,
+    for (std::size_t k = 0; k < op.outputs.size(); ++k) {
+        with_types(op.memory(), op.outputs[k], [&](auto element, auto word) {
+            load_words<decltype(element), decltype(word)>(warp[op.outputs[k]], from,
                                                           k * sizeof element, lanes, overwrites);
         });
     }
 }
 
-void store_elements(Warp& warp, const Op& step, Places<std::byte> to, LaneMask lanes) {
-    for (std::size_t k = 1; k < step.inputs.size(); ++k) {
-        with_types(step.memory(), step.inputs[k], [&](auto element, auto word) {
+void store_elements(Warp& warp, const Op& op, Places<std::byte> to, LaneMask lanes) {
+    for (std::size_t k = 1; k < op.inputs.size(); ++k) {
+        with_types(op.memory(), op.inputs[k], [&](auto element, auto word) {
             store_words<decltype(element), decltype(word)>(
-                warp[step.inputs[k]], to, (k - 1) * sizeof element, step.memory().width(), lanes);
+                warp[op.inputs[k]], to, (k - 1) * sizeof element, op.memory().width(), lanes);
         });
     }
 }
@@ -63,28 +63,24 @@ Places<Byte> places_around(Byte* first, const Request& request, std::int64_t lan
     return {.each = &each};
 }
 
-PerLane<std::uint64_t> atomic_operand(Warp& warp, const Op& step, std::size_t index) {
-    return index < step.inputs.size() ? warp.values_of(step.inputs[index])
-                                      : PerLane<std::uint64_t>{};
+PerLane<std::uint64_t> atomic_operand(Warp& warp, const Op& op, std::size_t index) {
+    return index < op.inputs.size() ? warp.values_of(op.inputs[index]) : PerLane<std::uint64_t>{};
 }
 
-void update_atomically(Warp& warp, const Op& step, Places<std::byte> at, LaneMask lanes) {
-    const PerLane<std::uint64_t> b = atomic_operand(warp, step, 1);
-    const PerLane<std::uint64_t> c = atomic_operand(warp, step, 2);
-    const bool returns = !step.outputs.empty();
-    with_types(step.memory(), returns ? step.outputs[0] : step.inputs[1],
-               [&](auto zero, auto word) {
-                   using Element = decltype(zero);
-                   using Word = decltype(word);
-                   for (const unsigned lane : lanes) {
-                       const auto old = element_at<std::make_unsigned_t<Element>>(at[lane]);
-                       const auto updated =
-                           static_cast<Element>(step.memory().update(old, b[lane], c[lane]));
-                       std::memcpy(at[lane], &updated, sizeof updated);
-                       if (returns)
-                           warp[step.outputs[0]].modify<Word>()[lane] = static_cast<Word>(old);
-                   }
-               });
+void update_atomically(Warp& warp, const Op& op, Places<std::byte> at, LaneMask lanes) {
+    const PerLane<std::uint64_t> b = atomic_operand(warp, op, 1);
+    const PerLane<std::uint64_t> c = atomic_operand(warp, op, 2);
+    const bool returns = !op.outputs.empty();
+    with_types(op.memory(), returns ? op.outputs[0] : op.inputs[1], [&](auto zero, auto word) {
+        using Element = decltype(zero);
+        using Word = decltype(word);
+        for (const unsigned lane : lanes) {
+            const auto old = element_at<std::make_unsigned_t<Element>>(at[lane]);
+            const auto updated = static_cast<Element>(op.memory().update(old, b[lane], c[lane]));
+            std::memcpy(at[lane], &updated, sizeof updated);
+            if (returns) warp[op.outputs[0]].modify<Word>()[lane] = static_cast<Word>(old);
+        }
+    });
 }
 
 }  // namespace
@@ -95,27 +91,27 @@ std::uint32_t RunningWarp::buffer_of(const Request& request, unsigned lane) cons
                : request.target;
 }
 
-void RunningWarp::transfer(const Op& step, const Request& request, bool overwrites) {
-    if (step.kind == Kind::load) {
-        load(step, request, overwrites);
+void RunningWarp::transfer(const Op& op, const Request& request, bool overwrites) {
+    if (op.kind == Kind::load) {
+        load(op, request, overwrites);
     } else {
-        store(step, request);
+        store(op, request);
     }
 }
 
-void RunningWarp::load(const Op& step, const Request& request, bool overwrites) {
+void RunningWarp::load(const Op& op, const Request& request, bool overwrites) {
     static const auto move = vectorised<load_elements>();
     const unsigned lead = request.lanes.first();
     const std::uint64_t first = request.address(lead);
     PerLane<const std::byte*> each;
     const auto move_around = [&](const std::byte* bytes, std::int64_t pitch) {
-        move(*this, step, places_around(bytes, request, pitch, each), request.lanes, overwrites);
+        move(*this, op, places_around(bytes, request, pitch, each), request.lanes, overwrites);
     };
     if (!is_in_buffers(request.space))
         return move_around(private_bytes_of(request, lead), lane_pitch(request.space));
 
     Memory& memory = grid_->memory;
-    const unsigned width = step.memory().width();
+    const unsigned width = op.memory().width();
     if (!request.spans_buffers) {
         memory.note(request.target, Memory::was_read);
         if (const std::byte* bytes = memory.readable(request.target))
@@ -131,7 +127,7 @@ void RunningWarp::load(const Op& step, const Request& request, bool overwrites) 
         for (unsigned lane = 0; lane < warp_size; ++lane)
             addresses[lane] = request.lanes.has(lane) ? request.address(lane) : first;
         if (memory.read_words(request.target, addresses, width, run))
-            return move(*this, step, {run.data(), width}, request.lanes, overwrites);
+            return move(*this, op, {run.data(), width}, request.lanes, overwrites);
     }
     PerLane<Memory::Scratch> scratch;
     for (const unsigned lane : request.lanes) {
@@ -139,20 +135,20 @@ void RunningWarp::load(const Op& step, const Request& request, bool overwrites) 
         memory.note(buffer, Memory::was_read);
         each[lane] = memory.read(buffer, request.address(lane), width, scratch[lane]);
     }
-    move(*this, step, {.each = &each}, request.lanes, overwrites);
+    move(*this, op, {.each = &each}, request.lanes, overwrites);
 }
 
-void RunningWarp::store(const Op& step, const Request& request) {
+void RunningWarp::store(const Op& op, const Request& request) {
     static const auto move = vectorised<store_elements>();
     const unsigned lead = request.lanes.first();
     Memory& memory = grid_->memory;
-    const bool builds_map = step.memory().builds_map;
-    const bool is_atomic = step.kind == Kind::atomic;
+    const bool builds_map = op.memory().builds_map;
+    const bool is_atomic = op.kind == Kind::atomic;
     const auto to_write = [&](unsigned lane) {
         const std::uint32_t buffer = buffer_of(request, lane);
         if (is_atomic && !builds_map) memory.note(buffer, Memory::was_read);
         if (is_atomic && !builds_map) memory.note(buffer, Memory::was_read_unwritten);
-        return buffer_bytes_to_write(step, lane, buffer, request.address(lane));
+        return buffer_bytes_to_write(op, lane, buffer, request.address(lane));
     };
     PerLane<std::byte*> each;
     Places<std::byte> to{.each = &each};
@@ -165,7 +161,7 @@ void RunningWarp::store(const Op& step, const Request& request) {
     } else {
         for (const unsigned lane : request.lanes) each[lane] = to_write(lane);
     }
-    (is_atomic ? update_atomically : move)(*this, step, to, request.lanes);
+    (is_atomic ? update_atomically : move)(*this, op, to, request.lanes);
 }
 
 }  // namespace warpcost

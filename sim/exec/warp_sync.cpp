@@ -59,26 +59,26 @@ private:
     std::vector<Register> registers_;
 };
 
-bool computes(const Op& step) { return step.evaluated && step.kind == Kind::compute; }
+bool computes(const Op& op) { return op.evaluated && op.kind == Kind::compute; }
 
 }  // namespace
 
-LaneMask RunningWarp::members_of(const Op& step, unsigned lane) {
-    if (step.sync == WarpSync::aligned) return LaneMask::all();
-    Register& masks = (*this)[step.inputs.back()];
+LaneMask RunningWarp::members_of(const Op& op, unsigned lane) {
+    if (op.sync == WarpSync::aligned) return LaneMask::all();
+    Register& masks = (*this)[op.inputs.back()];
     return {masks.is_uniform() ? masks.base<std::uint32_t>() : masks.lanes<std::uint32_t>()[lane]};
 }
 
-bool RunningWarp::synchronise_apart(const Op& step, LaneMask active) {
+bool RunningWarp::synchronise_apart(const Op& op, LaneMask active) {
     LaneMask wanted;
-    if (step.sync == WarpSync::aligned || (*this)[step.inputs.back()].is_uniform()) {
-        if (active.any()) wanted = members_of(step, active.first());
+    if (op.sync == WarpSync::aligned || (*this)[op.inputs.back()].is_uniform()) {
+        if (active.any()) wanted = members_of(op, active.first());
     } else {
-        for (const unsigned lane : active) wanted |= members_of(step, lane);
+        for (const unsigned lane : active) wanted |= members_of(op, lane);
     }
     if ((wanted & live_ & ~active).none()) {
-        if (active.any() && computes(step)) step.handler(step, *this, active);
-        // Lanes that have waited here are at the next step, which starts no basic block.
+        if (active.any() && computes(op)) op.handler(op, *this, active);
+        // Lanes that have waited here are at the next op, which starts no basic block.
         if (++pc_ < next_group_pc_) return true;
         set_aside(pc_, running_, Group::State::ready);
         return pick_group();
@@ -86,9 +86,9 @@ bool RunningWarp::synchronise_apart(const Op& step, LaneMask active) {
     has_waited_ = true;
     at_syncs_ |= active;
     for (LaneMask left = active; left.any();) {
-        Group group{pc_, {}, Group::State::at_sync, members_of(step, left.first())};
+        Group group{pc_, {}, Group::State::at_sync, members_of(op, left.first())};
         for (const unsigned lane : left) {
-            if (members_of(step, lane) == group.members) group.lanes |= LaneMask::only(lane);
+            if (members_of(op, lane) == group.members) group.lanes |= LaneMask::only(lane);
         }
         groups_[group_count_++] = group;
         left &= ~group.lanes;

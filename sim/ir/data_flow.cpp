@@ -23,31 +23,33 @@ struct RegisterUse {
 
 std::vector<RegisterUse> find_register_uses(const FlowGraph& graph) {
     std::vector<RegisterUse> usage(graph.register_count);
-    const auto version_of = [&](const Instruction& step) {
-        return step.guard && !step.guard->is_constant ? usage[step.guard->index].version : 0;
+    const auto version_of = [&](const Instruction& instruction) {
+        return instruction.guard && !instruction.guard->is_constant
+                   ? usage[instruction.guard->index].version
+                   : 0;
     };
     for (std::uint32_t index = 0; index < graph.blocks.size(); ++index) {
         const auto is_whole_here = [&](const RegisterUse& use) {
             return !use.written_whole_in.empty() && use.written_whole_in.back() == index;
         };
-        const auto visit = [&](const Instruction& step) {
-            for_each_read(step, [&](Operand input) {
+        const auto visit = [&](const Instruction& instruction) {
+            for_each_read(instruction, [&](Operand input) {
                 RegisterUse& use = usage[input.index];
                 use.operand = input;
-                const bool same_lanes = use.written_in == index && use.guard == step.guard &&
-                                        use.guard_negated == step.guard_negated &&
-                                        use.guard_version == version_of(step);
+                const bool same_lanes = use.written_in == index && use.guard == instruction.guard &&
+                                        use.guard_negated == instruction.guard_negated &&
+                                        use.guard_version == version_of(instruction);
                 if (!is_whole_here(use) && !same_lanes) use.read_first_in.push_back(index);
             });
-            const std::uint32_t guard_version = version_of(step);
-            for (const Operand output : step.outputs) {
+            const std::uint32_t guard_version = version_of(instruction);
+            for (const Operand output : instruction.outputs) {
                 RegisterUse& use = usage[output.index];
-                if ((!step.guard || step.discards_old_values) && !is_whole_here(use))
+                if ((!instruction.guard || instruction.discards_old_values) && !is_whole_here(use))
                     use.written_whole_in.push_back(index);
                 use.operand = output;
                 use.written_in = index;
-                use.guard = step.guard;
-                use.guard_negated = step.guard_negated;
+                use.guard = instruction.guard;
+                use.guard_negated = instruction.guard_negated;
                 use.guard_version = guard_version;
                 ++use.version;
             }
@@ -81,11 +83,12 @@ std::vector<std::vector<Operand>> find_live_on_entry(const FlowGraph& graph) {
 
 std::vector<bool> find_loaded_values(const FlowGraph& graph) {
     std::vector<bool> loaded(graph.register_count);
-    until_stable(graph, [&](const Instruction& step) {
-        bool is_loaded = step.action() == Action::access && !reads_fixed_parameter(step);
-        for_each_read(step, [&](Operand input) { is_loaded |= loaded[input.index]; });
+    until_stable(graph, [&](const Instruction& instruction) {
+        bool is_loaded =
+            instruction.action() == Action::access && !reads_fixed_parameter(instruction);
+        for_each_read(instruction, [&](Operand input) { is_loaded |= loaded[input.index]; });
         bool changed = false;
-        for (const Operand output : step.outputs) {
+        for (const Operand output : instruction.outputs) {
             changed |= is_loaded && !loaded[output.index];
             if (is_loaded) loaded[output.index] = true;
         }

@@ -10,13 +10,15 @@ namespace {
 /// By register: whether ptxas has to assume that the lanes hold different values.
 std::vector<bool> find_varying(const FlowGraph& graph) {
     std::vector<bool> varying(graph.register_count);
-    until_stable(graph, [&](const Instruction& step) {
-        const bool reads_identity = step.inputs.empty() && step.op_class == OpClass::other;
-        bool varies = reads_identity || step.kind == Kind::effect || step.kind == Kind::atomic ||
-                      (step.kind == Kind::load && step.memory.space == Space::local);
-        for_each_read(step, [&](Operand input) { varies |= varying[input.index]; });
+    until_stable(graph, [&](const Instruction& instruction) {
+        const bool reads_identity =
+            instruction.inputs.empty() && instruction.op_class == OpClass::other;
+        bool varies = reads_identity || instruction.kind == Kind::effect ||
+                      instruction.kind == Kind::atomic ||
+                      (instruction.kind == Kind::load && instruction.memory.space == Space::local);
+        for_each_read(instruction, [&](Operand input) { varies |= varying[input.index]; });
         bool changed = false;
-        for (const Operand output : step.outputs) {
+        for (const Operand output : instruction.outputs) {
             if (!varies || varying[output.index]) continue;
             varying[output.index] = changed = true;
         }
@@ -30,25 +32,25 @@ public:
     explicit AtomicRules(const FlowGraph& graph)
         : constants_(graph.constants), varying_(find_varying(graph)) {}
 
-    void apply(Instruction& step) const {
-        const AtomicKind kind = step.memory.atomic;
+    void apply(Instruction& instruction) const {
+        const AtomicKind kind = instruction.memory.atomic;
         const bool always_returns =
             kind == AtomicKind::exchange || kind == AtomicKind::compare_and_swap;
-        const bool returns = always_returns || !step.outputs.empty();
-        step.memory.operation = returns ? Operation::atomic : Operation::reduction;
-        if (always_returns || step.memory.adds_floats || kind == AtomicKind::dec) return;
+        const bool returns = always_returns || !instruction.outputs.empty();
+        instruction.memory.operation = returns ? Operation::atomic : Operation::reduction;
+        if (always_returns || instruction.memory.adds_floats || kind == AtomicKind::dec) return;
 
-        const Operand operand = step.inputs[1];
-        const bool is_word = step.memory.width() == 4;
+        const Operand operand = instruction.inputs[1];
+        const bool is_word = instruction.memory.width() == 4;
         const bool never_wraps = kind == AtomicKind::inc && holds(operand, ~0U);
         const bool adds = kind == AtomicKind::add || never_wraps;
-        if (is_uniform(step.inputs[0])) {
+        if (is_uniform(instruction.inputs[0])) {
             const bool multiplies = adds && is_uniform(operand);
             const bool reduces = is_word && (adds || (kind != AtomicKind::inc && !returns));
-            if (multiplies || reduces) step.memory.aggregation = Aggregation::by_assembler;
-            step.memory.joins_only_whole_warps = returns && !multiplies;  // It takes a scan.
+            if (multiplies || reduces) instruction.memory.aggregation = Aggregation::by_assembler;
+            instruction.memory.joins_only_whole_warps = returns && !multiplies;  // It takes a scan.
         } else if (is_word && !returns && (never_wraps || (adds && holds(operand, 1)))) {
-            step.memory.aggregation = Aggregation::by_counting;
+            instruction.memory.aggregation = Aggregation::by_counting;
         }
     }
 
@@ -66,24 +68,26 @@ private:
 };
 
 /// In SASS, ptxas has already joined what it can.
-void describe_machine_atomic(Instruction& step, const FlowGraph& graph) {
-    step.memory.operation = step.outputs.empty() ? Operation::reduction : Operation::atomic;
-    const Operand operand = step.inputs[1];
-    if (step.outputs.empty() && step.memory.atomic == AtomicKind::add && step.memory.width() == 4 &&
-        operand.is_constant && graph.constants[operand.index].bits == 1)
-        step.memory.aggregation = Aggregation::by_counting;
+void describe_machine_atomic(Instruction& instruction, const FlowGraph& graph) {
+    instruction.memory.operation =
+        instruction.outputs.empty() ? Operation::reduction : Operation::atomic;
+    const Operand operand = instruction.inputs[1];
+    if (instruction.outputs.empty() && instruction.memory.atomic == AtomicKind::add &&
+        instruction.memory.width() == 4 && operand.is_constant &&
+        graph.constants[operand.index].bits == 1)
+        instruction.memory.aggregation = Aggregation::by_counting;
 }
 
 }  // namespace
 
 void describe_operations(FlowGraph& graph, bool is_sass) {
     std::optional<AtomicRules> atomics;
-    graph.for_each_instruction([&](Instruction& step) {
-        if (step.kind == Kind::store) step.memory.operation = Operation::store;
-        if (step.kind != Kind::atomic) return;
-        if (is_sass) return describe_machine_atomic(step, graph);
+    graph.for_each_instruction([&](Instruction& instruction) {
+        if (instruction.kind == Kind::store) instruction.memory.operation = Operation::store;
+        if (instruction.kind != Kind::atomic) return;
+        if (is_sass) return describe_machine_atomic(instruction, graph);
         if (!atomics) atomics.emplace(graph);
-        atomics->apply(step);
+        atomics->apply(instruction);
     });
 }
 

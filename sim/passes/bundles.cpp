@@ -10,25 +10,25 @@ namespace {
 constexpr std::size_t smallest_bundle = 3;
 constexpr std::size_t most_address_registers = 4;
 
-bool can_join(const Instruction& step) {
-    return step.action() == Action::access && step.memory.space == Space::shared &&
-           !step.evaluated && !step.guard && step.kind != Kind::atomic && !step.memory.is_hidden &&
-           !step.memory.is_bulk();
+bool can_join(const Instruction& instruction) {
+    return instruction.action() == Action::access && instruction.memory.space == Space::shared &&
+           !instruction.evaluated && !instruction.guard && instruction.kind != Kind::atomic &&
+           !instruction.memory.is_hidden && !instruction.memory.is_bulk();
 }
 
 class Bundler {
 public:
     void rewrite(std::vector<Instruction>& body) {
-        for (Instruction& step : body) {
-            if (can_join(step)) {
-                hold(std::move(step));
+        for (Instruction& instruction : body) {
+            if (can_join(instruction)) {
+                hold(std::move(instruction));
                 continue;
             }
             const auto is_needed = [&](Operand output) { return uses(output); };
-            if (step.action() == Action::other || step.action() == Action::wait ||
-                std::ranges::any_of(step.outputs, is_needed))
+            if (instruction.action() == Action::other || instruction.action() == Action::wait ||
+                std::ranges::any_of(instruction.outputs, is_needed))
                 release();
-            rewritten_.push_back(std::move(step));
+            rewritten_.push_back(std::move(instruction));
         }
         release();
         body = std::exchange(rewritten_, {});
@@ -37,13 +37,13 @@ public:
 private:
     bool uses(Operand address) const { return std::ranges::count(addresses_, address) > 0; }
 
-    void hold(Instruction step) {
-        const Operand address = step.inputs[0];
+    void hold(Instruction instruction) {
+        const Operand address = instruction.inputs[0];
         if (!address.is_constant && !uses(address)) {
             if (addresses_.size() == most_address_registers) release();
             addresses_.push_back(address);
         }
-        held_.push_back(std::move(step));
+        held_.push_back(std::move(instruction));
     }
 
     void release() {

@@ -1,7 +1,7 @@
-// The interpreter always runs the lanes that are at the lowest step, so the order of the blocks
-// decides where lanes meet. Every block comes before its successors, and a loop is one unbroken
-// range that ends in its only jump back: lanes then meet after each `if`, iteration and loop. The
-// code of a `break` stays inside its loop, because a GPU runs it before the lanes meet.
+// The interpreter always runs the lanes that are at the lowest instruction, so the order of the
+// blocks decides where lanes meet. Every block comes before its successors, and a loop is one
+// unbroken range that ends in its only jump back: lanes then meet after each `if`, iteration and
+// loop. The code of a `break` stays inside its loop, because a GPU runs it before the lanes meet.
 
 #include <algorithm>
 #include <numeric>
@@ -84,9 +84,9 @@ private:
         }
         if (exits.size() < 2) return {};
         std::erase_if(exits, [&](std::uint32_t block) {
-            const auto synchronises = [](const Instruction& step) {
-                return step.action() == Action::other ||
-                       step.cost.instructions[static_cast<std::size_t>(Pipe::shuffle)] > 0;
+            const auto synchronises = [](const Instruction& instruction) {
+                return instruction.action() == Action::other ||
+                       instruction.cost.instructions[static_cast<std::size_t>(Pipe::shuffle)] > 0;
             };
             return block >= predecessors_.size() || predecessors_[block].size() > 1 ||
                    std::ranges::any_of(graph_.blocks[block].body, synchronises);

@@ -17,7 +17,7 @@ public:
         for (std::uint32_t index = loop.first; index <= loop.last; ++index) {
             const BasicBlock& block = graph.blocks[index];
             const bool once = passed_until <= index && !is_in_inner_loop(index);
-            for (const Instruction& step : block.body) note(step, once);
+            for (const Instruction& instruction : block.body) note(instruction, once);
             for (const std::uint32_t target : {block.jump.taken, block.jump.otherwise}) {
                 if (loop.contains(target)) passed_until = std::max(passed_until, target);
                 leaves_early_ |= index != loop.last && !loop.contains(target);
@@ -72,22 +72,23 @@ private:
         });
     }
 
-    void note(const Instruction& step, bool once) {
-        for (const Operand output : step.outputs) {
-            writers_[output.index].push_back(&step);
-            if (!once || step.guard) nonlinear_.insert(output.index);
+    void note(const Instruction& instruction, bool once) {
+        for (const Operand output : instruction.outputs) {
+            writers_[output.index].push_back(&instruction);
+            if (!once || instruction.guard) nonlinear_.insert(output.index);
         }
-        polls_ |= step.kind == Kind::fence &&
-                  step.immediate != static_cast<std::uint64_t>(FenceScope::warp);
-        if (step.action() != Action::access || !step.evaluated) return;
-        if (!step.outputs.empty() && (step.memory.is_volatile || step.kind == Kind::atomic)) {
+        polls_ |= instruction.kind == Kind::fence &&
+                  instruction.immediate != static_cast<std::uint64_t>(FenceScope::warp);
+        if (instruction.action() != Action::access || !instruction.evaluated) return;
+        if (!instruction.outputs.empty() &&
+            (instruction.memory.is_volatile || instruction.kind == Kind::atomic)) {
             polls_ = true;
-            polling_steps_.push_back(&step);
+            polling_steps_.push_back(&instruction);
         }
-        accumulates_in_memory_ |= step.kind != Kind::load;
+        accumulates_in_memory_ |= instruction.kind != Kind::load;
     }
 
-    /// The steps of this loop that the `pending` values are computed from.
+    /// The instructions of this loop that the `pending` values are computed from.
     std::set<const Instruction*> sources_of(std::vector<Operand> pending) const {
         std::set<const Instruction*> sources;
         while (!pending.empty()) {
@@ -125,11 +126,13 @@ private:
         return value.is_constant || !nonlinear_.contains(value.index);
     }
 
-    bool keeps_linear(const Instruction& step) const {
-        if (step.action() != Action::compute || step.outputs[0].kind == RegisterClass::predicate ||
-            !std::ranges::all_of(step.inputs, [&](Operand input) { return is_linear(input); }))
+    bool keeps_linear(const Instruction& instruction) const {
+        if (instruction.action() != Action::compute ||
+            instruction.outputs[0].kind == RegisterClass::predicate ||
+            !std::ranges::all_of(instruction.inputs,
+                                 [&](Operand input) { return is_linear(input); }))
             return false;
-        switch (step.op_class) {
+        switch (instruction.op_class) {
             case OpClass::copy:
             case OpClass::resize:
             case OpClass::pack:
@@ -138,8 +141,8 @@ private:
             case OpClass::subtract: return true;
             case OpClass::multiply:
             case OpClass::multiply_add:
-                return !is_written(step.inputs[0]) || !is_written(step.inputs[1]);
-            case OpClass::shift_left: return !is_written(step.inputs[1]);
+                return !is_written(instruction.inputs[0]) || !is_written(instruction.inputs[1]);
+            case OpClass::shift_left: return !is_written(instruction.inputs[1]);
             default: return false;
         }
     }
@@ -148,8 +151,9 @@ private:
         for (bool changed = true; changed;) {
             changed = false;
             for (const auto& [index, writers] : writers_) {
-                if (!std::ranges::all_of(
-                        writers, [&](const Instruction* step) { return keeps_linear(*step); })) {
+                if (!std::ranges::all_of(writers, [&](const Instruction* instruction) {
+                        return keeps_linear(*instruction);
+                    })) {
                     changed |= nonlinear_.insert(index).second;
                 }
             }
@@ -187,9 +191,9 @@ void mark_polling_loads(FlowGraph& graph) {
         };
         if (std::ranges::none_of(blocks, yields)) continue;
         for (BasicBlock& block : blocks) {
-            for (Instruction& step : block.body)
-                step.memory.is_volatile |=
-                    step.kind == Kind::load && step.memory.space == Space::shared;
+            for (Instruction& instruction : block.body)
+                instruction.memory.is_volatile |=
+                    instruction.kind == Kind::load && instruction.memory.space == Space::shared;
         }
     }
 }

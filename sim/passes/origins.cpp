@@ -15,16 +15,16 @@ Space storage_of(Space space) {
 
 }  // namespace
 
-std::optional<std::uint64_t> parameter_value(const Instruction& step, std::size_t output,
+std::optional<std::uint64_t> parameter_value(const Instruction& instruction, std::size_t output,
                                              const FlowGraph& graph, const Launch& launch) {
-    if (!reads_fixed_parameter(step)) return {};
-    const unsigned bytes = step.memory.element_bytes;
+    if (!reads_fixed_parameter(instruction)) return {};
+    const unsigned bytes = instruction.memory.element_bytes;
     const std::uint64_t offset =
-        graph.constants[step.inputs[0].index].bits + step.immediate + output * bytes;
+        graph.constants[instruction.inputs[0].index].bits + instruction.immediate + output * bytes;
     if (offset > launch.parameters.size() || launch.parameters.size() - offset < bytes) return {};
     std::uint64_t bits = 0;
     std::memcpy(&bits, &launch.parameters[offset], bytes);
-    return step.memory.sign_extends ? sign_extended(bits, bytes) : bits;
+    return instruction.memory.sign_extends ? sign_extended(bits, bytes) : bits;
 }
 
 Origins::Origins(const FlowGraph& graph, const Launch& launch)
@@ -35,19 +35,20 @@ Origins::Origins(const FlowGraph& graph, const Launch& launch)
         origin = {.example = static_cast<std::uint32_t>(buffer_count_ + *constant.variable)};
         origin.targets.set(origin.example % set_size);
     }
-    graph.for_each_instruction([&](const Instruction& step) {
-        if (step.action() == Action::compute) return;
-        for (std::size_t k = 0; k < step.outputs.size(); ++k) {
-            Origin& origin = registers_[step.outputs[k].index];
-            const auto value = parameter_value(step, k, graph, launch);
+    graph.for_each_instruction([&](const Instruction& instruction) {
+        if (instruction.action() == Action::compute) return;
+        for (std::size_t k = 0; k < instruction.outputs.size(); ++k) {
+            Origin& origin = registers_[instruction.outputs[k].index];
+            const auto value = parameter_value(instruction, k, graph, launch);
             const Origin given = value ? pointing_to(*value, launch) : Origin{.from_memory = true};
             origin.targets |= given.targets;
             origin.example = std::min(origin.example, given.example);
             origin.from_memory |= given.from_memory;
         }
     });
-    until_stable(graph, [&](const Instruction& step) { return spread_targets(step); });
-    until_stable(graph, [&](const Instruction& step) { return spread_doubt(step); });
+    until_stable(graph,
+                 [&](const Instruction& instruction) { return spread_targets(instruction); });
+    until_stable(graph, [&](const Instruction& instruction) { return spread_doubt(instruction); });
 }
 
 const Origins::Origin& Origins::origin_of(Operand operand) const {
@@ -66,24 +67,24 @@ Origins::Origin Origins::pointing_to(std::uint64_t address, const Launch& launch
 }
 
 /// The inputs through which a pointer can reach the result.
-std::vector<Operand> Origins::pointer_inputs(const Instruction& step) const {
-    if (step.action() != Action::compute) return {};
-    switch (step.op_class) {
+std::vector<Operand> Origins::pointer_inputs(const Instruction& instruction) const {
+    if (instruction.action() != Action::compute) return {};
+    switch (instruction.op_class) {
         case OpClass::multiply:
         case OpClass::compare: return {};
-        case OpClass::multiply_add: return {step.inputs.back()};
+        case OpClass::multiply_add: return {instruction.inputs.back()};
         default: break;
     }
-    std::vector<Operand> inputs = step.inputs;
+    std::vector<Operand> inputs = instruction.inputs;
     std::erase_if(inputs, [](Operand input) { return input.kind == RegisterClass::predicate; });
     return inputs;
 }
 
-bool Origins::spread_targets(const Instruction& step) {
+bool Origins::spread_targets(const Instruction& instruction) {
     bool changed = false;
-    for (const Operand input : pointer_inputs(step)) {
+    for (const Operand input : pointer_inputs(instruction)) {
         const Origin from = origin_of(input);
-        for (const Operand output : step.outputs) {
+        for (const Operand output : instruction.outputs) {
             Origin& to = registers_[output.index];
             if ((from.targets & ~to.targets).none()) continue;
             to.targets |= from.targets;
@@ -94,22 +95,22 @@ bool Origins::spread_targets(const Instruction& step) {
     return changed;
 }
 
-bool Origins::spread_doubt(const Instruction& step) {
-    const std::vector<Operand> inputs = pointer_inputs(step);
+bool Origins::spread_doubt(const Instruction& instruction) {
+    const std::vector<Operand> inputs = pointer_inputs(instruction);
     const auto any_input = [&](auto test) {
         return std::ranges::any_of(inputs, [&](Operand input) { return test(origin_of(input)); });
     };
     // A loaded value added to a known pointer is an index, and a difference of pointers is none.
     bool doubt = any_input([](const Origin& origin) { return origin.from_memory; });
-    if (step.op_class == OpClass::add &&
+    if (instruction.op_class == OpClass::add &&
         any_input([](const Origin& origin) { return origin.is_certain(); }))
         doubt = false;
-    if (step.op_class == OpClass::subtract && inputs.size() > 1 &&
+    if (instruction.op_class == OpClass::subtract && inputs.size() > 1 &&
         origin_of(inputs[1]).targets.any())
         doubt = true;
 
     bool changed = false;
-    for (const Operand output : step.outputs) {
+    for (const Operand output : instruction.outputs) {
         bool& from_memory = registers_[output.index].from_memory;
         changed |= doubt && !from_memory;
         from_memory |= doubt;

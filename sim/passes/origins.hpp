@@ -43,17 +43,17 @@ private:
 
     const Origin& origin_of(Operand operand) const;
     Origin pointing_to(std::uint64_t address, const Launch& launch) const;
-    std::vector<Operand> pointer_inputs(const Instruction& step) const;
-    bool spread_targets(const Instruction& step);
-    bool spread_doubt(const Instruction& step);
+    std::vector<Operand> pointer_inputs(const Instruction& instruction) const;
+    bool spread_targets(const Instruction& instruction);
+    bool spread_doubt(const Instruction& instruction);
 
     std::vector<Origin> registers_;
     std::vector<Origin> constants_;
     std::size_t buffer_count_;
 };
 
-/// The bytes of a kernel parameter that a step reads into one of its outputs, extended.
-std::optional<std::uint64_t> parameter_value(const Instruction& step, std::size_t output,
+/// The bytes of a kernel parameter that an instruction reads into one of its outputs, extended.
+std::optional<std::uint64_t> parameter_value(const Instruction& instruction, std::size_t output,
                                              const FlowGraph& graph, const Launch& launch);
 
 }  // namespace warpcost

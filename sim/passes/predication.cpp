@@ -72,11 +72,11 @@ private:
         const BasicBlock& arm = blocks_[index];
         if (arm.jump.guard || arm.jump.taken == no_index) return false;
         float length = 0;
-        for (const Instruction& step : arm.body) {
-            if (step.guard || step.action() == Action::other || has_slow_path(step) ||
-                std::ranges::count(step.outputs, guard) > 0)
+        for (const Instruction& instruction : arm.body) {
+            if (instruction.guard || instruction.action() == Action::other ||
+                has_slow_path(instruction) || std::ranges::count(instruction.outputs, guard) > 0)
                 return false;
-            length += machine_instructions(step);
+            length += machine_instructions(instruction);
         }
         return length <= longest_predicated;
     }
@@ -85,10 +85,10 @@ private:
         BasicBlock& arm = blocks_[index];
         arm.body.push_back(Instruction{.kind = Kind::count});
         arm.body.back().issue_count = arm.jump.issue_count;
-        for (Instruction& step : arm.body) {
-            step.guard = block.jump.guard;
-            step.guard_negated = negated;
-            block.body.push_back(std::move(step));
+        for (Instruction& instruction : arm.body) {
+            instruction.guard = block.jump.guard;
+            instruction.guard_negated = negated;
+            block.body.push_back(std::move(instruction));
         }
         entries_[index] = 0;
     }

@@ -5,38 +5,40 @@
 #include "sim/ir/data_flow.hpp"
 #include "sim/ir/traits.hpp"
 #include "sim/passes/passes.hpp"
+#include "sim/passes/slow_paths.hpp"
 #include "sim/passes/tensor_maps.hpp"
 
 namespace warpcost {
 namespace {
 
-/// A set of steps that is closed under "is needed to compute".
+/// A set of instructions that is closed under "is needed to compute".
 class Slice {
 public:
     explicit Slice(FlowGraph& graph)
         : definitions_(find_definitions(graph)), needed_(graph.register_count) {}
 
-    bool has(const Instruction& step) const { return steps_.contains(&step); }
+    bool has(const Instruction& instruction) const { return steps_.contains(&instruction); }
     bool needs(Operand operand) const { return operand.is_constant || needed_[operand.index]; }
 
     void need(Operand operand) {
         if (needs(operand)) return;
         needed_[operand.index] = true;
-        for (const Instruction* step : definitions_[operand.index]) add(*step);
+        for (const Instruction* instruction : definitions_[operand.index]) add(*instruction);
     }
 
-    void add(const Instruction& step) {
-        if (steps_.insert(&step).second) unexplored_.push_back(&step);
+    void add(const Instruction& instruction) {
+        if (steps_.insert(&instruction).second) unexplored_.push_back(&instruction);
     }
 
-    /// Follows what the added steps read, and shows each of them to `visit`, which may add more.
+    /// Follows what the added instructions read, and shows each of them to `visit`, which may add
+    /// more.
     template <class Visit>
     void close(Visit visit) {
         while (!unexplored_.empty()) {
-            const Instruction& step = *unexplored_.back();
+            const Instruction& instruction = *unexplored_.back();
             unexplored_.pop_back();
-            for_each_read(step, [&](Operand input) { need(input); });
-            visit(step);
+            for_each_read(instruction, [&](Operand input) { need(input); });
+            visit(instruction);
         }
     }
 
@@ -50,8 +52,8 @@ private:
     std::vector<const Instruction*> unexplored_;
 };
 
-bool writes_memory(const Instruction& step) {
-    return step.kind == Kind::store || step.kind == Kind::atomic;
+bool writes_memory(const Instruction& instruction) {
+    return instruction.kind == Kind::store || instruction.kind == Kind::atomic;
 }
 
 /// By basic block: whether control can get there from `start`.
@@ -70,9 +72,9 @@ class Exchanges {
 public:
     explicit Exchanges(const FlowGraph& graph) : graph_(graph) {
         for (std::uint32_t block = 0; block < graph.blocks.size(); ++block) {
-            for (const Instruction& step : graph.blocks[block].body) {
-                if (step.sync == WarpSync::members && step.kind == Kind::compute)
-                    blocks_[&step] = block;
+            for (const Instruction& instruction : graph.blocks[block].body) {
+                if (instruction.sync == WarpSync::members && instruction.kind == Kind::compute)
+                    blocks_[&instruction] = block;
             }
         }
     }
@@ -101,16 +103,18 @@ private:
     std::unordered_map<std::uint32_t, std::vector<bool>> reachable_;
 };
 
-/// What decides which lanes wait at a step, and for which.
-std::vector<Operand> sync_operands(const Instruction& step) {
+/// What decides which lanes wait at an instruction, and for which.
+std::vector<Operand> sync_operands(const Instruction& instruction) {
     std::vector<Operand> operands;
-    if (step.sync == WarpSync::members) operands.push_back(step.inputs.back());
-    if (step.sync != WarpSync::none && step.guard) operands.push_back(*step.guard);
+    if (instruction.sync == WarpSync::members) operands.push_back(instruction.inputs.back());
+    if (instruction.sync != WarpSync::none && instruction.guard)
+        operands.push_back(*instruction.guard);
     return operands;
 }
 
-void need_sync_operands(const Instruction& step, const std::vector<bool>& loaded, Slice& slice) {
-    for (const Operand operand : sync_operands(step)) {
+void need_sync_operands(const Instruction& instruction, const std::vector<bool>& loaded,
+                        Slice& slice) {
+    for (const Operand operand : sync_operands(instruction)) {
         if (!slice.needs(operand) && !loaded[operand.index]) slice.need(operand);
     }
 }
@@ -121,9 +125,10 @@ void drop_unknown_syncs(FlowGraph& graph, const Slice& slice) {
     const auto is_known = [&](Operand operand) { return slice.needs(operand); };
     graph.for_each_instruction([&](Instruction& unknown) {
         if (std::ranges::all_of(sync_operands(unknown), is_known)) return;
-        graph.for_each_instruction([&](Instruction& step) {
-            if (&step != &unknown && !slice.has(step) && are_copies(step, unknown))
-                step.sync = WarpSync::none;
+        graph.for_each_instruction([&](Instruction& instruction) {
+            if (&instruction != &unknown && !slice.has(instruction) &&
+                are_copies(instruction, unknown))
+                instruction.sync = WarpSync::none;
         });
         unknown.sync = WarpSync::none;
     });
@@ -133,53 +138,19 @@ void drop_unknown_syncs(FlowGraph& graph, const Slice& slice) {
 /// some of them have polled. They are then together for the rest of the basic block.
 void drop_needless_alignment(FlowGraph& graph) {
     bool polls = false;
-    graph.for_each_instruction([&](const Instruction& step) {
-        polls |= (step.kind == Kind::fence && step.sync == WarpSync::none) ||
-                 step.memory.is_volatile || (step.kind == Kind::atomic && !step.outputs.empty());
+    graph.for_each_instruction([&](const Instruction& instruction) {
+        polls |= (instruction.kind == Kind::fence && instruction.sync == WarpSync::none) ||
+                 instruction.memory.is_volatile ||
+                 (instruction.kind == Kind::atomic && !instruction.outputs.empty());
     });
     for (BasicBlock& block : graph.blocks) {
         bool is_together = !polls;
-        for (Instruction& step : block.body) {
-            if (step.sync != WarpSync::aligned) continue;
-            if (is_together) step.sync = WarpSync::none;
-            is_together |= !step.guard;
+        for (Instruction& instruction : block.body) {
+            if (instruction.sync != WarpSync::aligned) continue;
+            if (is_together) instruction.sync = WarpSync::none;
+            is_together |= !instruction.guard;
         }
     }
-}
-
-/// The code that a division or a root has for rare numbers. It is taken never to run unless its
-/// result steers, since telling would need all the data that the kernel computes with.
-struct SlowPath {
-    std::uint32_t fork = 0;
-    std::vector<std::uint32_t> blocks;
-};
-
-std::vector<std::uint32_t> visit_from(const FlowGraph& graph, std::uint32_t start,
-                                      std::vector<bool>& seen, bool takes_slow_paths) {
-    std::vector<std::uint32_t> found;
-    const auto reach = [&](std::uint32_t block) {
-        if (block == no_index || seen[block]) return;
-        seen[block] = true;
-        found.push_back(block);
-    };
-    reach(start);
-    for (std::size_t done = 0; done < found.size();) {
-        const Instruction& jump = graph.blocks[found[done++]].jump;
-        reach(jump.taken);
-        if (takes_slow_paths || !jump.skips_slow_path) reach(jump.otherwise);
-    }
-    return found;
-}
-
-std::vector<SlowPath> find_slow_paths(const FlowGraph& graph, std::vector<bool>& runs) {
-    std::vector<SlowPath> paths;
-    for (const std::uint32_t block : visit_from(graph, 0, runs, false)) {
-        const Instruction& jump = graph.blocks[block].jump;
-        if (!jump.skips_slow_path) continue;
-        std::vector<bool> seen = runs;
-        paths.push_back({block, visit_from(graph, jump.otherwise, seen, true)});
-    }
-    return paths;
 }
 
 /// Adds what the kernel's own tensor maps are built from.
@@ -215,21 +186,23 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
     Slice slice(graph);
     const std::vector<bool> loaded = find_loaded_values(graph);
     std::vector<const Instruction*> idle_writes;
-    const auto add_roots = [&](const Instruction& step) {
+    const auto add_roots = [&](const Instruction& instruction) {
         // A short arm of mere arithmetic is not worth loading data for; it then counts as taken.
-        if (step.action() == Action::count && step.guard && !slice.needs(*step.guard) &&
-            !loaded[step.guard->index])
-            slice.need(*step.guard);
-        need_sync_operands(step, loaded, slice);
-        if (step.action() == Action::other) slice.add(step);
-        if (step.action() != Action::access) return;
+        if (instruction.action() == Action::count && instruction.guard &&
+            !slice.needs(*instruction.guard) && !loaded[instruction.guard->index])
+            slice.need(*instruction.guard);
+        need_sync_operands(instruction, loaded, slice);
+        if (instruction.action() == Action::other) slice.add(instruction);
+        if (instruction.action() != Action::access) return;
         // Only its map knows the buffer of a tensor store, so the simulation checks that it is none
         // that steers.
-        const bool stores_tensor = step.memory.tensor_rank != 0 && !step.memory.is_hidden;
-        if (writes_memory(step) && !stores_tensor) idle_writes.push_back(&step);
-        if (step.memory.is_hidden) return;
-        for (unsigned k = 0; k < step.memory.address_inputs(); ++k) slice.need(step.inputs[k]);
-        if (step.guard) slice.need(*step.guard);
+        const bool stores_tensor =
+            instruction.memory.tensor_rank != 0 && !instruction.memory.is_hidden;
+        if (writes_memory(instruction) && !stores_tensor) idle_writes.push_back(&instruction);
+        if (instruction.memory.is_hidden) return;
+        for (unsigned k = 0; k < instruction.memory.address_inputs(); ++k)
+            slice.need(instruction.inputs[k]);
+        if (instruction.guard) slice.need(*instruction.guard);
     };
     std::vector<bool> runs(graph.blocks.size());
     std::vector<SlowPath> idle_paths = find_slow_paths(graph, runs);
@@ -240,8 +213,9 @@ Slice steering_slice(FlowGraph& graph, const Origins& origins) {
     }
     const auto take_if_it_steers = [&](const SlowPath& path) {
         const auto steers = [&](std::uint32_t block) {
-            return std::ranges::any_of(graph.blocks[block].body,
-                                       [&](const Instruction& step) { return slice.has(step); });
+            return std::ranges::any_of(
+                graph.blocks[block].body,
+                [&](const Instruction& instruction) { return slice.has(instruction); });
         };
         if (std::ranges::none_of(path.blocks, steers)) return false;
         slice.add(graph.blocks[path.fork].jump);
@@ -274,19 +248,16 @@ void cut_slow_paths(FlowGraph& graph, const Slice& slice) {
         block.jump.guard.reset();
         block.jump.otherwise = block.jump.taken;
     }
-    std::vector<bool> runs(graph.blocks.size());
-    visit_from(graph, 0, runs, true);
-    for (std::size_t block = 0; block < runs.size(); ++block) {
-        if (!runs[block]) graph.blocks[block].body.clear();
-    }
+    empty_unreachable_blocks(graph);
 }
 
-/// Removes the steps that are not `evaluated` and that `can_go`.
+/// Removes the instructions that are not `evaluated` and that `can_go`.
 template <class Test>
 void sweep_instructions(FlowGraph& graph, Test can_go) {
     for (BasicBlock& block : graph.blocks) {
-        std::erase_if(block.body,
-                      [&](const Instruction& step) { return !step.evaluated && can_go(step); });
+        std::erase_if(block.body, [&](const Instruction& instruction) {
+            return !instruction.evaluated && can_go(instruction);
+        });
     }
 }
 
@@ -295,17 +266,19 @@ void sweep_instructions(FlowGraph& graph, Test can_go) {
 void remove_unused(FlowGraph& graph) {
     drop_needless_alignment(graph);
     Slice slice(graph);
-    graph.for_each_instruction([&](const Instruction& step) {
+    graph.for_each_instruction([&](const Instruction& instruction) {
         const bool only_yields =
-            step.kind == Kind::compute || (step.kind == Kind::load && !step.memory.is_volatile);
-        if (!only_yields || step.sync != WarpSync::none) slice.add(step);
+            instruction.kind == Kind::compute ||
+            (instruction.kind == Kind::load && !instruction.memory.is_volatile);
+        if (!only_yields || instruction.sync != WarpSync::none) slice.add(instruction);
     });
     slice.close([](const Instruction&) {});
-    graph.for_each_instruction([&](Instruction& step) {
-        step.evaluated = slice.has(step);
+    graph.for_each_instruction([&](Instruction& instruction) {
+        instruction.evaluated = slice.has(instruction);
         const auto is_needed = [&](Operand output) { return slice.needs(output); };
-        if (step.kind == Kind::atomic && std::ranges::none_of(step.outputs, is_needed))
-            step.outputs.clear();
+        if (instruction.kind == Kind::atomic &&
+            std::ranges::none_of(instruction.outputs, is_needed))
+            instruction.outputs.clear();
     });
     sweep_instructions(graph, [](const Instruction&) { return true; });
 }
@@ -314,30 +287,34 @@ void keep_steering(FlowGraph& graph, const Origins& origins) {
     const Slice slice = steering_slice(graph, origins);
     drop_unknown_syncs(graph, slice);
     cut_slow_paths(graph, slice);
-    graph.for_each_instruction([&](Instruction& step) {
-        if (step.action() == Action::count && step.guard && !slice.needs(*step.guard))
-            step.guard.reset();
-        if (step.action() != Action::compute && step.action() != Action::access) return;
-        step.evaluated = slice.has(step);
-        step.memory.builds_map = slice.map_writes.contains(&step);
-        if (step.evaluated) return;
-        if (step.action() == Action::access) step.inputs.resize(step.memory.address_inputs());
-        if (step.sync == WarpSync::members) step.inputs = {step.inputs.back()};
-        step.outputs.clear();
+    graph.for_each_instruction([&](Instruction& instruction) {
+        if (instruction.action() == Action::count && instruction.guard &&
+            !slice.needs(*instruction.guard))
+            instruction.guard.reset();
+        if (instruction.action() != Action::compute && instruction.action() != Action::access)
+            return;
+        instruction.evaluated = slice.has(instruction);
+        instruction.memory.builds_map = slice.map_writes.contains(&instruction);
+        if (instruction.evaluated) return;
+        if (instruction.action() == Action::access)
+            instruction.inputs.resize(instruction.memory.address_inputs());
+        if (instruction.sync == WarpSync::members) instruction.inputs = {instruction.inputs.back()};
+        instruction.outputs.clear();
     });
-    sweep_instructions(graph, [](const Instruction& step) {
-        if (step.sync != WarpSync::none) return false;
-        return step.action() == Action::compute || step.memory.is_hidden ||
-               reads_fixed_parameter(step);
+    sweep_instructions(graph, [](const Instruction& instruction) {
+        if (instruction.sync != WarpSync::none) return false;
+        return instruction.action() == Action::compute || instruction.memory.is_hidden ||
+               reads_fixed_parameter(instruction);
     });
 }
 
 bool writes_steer(FlowGraph& graph, const Origins& origins) {
     const Slice slice = steering_slice(graph, origins);
     bool found = false;
-    graph.for_each_instruction([&](const Instruction& step) {
-        found |= writes_memory(step) && slice.has(step) && origins.may_be_global(step) &&
-                 !slice.map_writes.contains(&step) && step.memory.content != Content::mbarrier;
+    graph.for_each_instruction([&](const Instruction& instruction) {
+        found |= writes_memory(instruction) && slice.has(instruction) &&
+                 origins.may_be_global(instruction) && !slice.map_writes.contains(&instruction) &&
+                 instruction.memory.content != Content::mbarrier;
     });
     return found;
 }

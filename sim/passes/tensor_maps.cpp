@@ -6,36 +6,38 @@ namespace warpcost {
 namespace {
 
 /// A matrix product, or a load of a factor for one.
-bool belongs_to_product(const Instruction& step) {
-    return step.op_class == OpClass::unknown ||
-           step.cost.instructions[static_cast<std::size_t>(Pipe::tensor)] > 0 ||
-           (step.kind == Kind::load && step.memory.is_hidden &&
-            step.memory.space == Space::shared && step.memory.content == Content::data);
+bool belongs_to_product(const Instruction& instruction) {
+    return instruction.op_class == OpClass::unknown ||
+           instruction.cost.instructions[static_cast<std::size_t>(Pipe::tensor)] > 0 ||
+           (instruction.kind == Kind::load && instruction.memory.is_hidden &&
+            instruction.memory.space == Space::shared &&
+            instruction.memory.content == Content::data);
 }
 
 }  // namespace
 
-bool reads_tensor_map(const Instruction& step) {
-    return step.memory.content == Content::tensor_map && step.memory.is_bulk();
+bool reads_tensor_map(const Instruction& instruction) {
+    return instruction.memory.content == Content::tensor_map && instruction.memory.is_bulk();
 }
 
 MapBuilding::MapBuilding(const FlowGraph& graph, const Origins& origins)
     : graph_(graph), origins_(origins) {
-    graph.for_each_instruction([&](const Instruction& step) {
-        if (reads_tensor_map(step)) map_reads_.push_back(&step);
+    graph.for_each_instruction([&](const Instruction& instruction) {
+        if (reads_tensor_map(instruction)) map_reads_.push_back(&instruction);
     });
     if (map_reads_.empty()) return;
     for (std::uint32_t block = 0; block < graph.blocks.size(); ++block) {
-        for (const Instruction& step : graph.blocks[block].body) {
-            if (step.action() == Action::access) blocks_[&step] = block;
+        for (const Instruction& instruction : graph.blocks[block].body) {
+            if (instruction.action() == Action::access) blocks_[&instruction] = block;
         }
     }
     from_products_.resize(graph.register_count);
-    until_stable(graph, [&](const Instruction& step) {
-        bool is_from_product = belongs_to_product(step);
-        for_each_read(step, [&](Operand input) { is_from_product |= from_products_[input.index]; });
+    until_stable(graph, [&](const Instruction& instruction) {
+        bool is_from_product = belongs_to_product(instruction);
+        for_each_read(instruction,
+                      [&](Operand input) { is_from_product |= from_products_[input.index]; });
         bool changed = false;
-        for (const Operand output : step.outputs) {
+        for (const Operand output : instruction.outputs) {
             if (!is_from_product || from_products_[output.index]) continue;
             from_products_[output.index] = changed = true;
         }

@@ -33,6 +33,6 @@ private:
     std::vector<bool> from_products_;                               ///< By register.
 };
 
-bool reads_tensor_map(const Instruction& step);
+bool reads_tensor_map(const Instruction& instruction);
 
 }  // namespace warpcost

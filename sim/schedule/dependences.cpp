@@ -12,20 +12,21 @@ public:
     DependenceFinder(const BasicBlock& block, const Origins& origins)
         : body_(block.body), origins_(origins) {}
 
-    std::vector<Dependence> next(const Instruction& step) {
+    std::vector<Dependence> next(const Instruction& instruction) {
         found_.clear();
-        address_writers_.push_back(step.action() == Action::access && !step.inputs[0].is_constant
-                                       ? registers_[step.inputs[0].index].writer
+        address_writers_.push_back(instruction.action() == Action::access &&
+                                           !instruction.inputs[0].is_constant
+                                       ? registers_[instruction.inputs[0].index].writer
                                        : no_index);
-        follow_registers(step);
-        if (step.sync != WarpSync::none) follow_syncs();
-        if (keeps_memory_order(step)) {
+        follow_registers(instruction);
+        if (instruction.sync != WarpSync::none) follow_syncs();
+        if (keeps_memory_order(instruction)) {
             for (const std::uint32_t load : loads_) found_.push_back({load});
             if (!writes_.empty()) found_.push_back({writes_.back()});
             loads_.clear();
             writes_.push_back(at_);
-        } else if (step.kind == Kind::load) {
-            follow_writes(step);
+        } else if (instruction.kind == Kind::load) {
+            follow_writes(instruction);
             loads_.push_back(at_);
         }
         ++at_;
@@ -38,13 +39,13 @@ private:
         std::vector<std::uint32_t> readers;
     };
 
-    void follow_registers(const Instruction& step) {
-        for_each_read(step, [&](Operand input) {
+    void follow_registers(const Instruction& instruction) {
+        for_each_read(instruction, [&](Operand input) {
             History& history = registers_[input.index];
             if (history.writer != no_index) found_.push_back({history.writer, true});
             history.readers.push_back(at_);
         });
-        for (const Operand output : step.outputs) {
+        for (const Operand output : instruction.outputs) {
             History& history = registers_[output.index];
             if (history.writer != no_index && history.writer != at_)
                 found_.push_back({history.writer});
@@ -99,10 +100,11 @@ private:
 
 }  // namespace
 
-bool keeps_memory_order(const Instruction& step) {
-    return step.action() == Action::other || has_slow_path(step) || step.kind == Kind::store ||
-           step.kind == Kind::atomic ||
-           (step.kind == Kind::load && (step.memory.is_volatile || step.memory.is_asynchronous));
+bool keeps_memory_order(const Instruction& instruction) {
+    return instruction.action() == Action::other || has_slow_path(instruction) ||
+           instruction.kind == Kind::store || instruction.kind == Kind::atomic ||
+           (instruction.kind == Kind::load &&
+            (instruction.memory.is_volatile || instruction.memory.is_asynchronous));
 }
 
 bool may_alias(const Instruction& load, const Instruction& write, const Origins& origins) {
@@ -122,7 +124,7 @@ std::vector<std::vector<Dependence>> find_dependences(const BasicBlock& block,
     DependenceFinder finder(block, origins);
     std::vector<std::vector<Dependence>> all;
     all.reserve(block.body.size() + 1);
-    for (const Instruction& step : block.body) all.push_back(finder.next(step));
+    for (const Instruction& instruction : block.body) all.push_back(finder.next(instruction));
     all.push_back(finder.next(block.jump));
     return all;
 }

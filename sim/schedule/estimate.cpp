@@ -1,6 +1,7 @@
 // A warp issues in order, and stalls only when it needs a value. ptxas therefore starts as
-// many loads as it can before the first use of any. Here each step gets a *round*: the number of
-// round trips to memory that must end before it. A round's loads go first, and share a scoreboard.
+// many loads as it can before the first use of any. Here each instruction gets a *round*: the
+// number of round trips to memory that must end before it. A round's loads go first, and share a
+// scoreboard.
 
 #include <algorithm>
 #include <numeric>
@@ -25,19 +26,19 @@ constexpr float branch_latency = 12;
 /// Registers that a kernel needs for other things than loads in flight.
 constexpr unsigned working_registers = 10;
 
-bool goes_far(const Instruction& step) {
-    const Space space = step.memory.space;
-    return step.action() == Action::access && !step.outputs.empty() && !step.memory.is_hidden &&
-           !step.memory.is_asynchronous && space != Space::shared && space != Space::constant &&
-           space != Space::parameter;
+bool goes_far(const Instruction& instruction) {
+    const Space space = instruction.memory.space;
+    return instruction.action() == Action::access && !instruction.outputs.empty() &&
+           !instruction.memory.is_hidden && !instruction.memory.is_asynchronous &&
+           space != Space::shared && space != Space::constant && space != Space::parameter;
 }
 
 /// A move that ptxas removes, so that it does not wait for its input.
-bool only_renames(const Instruction& step) {
-    return step.action() == Action::compute && machine_instructions(step) == 0 &&
-           (step.op_class == OpClass::copy || step.op_class == OpClass::shift_right ||
-            step.op_class == OpClass::pack || step.op_class == OpClass::high ||
-            step.op_class == OpClass::other);
+bool only_renames(const Instruction& instruction) {
+    return instruction.action() == Action::compute && machine_instructions(instruction) == 0 &&
+           (instruction.op_class == OpClass::copy || instruction.op_class == OpClass::shift_right ||
+            instruction.op_class == OpClass::pack || instruction.op_class == OpClass::high ||
+            instruction.op_class == OpClass::other);
 }
 
 /// A guarded load also holds its address and its predicate, of which there are few.
@@ -45,23 +46,28 @@ unsigned registers_filled(const Instruction& load) {
     return (load.memory.width() + 3) / 4 + (load.guard ? 2 : 0);
 }
 
-float latency_of(const Instruction& step) {
-    if (machine_instructions(step) == 0 || goes_far(step) || step.memory.is_asynchronous) return 0;
-    if (step.action() == Action::access && !is_operand_fetch(step) && !step.memory.is_hidden)
+float latency_of(const Instruction& instruction) {
+    if (machine_instructions(instruction) == 0 || goes_far(instruction) ||
+        instruction.memory.is_asynchronous)
+        return 0;
+    if (instruction.action() == Action::access && !is_operand_fetch(instruction) &&
+        !instruction.memory.is_hidden)
         return shared_latency;
     float slowest = 0;
     for (std::size_t pipe = 0; pipe < pipe_count; ++pipe) {
-        if (step.cost.instructions[pipe] > 0) slowest = std::max(slowest, result_latency[pipe]);
+        if (instruction.cost.instructions[pipe] > 0)
+            slowest = std::max(slowest, result_latency[pipe]);
     }
-    return slowest + std::max(0.0F, step.cost.depth - 1) * result_latency[0];
+    return slowest + std::max(0.0F, instruction.cost.depth - 1) * result_latency[0];
 }
 
-float interval_of(const Instruction& step) {
-    const auto& counts = step.cost.instructions;
+float interval_of(const Instruction& instruction) {
+    const auto& counts = instruction.cost.instructions;
     const float computing =
         std::inner_product(counts.begin(), counts.end(), issue_interval.begin(), 0.0F);
-    return computing + (machine_instructions(step) - std::reduce(counts.begin(), counts.end())) *
-                           access_interval;
+    return computing +
+           (machine_instructions(instruction) - std::reduce(counts.begin(), counts.end())) *
+               access_interval;
 }
 
 class Scheduler {
@@ -75,7 +81,8 @@ public:
 
     void run() {
         for (BasicBlock& block : graph_.blocks) gather_loads(block);
-        until_stable(graph_, [&](const Instruction& step) { return trace_sources(step); });
+        until_stable(graph_,
+                     [&](const Instruction& instruction) { return trace_sources(instruction); });
         const std::vector<Scoreboards> pending = pending_on_entry();
         for (std::uint32_t index = 0; index < graph_.blocks.size(); ++index) {
             add_waits(graph_.blocks[index], pending[index], unrolled_iterations(index));
@@ -136,33 +143,35 @@ private:
         body.reserve(order.size());
         std::optional<Place> last_load;
         for (const std::size_t at : order) {
-            Instruction& step = body.emplace_back(std::move(block.body[at]));
-            if (!goes_far(step)) continue;
+            Instruction& instruction = body.emplace_back(std::move(block.body[at]));
+            if (!goes_far(instruction)) continue;
             if (last_load != places[at]) ++scoreboards_used_;
             last_load = places[at];
-            schedule_[step].timing.scoreboard = scoreboards_used_ % most_scoreboards;
+            schedule_[instruction].timing.scoreboard = scoreboards_used_ % most_scoreboards;
         }
         block.body = std::move(body);
     }
 
-    Scoreboards started_by(const Instruction& step) const {
-        return goes_far(step) ? Scoreboards{1} << schedule_.of(step).timing.scoreboard : 0;
+    Scoreboards started_by(const Instruction& instruction) const {
+        return goes_far(instruction) ? Scoreboards{1} << schedule_.of(instruction).timing.scoreboard
+                                     : 0;
     }
 
-    Scoreboards read_by(const Instruction& step) const {
+    Scoreboards read_by(const Instruction& instruction) const {
         Scoreboards read = 0;
-        for_each_read(step, [&](Operand input) { read |= sources_[input.index]; });
+        for_each_read(instruction, [&](Operand input) { read |= sources_[input.index]; });
         return read;
     }
 
-    Scoreboards needed_by(const Instruction& step) const {
-        return only_renames(step) ? 0 : read_by(step);
+    Scoreboards needed_by(const Instruction& instruction) const {
+        return only_renames(instruction) ? 0 : read_by(instruction);
     }
 
-    bool trace_sources(const Instruction& step) {
-        const Scoreboards added = only_renames(step) ? read_by(step) : started_by(step);
+    bool trace_sources(const Instruction& instruction) {
+        const Scoreboards added =
+            only_renames(instruction) ? read_by(instruction) : started_by(instruction);
         bool changed = false;
-        for (const Operand output : step.outputs) {
+        for (const Operand output : instruction.outputs) {
             changed |= (added & ~sources_[output.index]) != 0;
             sources_[output.index] |= added;
         }
@@ -176,8 +185,8 @@ private:
             for (std::size_t index = 0; index < entry.size(); ++index) {
                 const BasicBlock& block = graph_.blocks[index];
                 Scoreboards pending = entry[index];
-                for (const Instruction& step : block.body)
-                    pending = (pending & ~needed_by(step)) | started_by(step);
+                for (const Instruction& instruction : block.body)
+                    pending = (pending & ~needed_by(instruction)) | started_by(instruction);
                 for (const std::uint32_t next : block.successors()) {
                     changed |= (pending & ~entry[next]) != 0;
                     entry[next] |= pending;
@@ -187,7 +196,7 @@ private:
         return entry;
     }
 
-    /// ptxas unrolls a short loop with a constant step again, up to four times, and then
+    /// ptxas unrolls a short loop with a constant instruction again, up to four times, and then
     /// starts the loads of all those iterations together if nothing that they need is in the way.
     unsigned unrolled_iterations(std::uint32_t index) const {
         constexpr float longest_unrolled = 48;
@@ -197,24 +206,26 @@ private:
             return 1;
         float length = 0;
         unsigned filled = 0;
-        for (const Instruction& step : block.body) {
-            length += machine_instructions(step);
-            if (step.action() == Action::other) return 1;
-            if (!goes_far(step)) continue;
-            filled += registers_filled(step);
+        for (const Instruction& instruction : block.body) {
+            length += machine_instructions(instruction);
+            if (instruction.action() == Action::other) return 1;
+            if (!goes_far(instruction)) continue;
+            filled += registers_filled(instruction);
             const auto blocks_load = [&](const Instruction& write) {
-                return keeps_memory_order(write) && may_alias(step, write, origins_);
+                return keeps_memory_order(write) && may_alias(instruction, write, origins_);
             };
-            if (is_carried(block, step) || std::ranges::any_of(block.body, blocks_load)) return 1;
+            if (is_carried(block, instruction) || std::ranges::any_of(block.body, blocks_load))
+                return 1;
         }
         return filled == 0 || length > longest_unrolled ? 1 : std::clamp(room_ / filled, 1U, 4U);
     }
 
     static bool counts_by_constant(const BasicBlock& block) {
         const auto writer_of = [&](Operand value) -> const Instruction* {
-            const auto found = std::ranges::find_if(block.body, [&](const Instruction& step) {
-                return std::ranges::count(step.outputs, value) > 0;
-            });
+            const auto found =
+                std::ranges::find_if(block.body, [&](const Instruction& instruction) {
+                    return std::ranges::count(instruction.outputs, value) > 0;
+                });
             return found == block.body.end() ? nullptr : &*found;
         };
         const Instruction* test = writer_of(*block.jump.guard);
@@ -225,20 +236,22 @@ private:
                 counts_through(writer_of(counter->inputs[1])));
     }
 
-    static bool counts_through(const Instruction* step) {
-        return step != nullptr && step->op_class == OpClass::add && step->inputs[1].is_constant;
+    static bool counts_through(const Instruction* instruction) {
+        return instruction != nullptr && instruction->op_class == OpClass::add &&
+               instruction->inputs[1].is_constant;
     }
 
     /// Whether a load's value is read before it is issued: by the next iteration, as in a chase.
     bool is_carried(const BasicBlock& block, const Instruction& load) const {
-        for (const Instruction* step = block.body.data(); step <= &load; ++step) {
-            if ((needed_by(*step) & started_by(load)) != 0) return true;
+        for (const Instruction* instruction = block.body.data(); instruction <= &load;
+             ++instruction) {
+            if ((needed_by(*instruction) & started_by(load)) != 0) return true;
         }
         return false;
     }
 
-    /// Inserts the waits, and times the steps between them: a basic block takes as long as its
-    /// issue or its longest chain, since ptxas interleaves independent chains.
+    /// Inserts the waits, and times the instructions between them: a basic block takes as long as
+    /// its issue or its longest chain, since ptxas interleaves independent chains.
     void add_waits(BasicBlock& block, Scoreboards pending, unsigned overlap) const {
         const auto dependences = find_dependences(block, origins_);
         std::vector<float> start(block.body.size() + 1);
@@ -248,12 +261,12 @@ private:
         float now = 0;
         float timed = 0;
         std::vector<Instruction> body;
-        const auto stamp = [&](Instruction& step) {
-            schedule_[step].timing.delay = now - std::exchange(timed, now);
+        const auto stamp = [&](Instruction& instruction) {
+            schedule_[instruction].timing.delay = now - std::exchange(timed, now);
         };
         for (std::size_t at = 0; at < start.size(); ++at) {
-            Instruction& step = at < block.body.size() ? block.body[at] : block.jump;
-            if (const Scoreboards due = needed_by(step) & pending; due != 0) {
+            Instruction& instruction = at < block.body.size() ? block.body[at] : block.jump;
+            if (const Scoreboards due = needed_by(instruction) & pending; due != 0) {
                 Instruction& wait = body.emplace_back(Instruction{.kind = Kind::wait});
                 wait.immediate = due;
                 schedule_[wait].timing.overlap = overlap;
@@ -263,23 +276,23 @@ private:
                 for (Scoreboards left = due; left != 0; left &= left - 1)
                     arrived[std::countr_zero(left)] = now;
             }
-            for (Scoreboards read = needed_by(step); read != 0; read &= read - 1) {
+            for (Scoreboards read = needed_by(instruction); read != 0; read &= read - 1) {
                 start[at] = std::max(start[at], arrived[std::countr_zero(read)]);
             }
             for (const Dependence& before : dependences[at]) {
                 start[at] = std::max(
                     start[at], start[before.on] + (before.uses_result ? latency[before.on] : 0));
             }
-            latency[at] = latency_of(step);
-            issued += interval_of(step);
+            latency[at] = latency_of(instruction);
+            issued += interval_of(instruction);
             now = std::max({now, issued, start[at]});
-            pending |= started_by(step);
-            if (step.action() == Action::jump && step.guard)
+            pending |= started_by(instruction);
+            if (instruction.action() == Action::jump && instruction.guard)
                 now += branch_latency / static_cast<float>(overlap);
-            if (step.action() != Action::compute && step.action() != Action::count &&
-                !step.memory.is_hidden && !reads_fixed_parameter(step))
-                stamp(step);
-            if (step.action() != Action::jump) body.push_back(std::move(step));
+            if (instruction.action() != Action::compute && instruction.action() != Action::count &&
+                !instruction.memory.is_hidden && !reads_fixed_parameter(instruction))
+                stamp(instruction);
+            if (instruction.action() != Action::jump) body.push_back(std::move(instruction));
         }
         schedule_[block.jump].timing.overlap = overlap;
         block.body = std::move(body);

@@ -8,7 +8,7 @@ namespace warpcost {
 struct GlobalRequest {
     enum class Route : std::uint8_t { store, update, cached_load, read_only_load, uncached_load };
 
-    const Op* step = nullptr;
+    const Op* op = nullptr;
     Route route = Route::store;
     bool is_local = false;
     SiteId site = 0;

@@ -12,9 +12,9 @@ RequestPattern PatternCache::compute(const WarpAccess& access) {
     return {&latest_.cost, std::span(latest_.lines).first(latest_.line_count), {}, ++serials_};
 }
 
-void PatternCache::remember(Entry& entry, Key key, const Op& step, const Request& request,
+void PatternCache::remember(Entry& entry, Key key, const Op& op, const Request& request,
                             std::uint64_t origin) {
-    const RequestPattern pattern = compute(request.as_access(step));
+    const RequestPattern pattern = compute(request.as_access(op));
     entry.key = key;
     entry.serial = pattern.serial;
     entry.cost = *pattern.cost;

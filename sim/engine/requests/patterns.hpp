@@ -27,38 +27,38 @@ public:
     PatternCache(const Coalescer& coalescer, std::size_t access_count);
 
     /// The result is valid until the next call.
-    RequestPattern find(const Op& step, const Request& request) {
+    RequestPattern find(const Op& op, const Request& request) {
         const unsigned lead = request.lanes.first();
         // Local addresses are interleaved between lanes, and so cannot be moved.
         const std::uint64_t origin = request.space == Space::local
                                          ? 0
                                          : request.address(lead) & ~(period_of(request.space) - 1);
-        Key key{request.lanes.bits | std::uint64_t{step.memory().width()} << 32 |
-                std::uint64_t(request.space) << 40 | std::uint64_t(step.memory().operation) << 44 |
-                std::uint64_t(step.memory().hint) << 48 |
-                std::uint64_t(request.aggregation(step)) << 52};
+        Key key{request.lanes.bits | std::uint64_t{op.memory().width()} << 32 |
+                std::uint64_t(request.space) << 40 | std::uint64_t(op.memory().operation) << 44 |
+                std::uint64_t(op.memory().hint) << 48 |
+                std::uint64_t(request.aggregation(op)) << 52};
         Offsets offsets;
         if (request.is_stepped) {
             key.shape |= stepped_flag;
             key.base = request.base - origin;
             key.stride = request.stride;
-        } else if (!is_worth_remembering(step) || !summarise(request, origin, offsets, key)) {
-            return compute(request.as_access(step));
+        } else if (!is_worth_remembering(op) || !summarise(request, origin, offsets, key)) {
+            return compute(request.as_access(op));
         }
         Entry& entry =
             entries_[((key.shape + key.base * 0xD6E8FEB86659FD93ULL + (key.stride << 12)) *
                       0x9E3779B97F4A7C15ULL) >>
                      (64 - entry_bits)];
         if (entry.key == key && (request.is_stepped || same_offsets(*entry.offsets, offsets))) {
-            misses_[step.id] = 0;
+            misses_[op.id] = 0;
         } else {
-            remember(entry, key, step, request, origin);
+            remember(entry, key, op, request, origin);
         }
         return {&entry.cost, entry.lines, line_of({origin}), entry.serial, entry.footprint};
     }
 
-    /// For a request of that step whose lanes, addresses or space have been changed.
-    RequestPattern find(const Op& step, const WarpAccess& access) {
+    /// For a request of that op whose lanes, addresses or space have been changed.
+    RequestPattern find(const Op& op, const WarpAccess& access) {
         Request request{.space = access.space, .lanes = access.lanes};
         const std::uint64_t first = access.addresses[access.lanes.first()].value;
         request.stride = access.addresses[1].value - first;
@@ -71,7 +71,7 @@ public:
         }
         request.is_stepped = bends == 0;
         for (const unsigned lane : ~access.lanes) request.addresses[lane] = first;
-        return find(step, request);
+        return find(op, request);
     }
 
     /// The plain way, with nothing remembered.
@@ -107,9 +107,9 @@ private:
     }
 
     /// An access that keeps missing, as a gather does, tries only now and then.
-    bool is_worth_remembering(const Op& step) {
+    bool is_worth_remembering(const Op& op) {
         constexpr std::uint32_t hopeless = 256;
-        const std::uint32_t misses = misses_[step.id]++;
+        const std::uint32_t misses = misses_[op.id]++;
         return misses < hopeless || misses % hopeless < 4;
     }
 
@@ -136,7 +136,7 @@ private:
         return differences == 0;
     }
 
-    void remember(Entry& entry, Key key, const Op& step, const Request& request,
+    void remember(Entry& entry, Key key, const Op& op, const Request& request,
                   std::uint64_t origin);
 
     const Coalescer& coalescer_;

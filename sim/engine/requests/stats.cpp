@@ -5,10 +5,10 @@
 
 namespace warpcost {
 
-SiteId SiteIndex::id_of(const Op& step, const Request& request) {
+SiteId SiteIndex::id_of(const Op& op, const Request& request) {
     const Key key{
-        locate(grid_.launch, step.where()),   step.memory().operation, request.space,
-        grid_.name_of_target(request.target), step.memory().width(),   request.peer != nullptr};
+        locate(grid_.launch, op.where()),     op.memory().operation, request.space,
+        grid_.name_of_target(request.target), op.memory().width(),   request.peer != nullptr};
     const std::lock_guard lock(lock_);
     if (ids_.size() + 1 == std::numeric_limits<SiteId>::max())
         fail("the kernel has more than {} sites, which is all that a report can hold", ids_.size());
@@ -42,12 +42,12 @@ void Stats::end_run(Run& run) {
     if (run.requests > 0) repeat(run.site, run.cost, std::exchange(run.requests, 0));
 }
 
-void Stats::begin_run(Run& run, const Op& step, const Request& request,
+void Stats::begin_run(Run& run, const Op& op, const Request& request,
                       const RequestPattern& pattern) {
     end_run(run);
     if (run.target != request.target || run.space != request.space ||
         run.is_remote != (request.peer != nullptr)) {
-        run.site = index_->id_of(step, request);
+        run.site = index_->id_of(op, request);
         run.target = request.target;
         run.space = request.space;
         run.is_remote = request.peer != nullptr;

@@ -8,8 +8,8 @@
 namespace warpcost {
 namespace {
 
-bool loads_what_steers(const Op& step) {
-    return step.action == Action::access && step.evaluated && !step.outputs.empty();
+bool loads_what_steers(const Op& op) {
+    return op.action == Action::access && op.evaluated && !op.outputs.empty();
 }
 
 }  // namespace
@@ -18,14 +18,14 @@ bool given_data_steer(const Program& program, const Launch& launch) {
     const auto is_given = [](const Buffer& buffer) {
         return !std::holds_alternative<Fill>(buffer.contents);
     };
-    return std::ranges::any_of(program.ops, [&](const Op& step) {
-        const Space space = step.memory().space;
-        if (!loads_what_steers(step) || !(is_in_buffers(space) || space == Space::generic))
+    return std::ranges::any_of(program.ops, [&](const Op& op) {
+        const Space space = op.memory().space;
+        if (!loads_what_steers(op) || !(is_in_buffers(space) || space == Space::generic))
             return false;
-        if (step.memory().likely_target == no_index)
+        if (op.memory().likely_target == no_index)
             return std::ranges::any_of(launch.buffers, is_given);
-        return step.memory().likely_target < launch.buffers.size() &&
-               is_given(launch.buffers[step.memory().likely_target]);
+        return op.memory().likely_target < launch.buffers.size() &&
+               is_given(launch.buffers[op.memory().likely_target]);
     });
 }
 
@@ -37,13 +37,13 @@ std::vector<bool> loops_that_walk_through_data(const Program& program) {
         const std::size_t first = std::min<std::size_t>(jump.taken(), end);
         const std::span body = std::span(program.ops).subspan(first, end - first);
         const auto changes = [&](Operand value) {
-            return std::ranges::any_of(body, [&](const Op& step) {
-                return std::ranges::find(step.outputs, value) != step.outputs.end();
+            return std::ranges::any_of(body, [&](const Op& op) {
+                return std::ranges::find(op.outputs, value) != op.outputs.end();
             });
         };
-        walks[jump.counted_loop] = std::ranges::any_of(body, [&](const Op& step) {
-            return loads_what_steers(step) &&
-                   (changes(step.inputs[0]) || (step.guard && changes(*step.guard)));
+        walks[jump.counted_loop] = std::ranges::any_of(body, [&](const Op& op) {
+            return loads_what_steers(op) &&
+                   (changes(op.inputs[0]) || (op.guard && changes(*op.guard)));
         });
     }
     return walks;

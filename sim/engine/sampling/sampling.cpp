@@ -59,17 +59,17 @@ public:
         return std::max(fewest_iterations, std::bit_ceil(line_bytes / shortest_walk_));
     }
 
-    void on_request(const Op& step, const Request& request) {
-        WarpAccess access = request.as_access(step);
+    void on_request(const Op& op, const Request& request) {
+        WarpAccess access = request.as_access(op);
         if (rewrite_)
-            rewrite_(step.id, running_->block().number(), running_->index_in_block(), access);
+            rewrite_(op.id, running_->block().number(), running_->index_in_block(), access);
         const RequestPattern pattern =
-            rewrite_ ? patterns_.find(step, access) : patterns_.find(step, request);
+            rewrite_ ? patterns_.find(op, access) : patterns_.find(op, request);
         work_.transactions +=
             static_cast<double>(pattern.cost->transactions * skippers_[warp_].weight());
         double lines = 0;
         if (access.space != Space::shared && access.space != Space::constant) {
-            if (warp_ == 0) note_walk(step, access.addresses[access.lanes.first()]);
+            if (warp_ == 0) note_walk(op, access.addresses[access.lanes.first()]);
             LineIndex previous{~0ULL};
             for (const unsigned lane : access.lanes) {
                 const LineIndex line = line_of(access.addresses[lane]);
@@ -79,18 +79,18 @@ public:
         add(work_per_request + lines * work_per_line);
     }
 
-    bool on_bundle(const Op& step, LaneMask /*active*/) {
-        counted_steps_ += step.immediate;
+    bool on_bundle(const Op& op, LaneMask /*active*/) {
+        counted_steps_ += op.immediate;
         add(work_per_request);
         return true;
     }
 
-    bool on_jump(const Op& step, LaneMask taken) {
+    bool on_jump(const Op& op, LaneMask taken) {
         const Count steps = cluster_.steps();
         add(static_cast<double>(steps - std::exchange(counted_steps_, steps)) * work_per_step);
-        if (loops_.applies_to(step)) {
+        if (loops_.applies_to(op)) {
             CriticalPath unused;
-            skippers_[warp_].on_iteration(step, taken, running_->block().grid().program, loops_,
+            skippers_[warp_].on_iteration(op, taken, running_->block().grid().program, loops_,
                                           *running_, unused);
         }
         return false;
@@ -102,8 +102,8 @@ private:
         work_.whole += work * static_cast<double>(skippers_[warp_].weight());
     }
 
-    void note_walk(const Op& step, ByteAddress address) {
-        const ByteAddress before = std::exchange(latest_[step.id], address);
+    void note_walk(const Op& op, ByteAddress address) {
+        const ByteAddress before = std::exchange(latest_[op.id], address);
         const Count walked = (std::max(address, before) - std::min(address, before)).value;
         if (walked > 0) shortest_walk_ = std::min(shortest_walk_, walked);
     }

@@ -50,10 +50,10 @@ private:
         WarpSlot& timed;
         LoopSkipper& skipper;
 
-        bool on_jump(const Op& step, LaneMask taken) {
-            const bool pauses = RequestCounter::on_jump(step, taken);
-            if (setup.loops.applies_to(step)) {
-                skipper.on_iteration(step, taken, setup.grid.program, setup.loops, *warp.running,
+        bool on_jump(const Op& op, LaneMask taken) {
+            const bool pauses = RequestCounter::on_jump(op, taken);
+            if (setup.loops.applies_to(op)) {
+                skipper.on_iteration(op, taken, setup.grid.program, setup.loops, *warp.running,
                                      timed.now.chain);
                 timed.loop_weight = static_cast<double>(skipper.weight());
                 warp.weight = timed.owner->assignment.weight * skipper.weight();

@@ -93,10 +93,10 @@ public:
     }
 
     /// `addresses` is null if no two lanes meet on a word, or if ptxas has joined them.
-    Delay update(const PipeRequest& request, const Op& step, const Request* addresses) {
+    Delay update(const PipeRequest& request, const Op& op, const Request* addresses) {
         MissQueue::Dispatch dispatch =
-            open(request, step.memory().adds_floats ? RequestGroup::Kind::float_atomic
-                                                    : RequestGroup::Kind::atomic);
+            open(request, op.memory().adds_floats ? RequestGroup::Kind::float_atomic
+                                                  : RequestGroup::Kind::atomic);
         const std::span<const LineUse> lines = request.lines;
         if (addresses != nullptr) count_passes(*addresses, request.lines, request.origin, passes_);
         std::int32_t longest_round_trip = 0;
@@ -108,7 +108,7 @@ public:
                             addresses != nullptr ? passes_[k] : AtomicPasses{});
             longest_round_trip = std::max(longest_round_trip, round_trip_cycles(line));
         }
-        dispatch.finish(step.memory().operation == Operation::atomic);
+        dispatch.finish(op.memory().operation == Operation::atomic);
         return {longest_round_trip * (1 / nominal_round_trip), true};
     }
 
@@ -174,7 +174,7 @@ private:
 
     /// Round trips are not equally long: each line has a fixed, pseudo-random time with the nominal
     /// mean and a long tail. Warps therefore drift apart, and the slowest of many lines is later
-    /// than one. SMs that read the same lines keep in step, as real ones do by waiting for the same
+    /// than one. SMs that read the same lines keep in op, as real ones do by waiting for the same
     /// fills.
     static std::int32_t round_trip_cycles(LineIndex line) {
         static_assert(nominal_round_trip == 500);

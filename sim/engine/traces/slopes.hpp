@@ -19,25 +19,25 @@ public:
                    : range_.within(slopes_[operand.index]);
     }
 
-    /// Before the step is computed.
-    void follow(const Op& step, LaneMask active);
+    /// Before the op is computed.
+    void follow(const Op& op, LaneMask active);
 
-    /// For a step whose inputs must be the same in all blocks, so that its outputs are too.
-    void pin(const Op& step, LaneMask active);
+    /// For an op whose inputs must be the same in all blocks, so that its outputs are too.
+    void pin(const Op& op, LaneMask active);
 
 private:
     std::uint64_t value(Operand operand, unsigned lane) const;
     std::optional<std::uint64_t> common_value(Operand operand) const;
-    void assign(const Op& step, Operand output, Slope slope);
-    std::optional<Slope> result_of(const Op& step);
+    void assign(const Op& op, Operand output, Slope slope);
+    std::optional<Slope> result_of(const Op& op);
 
     void keep_sign(Operand operand);
     void keep_order(Operand a, Operand b);
     Slope widened(Operand operand, Operand result);
     std::optional<Slope> product(Operand a, Operand b, Operand result);
     Slope shifted_right(Operand word, unsigned count);
-    std::optional<Slope> shifted(const Op& step);
-    std::optional<Slope> extreme(const Op& step);
+    std::optional<Slope> shifted(const Op& op);
+    std::optional<Slope> extreme(const Op& op);
     std::optional<Slope> masked(Operand moving, Operand mask);
     std::optional<Slope> merged(Operand moving, Operand low_bits);
 

@@ -14,9 +14,9 @@
 namespace warpcost {
 namespace {
 
-bool only_computes(const Instruction& step) {
-    return (step.kind == Kind::compute && step.sync == WarpSync::none) ||
-           reads_fixed_parameter(step);
+bool only_computes(const Instruction& instruction) {
+    return (instruction.kind == Kind::compute && instruction.sync == WarpSync::none) ||
+           reads_fixed_parameter(instruction);
 }
 
 void remove_dead_values(FlowGraph& graph, SsaForm& form) {
@@ -26,12 +26,12 @@ void remove_dead_values(FlowGraph& graph, SsaForm& form) {
     for (const std::vector<Phi>& phis : form.phis) {
         for (const Phi& phi : phis) sources[phi.output.index] = &phi.inputs;
     }
-    graph.for_each_instruction([&](const Instruction& step) {
-        if (!only_computes(step))
-            return for_each_read(step, [&](Operand input) { pending.push_back(input); });
-        for (const Operand output : step.outputs) {
-            sources[output.index] = &step.inputs;
-            guards[output.index] = step.guard;
+    graph.for_each_instruction([&](const Instruction& instruction) {
+        if (!only_computes(instruction))
+            return for_each_read(instruction, [&](Operand input) { pending.push_back(input); });
+        for (const Operand output : instruction.outputs) {
+            sources[output.index] = &instruction.inputs;
+            guards[output.index] = instruction.guard;
         }
     });
     std::vector<bool> used(graph.register_count);
@@ -47,8 +47,8 @@ void remove_dead_values(FlowGraph& graph, SsaForm& form) {
     const auto is_used = [&](Operand value) { return bool{used[value.index]}; };
     for (std::size_t block = 0; block < graph.blocks.size(); ++block) {
         std::erase_if(form.phis[block], [&](const Phi& phi) { return !is_used(phi.output); });
-        std::erase_if(graph.blocks[block].body, [&](const Instruction& step) {
-            return only_computes(step) && std::ranges::none_of(step.outputs, is_used);
+        std::erase_if(graph.blocks[block].body, [&](const Instruction& instruction) {
+            return only_computes(instruction) && std::ranges::none_of(instruction.outputs, is_used);
         });
     }
 }
@@ -100,10 +100,10 @@ public:
           conflicts_(graph.register_count) {}
 
     void run() {
-        graph_.for_each_instruction([&](const Instruction& step) {
-            if (!copies_register(step)) return;
-            copies_.emplace_back(step.outputs[0].index, step.inputs[0].index);
-            related_.unite(step.outputs[0].index, step.inputs[0].index);
+        graph_.for_each_instruction([&](const Instruction& instruction) {
+            if (!copies_register(instruction)) return;
+            copies_.emplace_back(instruction.outputs[0].index, instruction.inputs[0].index);
+            related_.unite(instruction.outputs[0].index, instruction.inputs[0].index);
         });
         const std::vector<std::vector<Operand>> live = find_live_on_entry(graph_);
         for (const BasicBlock& block : graph_.blocks) find_conflicts(block, live);
@@ -111,20 +111,21 @@ public:
         std::for_each(copies_.rbegin(), copies_.rend(),
                       [&](auto copy) { merge(copy.first, copy.second); });
         const auto rename = [&](Operand& value) { value.index = merged_.find(value.index); };
-        graph_.for_each_instruction([&](Instruction& step) {
-            for_each_read(step, rename);
-            std::ranges::for_each(step.outputs, rename);
+        graph_.for_each_instruction([&](Instruction& instruction) {
+            for_each_read(instruction, rename);
+            std::ranges::for_each(instruction.outputs, rename);
         });
         for (BasicBlock& block : graph_.blocks) {
-            std::erase_if(block.body, [](const Instruction& step) {
-                return copies_register(step) && step.inputs[0] == step.outputs[0];
+            std::erase_if(block.body, [](const Instruction& instruction) {
+                return copies_register(instruction) &&
+                       instruction.inputs[0] == instruction.outputs[0];
             });
         }
     }
 
 private:
-    static bool copies_register(const Instruction& step) {
-        return is_plain_copy(step) && !step.inputs[0].is_constant;
+    static bool copies_register(const Instruction& instruction) {
+        return is_plain_copy(instruction) && !instruction.inputs[0].is_constant;
     }
 
     /// Only among registers that copies connect, since no others could be merged.
@@ -137,22 +138,24 @@ private:
         for (const std::uint32_t next : block.successors())
             std::ranges::for_each(live_on_entry[next], revive);
         for_each_read(block.jump, revive);
-        for (auto step = block.body.rbegin(); step != block.body.rend(); ++step) {
-            std::ranges::for_each(step->outputs, revive);
-            for (const Operand output : step->outputs) {
+        for (auto instruction = block.body.rbegin(); instruction != block.body.rend();
+             ++instruction) {
+            std::ranges::for_each(instruction->outputs, revive);
+            for (const Operand output : instruction->outputs) {
                 const std::uint32_t relatives = related_.find(output.index);
                 for (auto other = live.lower_bound({relatives, 0});
                      other != live.end() && other->first == relatives; ++other) {
                     if (other->second == output.index ||
-                        (copies_register(*step) && other->second == step->inputs[0].index))
+                        (copies_register(*instruction) &&
+                         other->second == instruction->inputs[0].index))
                         continue;
                     conflicts_[output.index].push_back(other->second);
                     conflicts_[other->second].push_back(output.index);
                 }
             }
-            for (const Operand output : step->outputs)
+            for (const Operand output : instruction->outputs)
                 live.erase({related_.find(output.index), output.index});
-            for_each_read(*step, revive);
+            for_each_read(*instruction, revive);
         }
     }
 
