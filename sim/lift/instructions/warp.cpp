@@ -91,6 +91,7 @@ void run_broadcast(const Op& instruction, Warp& warp, LaneMask active) {
 /// Whichever lanes take part, the whole warp sees the uniform register that they write.
 void lift_r2ur(Statement& s) {
     s.accept("BROADCAST");
+    const bool accumulates = s.accept("OR");
     const sass::Register differs = s.accept_predicate_target();
     const sass::Register target = s.take_target();
     const Operand takes_part = s.guard_holds();
@@ -98,9 +99,12 @@ void lift_r2ur(Statement& s) {
     s.drop_guard();
     const Operand common =
         s.value({run_broadcast, {}, OpClass::copy}, Type::b32, {word, takes_part});
-    if (!differs.is_fixed())
-        s.write(differs, s.select(takes_part, s.compare(Relation::not_equal, word, common),
-                                  s.read(differs)));
+    if (!differs.is_fixed()) {
+        const Operand before = s.read(differs);
+        const Operand now = s.compare(Relation::not_equal, word, common);
+        s.write(differs,
+                s.select(takes_part, accumulates ? s.logic(Logic::any, before, now) : now, before));
+    }
     s.write(target, takes_part.is_constant
                         ? common
                         : s.select(s.evaluate("vote.any.pred", Type::pred, {takes_part}), common,
