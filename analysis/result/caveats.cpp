@@ -112,25 +112,20 @@ bool constant_misses_weigh(const Totals& totals, const Launch& launch, const Car
                              estimate_time(totals.activity, card).time * much_longer;
 }
 
-/// A compare-and-swap loop has a load and an atomic on one line. Retries within a warp are
-/// simulated, but how often other warps get in between depends on their exact timing.
-bool retries_among_warps(const Totals& totals, const Launch& launch) {
+/// Retries within a warp are simulated, but how often other warps get in between depends on their
+/// exact timing. That matters where many updates fall on few words.
+bool retries_among_warps(const Totals& totals, const Launch& launch, const Card& card) {
     constexpr double contended_updates_per_word = 16;
-    for (const std::size_t index : totals.steering_buffers) {
-        const BufferExtent& extent = totals.extents.at(index);
+    return std::ranges::any_of(totals.sites, [&](const SiteTotals& swap) {
+        if (!swap.retries || swap.space != Space::global) return false;
+        if (estimate_time(totals.activity, card).limits.front().limiter == Limiter::atomics)
+            return true;
+        const auto buffer = std::ranges::find(launch.buffers, swap.buffer, &Buffer::name);
+        if (buffer == launch.buffers.end()) return false;
+        const BufferExtent& extent = totals.extents.at(buffer - launch.buffers.begin());
         const Bytes touched(std::max<std::int64_t>(extent.end - extent.first, 1));
-        for (const SiteTotals& swap : totals.sites) {
-            const auto is_its_load = [&](const SiteTotals& site) {
-                return site.operation == Operation::load && site.location == swap.location &&
-                       site.buffer == swap.buffer;
-            };
-            if (swap.buffer == launch.buffers[index].name && swap.operation == Operation::atomic &&
-                Bytes(swap.cost.useful_bytes) / touched >= contended_updates_per_word &&
-                std::ranges::any_of(totals.sites, is_its_load))
-                return true;
-        }
-    }
-    return false;
+        return Bytes(swap.cost.useful_bytes) / touched >= contended_updates_per_word;
+    });
 }
 
 void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
@@ -200,7 +195,7 @@ std::string why_no_time(const Totals& totals, const Launch& launch, const Card& 
     };
     if (std::ranges::any_of(totals.sites, is_retried))
         return "the retries of atomics on one 16-bit number are not counted";
-    if (retries_among_warps(totals, launch))
+    if (retries_among_warps(totals, launch, card))
         return "the retries that other warps cause in a compare-and-swap loop are not counted";
     if (constant_misses_weigh(totals, launch, card))
         return "misses in the constant cache are not counted";

@@ -40,7 +40,7 @@ Machine::Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads)
       draining_(filling_.size()),
       memory_(setup.card, std::move(l2)) {}
 
-ThreadContext& Machine::bench_of(unsigned worker) {
+ThreadContext& Machine::context_of(unsigned worker) {
     if (!contexts_[worker]) contexts_[worker] = std::make_unique<ThreadContext>(setup_, sites_);
     return *contexts_[worker];
 }
@@ -111,7 +111,7 @@ void Machine::run_round(Round& round, bool in_parallel) {
         if (number == 0) return drain(site_count);
         const std::size_t each = busy_.size() / shares;
         for (const unsigned index : std::span(busy_).subspan((number - 1) * each, each))
-            run_sm(index, bench_of(worker));
+            run_sm(index, context_of(worker));
     };
     if (in_parallel) {
         pool_.run(shares + 1, task);

@@ -43,7 +43,7 @@ private:
     void run_round(Round& round, bool in_parallel);
     void drain(std::size_t site_count);
     void watch_for_stall(const Round& round);
-    ThreadContext& bench_of(unsigned worker);
+    ThreadContext& context_of(unsigned worker);
     Activity activity_of(const Stats& stats, const std::vector<SiteTotals>& sites) const;
 
     const SmSetup& setup_;

@@ -87,9 +87,9 @@ void add_blocks(Activity& activity, const std::vector<std::unique_ptr<Sm>>& sms)
         all.heaviest_work = std::max(all.heaviest_work, sums.heaviest_work);
         busiest = std::max(busiest, sums.work);
     }
-    activity.chain_cycles = all.chains.cycles_in_sm();
+    activity.path_cycles = all.chains.cycles_in_sm();
     activity.path_round_trips = all.chains.round_trips;
-    activity.chain_spread = all.chains.spread;
+    activity.path_spread = all.chains.spread;
     if (all.chains.length > 0)
         activity.longest_chain_ratio = all.longest_chain * activity.blocks / all.chains.length;
 
@@ -101,6 +101,18 @@ void add_blocks(Activity& activity, const std::vector<std::unique_ptr<Sm>>& sms)
     activity.busiest_sm_share =
         one_wave ? busiest / all.work
                  : std::max(activity.busiest_sm_share, all.heaviest_work / all.work);
+}
+
+/// A lock or an empty slot is compared with a constant, and an update with what was last read.
+bool retries(const Op& swap, const Program& program) {
+    if (swap.memory().spins) return true;
+    if (swap.kind != Kind::atomic || swap.memory().atomic != AtomicKind::compare_and_swap ||
+        !swap.evaluated || swap.inputs[1].is_constant)
+        return false;
+    const auto position = static_cast<std::size_t>(&swap - program.ops.data());
+    return std::ranges::any_of(std::span(program.ops).subspan(position), [&](const Op& jump) {
+        return jump.may_spin() && jump.taken() <= position;
+    });
 }
 
 }  // namespace
@@ -138,7 +150,8 @@ Totals counts_in(Stats& stats, const SiteIndex& sites, const SmSetup& setup) {
         totals.sites.push_back(SiteTotals{
             location, buffer, space, operation, width, sums[id].requests, sums[id].cost,
             sums[id].traffic,
-            grid.describe(op, worst.access, worst.target, worst.issuer.block, worst.issuer.warp)});
+            grid.describe(op, worst.access, worst.target, worst.issuer.block, worst.issuer.warp),
+            retries(op, grid.program)});
     }
     for (std::size_t k = 0; k < stats.basic_block_counts.size(); ++k) {
         totals.ptx_warp_instructions +=
@@ -160,7 +173,7 @@ Totals Machine::totals(bool repeats) {
     for (const auto& context : contexts_) {
         if (context) context->bundles.enter_all(context->stats);
     }
-    Stats& stats = bench_of(0).stats;
+    Stats& stats = context_of(0).stats;
     for (std::size_t worker = 1; worker < contexts_.size(); ++worker) {
         if (contexts_[worker]) stats.absorb(contexts_[worker]->stats);
     }

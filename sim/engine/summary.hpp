@@ -5,7 +5,7 @@
 
 namespace warpcost {
 
-/// The part of a launch's totals that a stats holds.
+/// The part of a launch's totals that `Stats` holds.
 Totals counts_in(Stats& stats, const SiteIndex& sites, const SmSetup& setup);
 
 }  // namespace warpcost

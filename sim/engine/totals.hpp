@@ -24,6 +24,8 @@ struct SiteTotals {
     RequestCost cost;
     CacheTraffic traffic;
     TracedAccess costliest;  ///< The first request with the most excess over its ideal.
+    bool retries =
+        false;  ///< A compare-and-swap that a loop repeats until no other gets in between.
 };
 
 /// All that a simulation finds, for the whole launch.

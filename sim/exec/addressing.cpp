@@ -90,7 +90,7 @@ void RunningWarp::resolve_in_cluster(const Op& op, std::uint64_t& first, Request
     Block& holder = take_holder(op, request.lanes.first(), first);
     if (&holder != block_) request.peer = &holder;
     request.base -= whole - first;
-    if (!request.is_stepped) {
+    if (!request.is_affine) {
         for (std::uint64_t& address : request.addresses) address -= whole - first;
     }
 }

@@ -44,7 +44,7 @@ bool with_places(const Op& step, RunningWarp& warp, LaneMask lanes, Move move) {
     Register& source = warp[step.inputs[0]];
     const auto shift = static_cast<Word>(step.immediate);
     const std::uint64_t width = step.memory().width();
-    if (source.is_stepped() && lanes.has(0)) {
+    if (source.is_affine() && lanes.has(0)) {
         const std::uint64_t first = static_cast<Word>(source.base<Word>() + shift);
         const std::int64_t stride = source.step<std::make_signed_t<Word>>();
         const Arena arena = arena_of(step, warp, first);

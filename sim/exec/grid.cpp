@@ -15,7 +15,7 @@ Register thread_indices_along(unsigned axis, unsigned warp, Dim3 block) {
     const auto lanes =
         static_cast<unsigned>(std::min<Count>(warp_size, block.volume() - Count{warp} * warp_size));
     Register indices{};
-    indices.set_stepped(index_of(0), lanes > 1 ? index_of(1) - index_of(0) : 0);
+    indices.set_affine(index_of(0), lanes > 1 ? index_of(1) - index_of(0) : 0);
     for (unsigned lane = 0; lane < lanes; ++lane) {
         if (indices.lanes<std::uint32_t>()[lane] != index_of(lane))
             indices.modify<std::uint32_t>()[lane] = index_of(lane);

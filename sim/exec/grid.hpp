@@ -53,7 +53,7 @@ public:
     /// finishes.
     void check_stall(Count steps) const;
 
-    /// The variable at a shared or local address, numbered as a target, or `nowhere`.
+    /// The variable at a shared or local address, numbered as a target, or `no_index`.
     std::uint32_t variable_at(Space space, std::uint64_t address, std::uint32_t likely) const {
         return likely != no_index && likely >= launch.buffers.size()
                    ? likely

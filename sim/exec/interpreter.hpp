@@ -38,11 +38,11 @@ inline LaneMask RunningWarp::guarded_lanes(const Op& step) {
 /// form.
 inline void read_addresses(const Op& step, Register& source, unsigned lead, Request& request) {
     const bool is_wide = step.inputs[0].kind == RegisterClass::wide;
-    request.is_stepped = source.is_stepped();
-    if (is_wide && request.is_stepped) {
+    request.is_affine = source.is_affine();
+    if (is_wide && request.is_affine) {
         request.stride = source.step<std::uint64_t>();
         request.base = source.base<std::uint64_t>() + step.immediate;
-    } else if (request.is_stepped) {
+    } else if (request.is_affine) {
         request.stride = sign_extended(source.step<std::uint32_t>(), 4);
         const auto first = static_cast<std::uint32_t>(source.base<std::uint32_t>() +
                                                       step.immediate + lead * request.stride);
@@ -74,7 +74,7 @@ inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request
         request.space = window.space;
         first -= window.start;
         request.base -= window.start;
-        if (!request.is_stepped) {
+        if (!request.is_affine) {
             for (std::uint64_t& address : request.addresses) address -= window.start;
         }
     }
@@ -98,7 +98,7 @@ inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request
     }
     if (!region.holds(first, width)) return false;
 
-    if (request.is_stepped) {
+    if (request.is_affine) {
         constexpr std::uint64_t longest_step = Count{1} << 48;  // So that no lane wraps around.
         return ((first | request.stride) & (width - 1)) == 0 &&
                request.stride + longest_step < 2 * longest_step &&
@@ -126,7 +126,7 @@ template <class Observer>
     const std::uint64_t longest = warp_size * width;
     observer.on_issue(step);
     for (const unsigned lane : active) {
-        Request request{.space = step.memory().space, .is_stepped = true, .stride = width};
+        Request request{.space = step.memory().space, .is_affine = true, .stride = width};
         for (const BulkSpan& span : bulk_spans(step, lane)) {
             request.peer = span.peer;
             request.target = span.buffer;
@@ -154,7 +154,7 @@ template <class Observer>
         const unsigned lead = request.lanes.first();
         if (request.space != Space::shared)
             fault(step, lead, FaultKind::out_of_bounds, "an mbarrier must be in shared memory");
-        if (!request.is_stepped || request.stride != 0) {
+        if (!request.is_affine || request.stride != 0) {
             for (const unsigned lane : LaneMask{request.lanes}) {
                 if (request.address(lane) != request.address(lead))
                     request.lanes &= ~LaneMask::only(lane);

@@ -37,7 +37,7 @@ void load_words(Register& output, Places<const std::byte> from, std::size_t offs
         return static_cast<Word>(element_at<Element>(bytes + offset));
     };
     if (overwrites && from.each == nullptr && from.step == 0) {
-        output.set_stepped(word(from.start));
+        output.set_affine(word(from.start));
     } else if (lanes != LaneMask::all()) {
         PerLane<Word>& values = output.modify<Word>();
         for (const unsigned lane : lanes) values[lane] = word(from[lane]);

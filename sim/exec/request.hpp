@@ -9,7 +9,7 @@ class Block;
 /// A memory instruction's addresses, checked, and all in one space.
 struct Request {
     Space space = Space::global;
-    bool is_stepped = false;  ///< If so, `addresses` is not filled in.
+    bool is_affine = false;  ///< If so, `addresses` is not filled in.
     bool spans_buffers = false;
     LaneMask lanes;
     Block* peer = nullptr;  ///< The other block of the cluster whose shared memory it is in.
@@ -19,7 +19,7 @@ struct Request {
     alignas(32) PerLane<std::uint64_t> addresses;
 
     std::uint64_t address(unsigned lane) const {
-        return is_stepped ? base + lane * stride : addresses[lane];
+        return is_affine ? base + lane * stride : addresses[lane];
     }
 
     Aggregation aggregation(const Op& by) const {

@@ -49,7 +49,7 @@ template <class Byte>
 Places<Byte> places_around(Byte* first, const Request& request, std::int64_t lane_pitch,
                            PerLane<Byte*>& each) {
     const unsigned lead = request.lanes.first();
-    if (request.is_stepped && lead == 0)
+    if (request.is_affine && lead == 0)
         return {first, static_cast<std::int64_t>(request.stride) + lane_pitch};
     const std::uint64_t origin = request.address(lead);
     if (request.lanes == LaneMask::all() && lane_pitch == 0) {
@@ -117,7 +117,7 @@ void RunningWarp::load(const Op& op, const Request& request, bool overwrites) {
         if (const std::byte* bytes = memory.readable(request.target))
             return move_around(bytes + (first - memory.region(request.target).begin), 0);
         std::array<std::byte, warp_size * Memory::largest_read> run;
-        if (request.is_stepped && (request.stride == width || request.stride == 0) &&
+        if (request.is_affine && (request.stride == width || request.stride == 0) &&
             memory.read_run(
                 request.target, first,
                 std::span(run).first(request.address(request.lanes.last()) - first + width))) {

@@ -27,8 +27,8 @@ struct Constant {
 /// Spelled out, so that threads can share it.
 inline Register register_holding(const Constant& constant) {
     Register held{};
-    held.set_stepped(constant.kind == RegisterClass::wide ? constant.bits
-                                                          : constant.bits & 0xFFFFFFFFU);
+    held.set_affine(constant.kind == RegisterClass::wide ? constant.bits
+                                                         : constant.bits & 0xFFFFFFFFU);
     if (constant.kind == RegisterClass::wide) {
         held.lanes<std::uint64_t>();
     } else {

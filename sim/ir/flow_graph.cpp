@@ -13,7 +13,7 @@ bool gathers_lanes(const Instruction& instruction) {
     return instruction.kind == Kind::converge || instruction.sync != WarpSync::none;
 }
 
-/// For each instruction that starts a basic block, its number. A plain exit is `nowhere`, so that
+/// For each instruction that starts a basic block, its number. A plain exit is `no_index`, so that
 /// lanes which return leave at once instead of waiting for the others.
 std::vector<std::uint32_t> number_block_starts(const std::vector<Instruction>& code, bool is_sass) {
     std::vector<bool> starts(code.size() + 1);

@@ -207,7 +207,7 @@ struct Instruction {
     bool wraps_early = false;  ///< Its OpClass holds in fewer than 32 bits only.
     MemoryOperand memory;
 
-    std::uint32_t taken = no_index;  ///< A basic block; `nowhere` leaves the kernel.
+    std::uint32_t taken = no_index;  ///< A basic block; `no_index` leaves the kernel.
     std::uint32_t otherwise = no_index;
     bool skips_slow_path = false;    ///< It is taken for all but rare numbers.
     bool forbids_unrolling = false;  ///< Its loop has `.pragma "nounroll"`.

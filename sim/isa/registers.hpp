@@ -10,11 +10,11 @@ namespace warpcost {
 enum class RegisterClass : std::uint8_t { predicate, narrow, wide };
 
 /// One register of a warp. Most hold `base + lane * step`, and are then computed as two numbers
-/// and spelled out only on activity. `Word` is std::uint32_t for a narrow one, else std::uint64_t.
+/// and spelled out only on demand. `Word` is std::uint32_t for a narrow one, else std::uint64_t.
 class Register {
 public:
-    bool is_stepped() const { return form_ != Form::lanes; }
-    bool is_uniform() const { return is_stepped() && step_ == 0; }
+    bool is_affine() const { return form_ != Form::lanes; }
+    bool is_uniform() const { return is_affine() && step_ == 0; }
 
     /// Of an affine register; they wrap around at the register's width.
     template <class Word>
@@ -28,7 +28,7 @@ public:
 
     /// Overwrites every lane.
     template <class Word>
-    void set_stepped(Word base, Word step = 0) {
+    void set_affine(Word base, Word step = 0) {
         base_ = base;
         step_ = step;
         form_ = Form::affine;

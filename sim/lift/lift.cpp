@@ -21,7 +21,7 @@ using SassSyntax = sass::Operand::Kind;
 bool is_slow_path(std::string_view function) {
     return contains(function, "$__cuda_sm") &&
            (contains(function, "slowpath") || contains(function, "mediumpath") ||
-            contains(function, "_f64_"));
+            contains(function, "div_rn_f64_full"));
 }
 
 void run_has_diverged(const Op& instruction, Warp& warp, LaneMask active) {
@@ -216,6 +216,9 @@ private:
             const sass::Instruction& next = code_.instructions[position];
             if (next.opcode == "CALL")
                 return !next.operands.empty() && is_slow_path(next.operands[0].name);
+            const SassRow* const row = find_sass_row(next.opcode).row;
+            const bool is_ptxas_own = next.is_spill || next.opcode.starts_with("LDC");
+            if (row != nullptr && row->unit == IssueUnit::memory && !is_ptxas_own) break;
             if (next.opcode == "BRA" || next.opcode == "EXIT") break;
         }
         return false;

@@ -53,9 +53,8 @@ struct Account {
 /// 3. A set that takes in a line while 7 of its 16 are dirty writes back the oldest of them, which
 ///    stays as a clean line. Stores that only hit can thus leave all of L2 dirty.
 /// 4. Where there are two partitions, a line has its home in one. An SM asks its own partition,
-/// which keeps
-///    a copy of the whole sectors that it reads from or writes to the other. Atomics go straight to
-///    the home.
+///    which keeps a copy of the whole sectors that it reads from or writes to the other. Atomics go
+///    straight to the home.
 ///
 /// Storing 128 MiB densely thus leaves 22 MiB of a 50 MiB cache dirty, and writes the rest to DRAM.
 /// Not modelled: eviction hints, compression, and invalidating the copy in the other partition.

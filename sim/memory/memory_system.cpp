@@ -36,7 +36,7 @@ void prefetch_start(const RequestBuffer::Epoch& requests) {
 
 }  // namespace
 
-/// Follows one SM's round trips, whose bursts come one after another.
+/// Follows one SM's round trips, whose request groups come one after another.
 class MemorySystem::RoundTripTally {
 public:
     explicit RoundTripTally(RoundTripCounts& counts) : counts_(counts) {}

@@ -17,7 +17,7 @@ public:
     /// Whether two accesses can touch the same buffer or variable in this launch.
     bool may_overlap(const Instruction& a, const Instruction& b) const;
 
-    /// The one target of an access, or `nowhere` if that is not certain.
+    /// The one target of an access, or `no_index` if that is not certain.
     std::uint32_t sole_target(const Instruction& access) const;
 
     bool may_be_global(const Instruction& access) const;

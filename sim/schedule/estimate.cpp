@@ -250,8 +250,8 @@ private:
         return false;
     }
 
-    /// Inserts the waits, and times the instructions between them: a basic block takes as long as
-    /// its issue or its longest chain, since ptxas interleaves independent chains.
+    /// Inserts the waits, and times the instructions between them: the code between two waits takes
+    /// as long as its issue or its longest chain, since ptxas interleaves independent chains.
     void add_waits(BasicBlock& block, Scoreboards pending, unsigned overlap) const {
         const auto dependences = find_dependences(block, origins_);
         std::vector<float> start(block.body.size() + 1);

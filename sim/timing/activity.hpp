@@ -61,9 +61,9 @@ struct Activity {
     double busiest_partition_bytes = 0;
 
     // The longest chain of each block if nothing queued, summed over the blocks.
-    double chain_cycles = 0;      ///< Spent in the SM, at Volta's latencies.
+    double path_cycles = 0;       ///< Spent in the SM, at Volta's latencies.
     double path_round_trips = 0;  ///< To L2 or beyond, one after another.
-    double chain_spread = 0;  ///< In round trips: what waiting for the slowest of many lines adds.
+    double path_spread = 0;  ///< In round trips: what waiting for the slowest of many lines adds.
     double longest_chain_ratio = 1;  ///< Of the slowest block to the mean.
     double dram_trip_share = 0;
     double far_trip_share = 0;  ///< Served by the other half of L2.

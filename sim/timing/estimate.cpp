@@ -173,8 +173,8 @@ Cycles round_trip_cycles(const Activity& d, const Timing& t) {
 }
 
 Cycles mean_chain(const Activity& d, const Timing& t) {
-    return (Cycles(d.chain_cycles * t.instruction_latency * sm_cycle(d, t)) +
-            (d.path_round_trips + d.chain_spread * t.latency_spread) * round_trip_cycles(d, t)) /
+    return (Cycles(d.path_cycles * t.instruction_latency * sm_cycle(d, t)) +
+            (d.path_round_trips + d.path_spread * t.latency_spread) * round_trip_cycles(d, t)) /
            d.blocks;
 }
 

@@ -56,6 +56,29 @@ TEST_CASE("a shared word is loaded again only after a store" * needs_tools()) {
     CHECK(loads_with("st.shared.u32 [%r3], 1;") == 2);
 }
 
+TEST_CASE("a branch around a whole division is no slow path" * needs_tools()) {
+    const Totals totals = totals_of(
+        launch_of("mad.wide.u32 %d0, %i, 8, %out; and.b32 %r2, %i, 1; setp.eq.u32 %p1, %r2, 0;\n"
+                  "@%p1 bra SKIP; ld.global.v2.f64 {%d1, %d2}, [%in]; div.rz.f64 %d1, %d1, %d2;\n"
+                  "st.global.f64 [%d0], %d1;\nSKIP: st.global.u32 [%d0+512], %i;"));
+    Count requests = 0;
+    for (const SiteTotals& site : totals.sites) requests += site.requests;
+    CHECK(requests == 3);
+}
+
+TEST_CASE("a compare-and-swap retries if it expects what was read" * needs_tools()) {
+    const auto retries_with = [](const char* expected) {
+        const Totals totals = totals_of(launch_of(fmt::format(
+            "mad.wide.u32 %d0, %i, 4, %out; ld.global.u32 %r2, [%d0];\n"
+            "TOP: mov.u32 %r3, {}; add.u32 %r4, %r2, 1; atom.global.cas.b32 %r2, [%d0], %r3, %r4;\n"
+            "setp.ne.u32 %p1, %r2, %r3; @%p1 bra TOP;",
+            expected)));
+        return std::ranges::any_of(totals.sites, &SiteTotals::retries);
+    };
+    CHECK(retries_with("%r2"));
+    CHECK_FALSE(retries_with("0"));
+}
+
 TEST_CASE("an unknown form matters only where it steers" * needs_tools()) {
     const std::string count = "popc.b32 %r2, %i;\n";
     const Totals stored =

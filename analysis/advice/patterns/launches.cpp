@@ -1,4 +1,5 @@
-// Launches that leave the card idle. No address changes, so they are checked by editing the demand.
+// Launches that leave the card idle. No address changes, so they are checked by editing the
+// activity.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -103,7 +104,7 @@ void find_small_blocks(Inquiry& inquiry) {
             changed.warps_per_block = warps;
             changed.blocks_per_sm = occupancy.blocks_per_sm;
             for (double* per_block :
-                 {&changed.chain_cycles, &changed.path_round_trips, &changed.chain_spread})
+                 {&changed.path_cycles, &changed.path_round_trips, &changed.path_spread})
                 *per_block /= merged;
         });
 }
@@ -133,7 +134,7 @@ void find_few_loads_in_flight(Inquiry& inquiry) {
                 "`__restrict__`"},
         [](Activity& changed) {
             changed.path_round_trips /= loads_to_batch;
-            changed.chain_spread /= loads_to_batch;
+            changed.path_spread /= loads_to_batch;
         });
 }
 

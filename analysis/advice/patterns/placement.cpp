@@ -93,11 +93,10 @@ void find_hot_swap_loops(Inquiry& inquiry) {
         const SiteTotals& swap = inquiry.site(number);
         const auto load = std::ranges::find_if(shared, [&](std::size_t other) {
             const SiteTotals& site = inquiry.site(other);
-            return site.operation == Operation::load && site.location == swap.location &&
-                   site.buffer == swap.buffer && site.requests == swap.requests;
+            return site.operation == Operation::load && site.buffer == swap.buffer &&
+                   site.requests == swap.requests;
         });
-        if (!is_atomic(swap.operation) || lanes_per_address(swap) > 1 || load == shared.end())
-            continue;
+        if (!swap.retries || load == shared.end()) continue;
         const double lanes = 2 * lanes_per_address(inquiry.site(*load)) - 1;
         if (lanes < 4) continue;
         inquiry.propose(

@@ -131,7 +131,7 @@ std::function<void(Activity&)> tile_demand(double requests, double merged) {
         activity.instructions += 2 * requests;
         activity.blocks = std::ceil(activity.blocks / merged);
         activity.path_round_trips /= merged;
-        activity.chain_spread /= merged;
+        activity.path_spread /= merged;
     };
 }
 

@@ -103,8 +103,7 @@ private:
         const unsigned lanes = group_size(access);
         std::string text = fmt::format(
             "Shared memory has 32 banks of 4-byte words. {} takes as many wavefronts as its "
-            "busiest "
-            "bank has {}",
+            "busiest bank has {}",
             lanes == warp_size
                 ? "The warp"
                 : fmt::format("With {}-byte words, each group of {} lanes", access.width, lanes),

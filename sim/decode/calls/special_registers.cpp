@@ -12,15 +12,15 @@ u32 along(Dim3 extent, u64 axis) { return std::array{extent.x, extent.y, extent.
 
 void read_thread_index(const Op& instruction, Warp& warp, LaneMask active) {
     Register& index = warp.thread_index(static_cast<unsigned>(instruction.immediate));
-    if (index.is_stepped()) {
-        write_stepped(instruction, warp, active, index.base<u32>(), index.step<u32>());
+    if (index.is_affine()) {
+        write_affine(instruction, warp, active, index.base<u32>(), index.step<u32>());
     } else {
         write_lanes(instruction, warp, active, 0, index.lanes<u32>());
     }
 }
 
 void read_lane_index(const Op& instruction, Warp& warp, LaneMask active) {
-    write_stepped<u32>(instruction, warp, active, 0, 1);
+    write_affine<u32>(instruction, warp, active, 0, 1);
 }
 
 struct LaneOrder {
@@ -41,7 +41,7 @@ void read_lane_mask(const Op& instruction, Warp& warp, LaneMask active) {
 
 template <auto Read>
 void read_uniform(const Op& instruction, Warp& warp, LaneMask active) {
-    write_stepped(instruction, warp, active, Read(warp, instruction.immediate));
+    write_affine(instruction, warp, active, Read(warp, instruction.immediate));
 }
 
 u32 block_index_along(const Warp& warp, u64 axis) { return along(warp.block_index(), axis); }

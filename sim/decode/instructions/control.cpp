@@ -80,7 +80,7 @@ enum class Tally : u8 { count, all, any };
 void run_read_votes(const Op& instruction, Warp& warp, LaneMask active) {
     const Warp::Votes votes = warp.votes(first_lane_value(warp, instruction.inputs[0], active));
     const auto tally = mode_of<Tally>(instruction);
-    if (tally == Tally::count) return write_stepped<u32>(instruction, warp, active, votes.yes);
+    if (tally == Tally::count) return write_affine<u32>(instruction, warp, active, votes.yes);
     const bool holds = tally == Tally::all ? votes.yes == votes.voters : votes.yes > 0;
     warp[instruction.outputs[0]].set_mask(holds ? active : LaneMask{}, active);
 }

@@ -31,7 +31,7 @@ void write_team_results(const Op& instruction, Warp& warp, LaneMask active, Redu
         for (const unsigned lane : is_whole ? LaneMask::only(0) : team) results[lane] = result;
     });
     if (is_whole) {
-        write_stepped(instruction, warp, active, results[0]);
+        write_affine(instruction, warp, active, results[0]);
     } else {
         write_lanes(instruction, warp, active, 0, results);
     }
@@ -198,7 +198,7 @@ void decode_redux(Builder& b) {
 }
 
 void run_activemask(const Op& instruction, Warp& warp, LaneMask active) {
-    write_stepped(instruction, warp, active, active.bits);
+    write_affine(instruction, warp, active, active.bits);
 }
 
 void decode_activemask(Builder& b) { b.apply({run_activemask, cost::alu()}, b.take_type(), {}); }

@@ -36,8 +36,8 @@ bool high_words_decide(u32 a, u32 b, bool low_words_hold, op::HighTest test) {
 void run_unknown(const Op& instruction, Warp& warp, LaneMask active) {
     switch (instruction.outputs[0].kind) {
         case RegisterClass::predicate: return warp[instruction.outputs[0]].set_mask({}, active);
-        case RegisterClass::narrow: return write_stepped<u32>(instruction, warp, active, 0);
-        default: return write_stepped<u64>(instruction, warp, active, 0);
+        case RegisterClass::narrow: return write_affine<u32>(instruction, warp, active, 0);
+        default: return write_affine<u64>(instruction, warp, active, 0);
     }
 }
 

@@ -40,13 +40,13 @@ void write_lanes(const Op& instruction, Warp& warp, LaneMask active, std::size_t
 }
 
 template <class Word>
-void write_stepped(const Op& instruction, Warp& warp, LaneMask active, Word base, Word step = 0) {
+void write_affine(const Op& instruction, Warp& warp, LaneMask active, Word base, Word step = 0) {
     if (warp.may_overwrite(instruction, active)) {
-        warp[instruction.outputs[0]].set_stepped(base, step);
+        warp[instruction.outputs[0]].set_affine(base, step);
         return;
     }
     Register values;
-    values.set_stepped(base, step);
+    values.set_affine(base, step);
     merge_lanes(warp[instruction.outputs[0]], lanes_of<Word>(values), active);
 }
 
@@ -81,7 +81,7 @@ template <class T>
 struct Input {
     T value;
 
-    static constexpr bool is_stepped() { return true; }
+    static constexpr bool is_affine() { return true; }
     static constexpr bool is_uniform() { return true; }
     T affine() const { return value; }
     T stepped_at(unsigned /*lane*/) const { return value; }
@@ -95,8 +95,8 @@ struct Input<bool> {
     LaneMask set;
     LaneMask active;
 
-    bool is_stepped() const { return set.none() || set == active; }
-    bool is_uniform() const { return is_stepped(); }
+    bool is_affine() const { return set.none() || set == active; }
+    bool is_uniform() const { return is_affine(); }
     bool affine() const { return set.any(); }
     bool stepped_at(unsigned /*lane*/) const { return set.any(); }
     template <bool Inline>
@@ -111,7 +111,7 @@ requires(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) struct Input<T> {
     Register& source;
     const Word* words = nullptr;
 
-    bool is_stepped() const { return source.is_stepped(); }
+    bool is_affine() const { return source.is_affine(); }
     bool is_uniform() const { return source.is_uniform(); }
     auto affine() const {
         return Affine<T>{source.base<T>(), source.step<std::make_signed_t<T>>()};
@@ -148,7 +148,7 @@ bool result_is_stepped(const auto&... inputs) {
     if constexpr (std::is_same_v<Rule, steps::Never>) {
         return (inputs.is_uniform() && ...);
     } else {
-        return (inputs.is_stepped() && ...) &&
+        return (inputs.is_affine() && ...) &&
                ((inputs.is_uniform() && ...) || Rule{}(inputs.affine()...));
     }
 }
@@ -177,9 +177,9 @@ void compute_lanes(Register& target, LaneMask active, bool may_overwrite, auto..
     if (may_overwrite && result_is_stepped<Rule>(inputs...)) {
         const Word first = to_word(Lane(inputs.stepped_at(0)...));
         if constexpr (std::is_same_v<Rule, steps::Never>) {
-            target.set_stepped(first);
+            target.set_affine(first);
         } else {
-            target.set_stepped<Word>(first, to_word(Lane(inputs.stepped_at(1)...)) - first);
+            target.set_affine<Word>(first, to_word(Lane(inputs.stepped_at(1)...)) - first);
         }
         return;
     }

@@ -9,8 +9,8 @@ namespace warpcost {
 namespace {
 
 void append_register(std::vector<std::uint64_t>& key, Register& value, RegisterClass kind) {
-    key.push_back(value.is_stepped() ? 1 : 0);
-    if (value.is_stepped()) {
+    key.push_back(value.is_affine() ? 1 : 0);
+    if (value.is_affine()) {
         key.insert(key.end(), {value.base<std::uint64_t>(), value.step<std::uint64_t>()});
     } else if (kind == RegisterClass::wide) {
         const PerLane<std::uint64_t>& lanes = value.lanes<std::uint64_t>();
@@ -38,7 +38,7 @@ const BundleMemo::Entry* BundleMemo::repeat(const Op& bundle, Warp& warp, LaneMa
         hash += (word ^ word >> 29) * (factor += 0xD6E8FEB86659FD92ULL);
 
     Entry& entry = entries_[scramble(hash) >> (64 - entry_bits)];
-    // The stats keeps the launch's first request of a kind, whichever thread comes upon it.
+    // The stats keep the launch's first request of a kind, whichever thread comes upon it.
     if (entry.key == key_ && entry.missing == 0 && entry.first.precedes(issuer)) {
         entry.repeats += issuer.weight;
         return &entry;

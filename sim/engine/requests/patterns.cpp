@@ -25,7 +25,7 @@ void PatternCache::remember(Entry& entry, Key key, const Op& op, const Request& 
         entry.footprint =
             scramble(entry.footprint + (use.line.value << sectors_per_line | use.sectors));
     }
-    if (request.is_stepped) return;
+    if (request.is_affine) return;
     entry.footprint = 0;  // Whether such a request is remembered depends on the thread.
     if (!entry.offsets) entry.offsets = std::make_unique<Offsets>();
     summarise(request, origin, *entry.offsets, key);

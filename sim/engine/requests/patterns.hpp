@@ -38,7 +38,7 @@ public:
                 std::uint64_t(op.memory().hint) << 48 |
                 std::uint64_t(request.aggregation(op)) << 52};
         Offsets offsets;
-        if (request.is_stepped) {
+        if (request.is_affine) {
             key.shape |= stepped_flag;
             key.base = request.base - origin;
             key.stride = request.stride;
@@ -49,7 +49,7 @@ public:
             entries_[((key.shape + key.base * 0xD6E8FEB86659FD93ULL + (key.stride << 12)) *
                       0x9E3779B97F4A7C15ULL) >>
                      (64 - entry_bits)];
-        if (entry.key == key && (request.is_stepped || same_offsets(*entry.offsets, offsets))) {
+        if (entry.key == key && (request.is_affine || same_offsets(*entry.offsets, offsets))) {
             misses_[op.id] = 0;
         } else {
             remember(entry, key, op, request, origin);
@@ -69,7 +69,7 @@ public:
             request.addresses[lane] = access.addresses[lane].value;
             bends |= request.addresses[lane] ^ on_line;
         }
-        request.is_stepped = bends == 0;
+        request.is_affine = bends == 0;
         for (const unsigned lane : ~access.lanes) request.addresses[lane] = first;
         return find(op, request);
     }

@@ -5,7 +5,7 @@
 
 namespace warpcost {
 
-/// What a RequestCounter keeps of a warp from one turn to the next.
+/// What a RequestCounter keeps of a warp from one time slice to the next.
 struct CountedWarp {
     RunningWarp* running = nullptr;
     Count weight = 1;
@@ -72,7 +72,7 @@ public:
     bool on_wait(const Op& op) {
         sink_.advance(timing_of(op).delay);
         warp_.awaited |= op.immediate;
-        // In a loop that ptxas unrolls, the loads of several turns are in flight together.
+        // In a loop that ptxas unrolls, the loads of several iterations are in flight together.
         return warp_.unrolled_iteration + 1 >= timing_of(op).overlap && settle(true);
     }
 
@@ -142,7 +142,7 @@ private:
     }
 
     void note_extents_by_lane(const Request& request) {
-        const bool is_uniform = request.is_stepped && request.stride == 0;
+        const bool is_uniform = request.is_affine && request.stride == 0;
         for (const unsigned lane :
              is_uniform ? LaneMask::only(request.lanes.first()) : request.lanes) {
             const std::uint64_t address = request.address(lane);
@@ -161,7 +161,7 @@ private:
         LineIndex lowest = pattern.line(pattern.lines.front());
         LineIndex highest = pattern.line(pattern.lines.back());
         if (lowest > highest) std::swap(lowest, highest);
-        if (!request.is_stepped) {
+        if (!request.is_affine) {
             for (const LineUse& use : pattern.lines) {
                 lowest = std::min(lowest, pattern.line(use));
                 highest = std::max(highest, pattern.line(use));

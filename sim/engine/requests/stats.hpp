@@ -129,7 +129,7 @@ public:
     /// Adds another thread's counts to this one's.
     void absorb(Stats& other);
 
-    /// For a stats of one block: makes it that of `blocks` alike, which stand for `weight`.
+    /// For the stats of one block: makes them those of `blocks` alike, which stand for `weight`.
     void multiply(Count blocks, Count weight);
 
     const std::vector<SiteSums>& sites();

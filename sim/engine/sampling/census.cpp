@@ -66,7 +66,7 @@ private:
             for (const std::uint32_t mask : use.bytes) bytes += std::popcount(mask);
         }
         const unsigned lanes = std::popcount(atomic.addresses->lanes.bits);
-        return lanes - std::min(lanes, bytes / atomic.step->memory().width());
+        return lanes - std::min(lanes, bytes / atomic.op->memory().width());
     }
 
     void add(Workload::Part part, Count count) {
@@ -204,7 +204,7 @@ private:
     SiteIndex sites_;
     TraceCache traces_;
     std::vector<std::unique_ptr<BlockCounter>> counters_;  ///< By thread.
-    BlockCounter trace_counter_;  ///< Its stats is not used: a trace has its own.
+    BlockCounter trace_counter_;  ///< Its stats are not used: a trace has its own.
     std::map<const BlockTrace*, Workload> workloads_;
 };
 

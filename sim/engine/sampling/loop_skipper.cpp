@@ -17,11 +17,11 @@ template <class Word>
 void advance_counter(Register& counter, const PerLane<std::uint64_t>& deltas, Count iterations,
                      LaneMask lanes, LaneMask live) {
     const std::uint64_t first = deltas[lanes.first()];
-    bool alike = counter.is_stepped() && lanes == live;
+    bool alike = counter.is_affine() && lanes == live;
     for (const unsigned lane : lanes) alike &= deltas[lane] == first;
     if (alike)
-        return counter.set_stepped(static_cast<Word>(counter.base<Word>() + first * iterations),
-                                   counter.step<Word>());
+        return counter.set_affine(static_cast<Word>(counter.base<Word>() + first * iterations),
+                                  counter.step<Word>());
     for (const unsigned lane : lanes)
         counter.modify<Word>()[lane] += static_cast<Word>(deltas[lane] * iterations);
 }

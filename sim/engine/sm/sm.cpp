@@ -57,7 +57,7 @@ void Sm::start(std::size_t place, const Assignment& assignment, double clock) {
         WarpSlot& warp = warps_[first + index];
         warp.now = {clock + index};
         warp.stores.restart();
-        warp.next_event = trace == nullptr ? nullptr : &trace->acts[trace->first_acts[index]];
+        warp.next_event = trace == nullptr ? nullptr : &trace->events[trace->first_events[index]];
         warp.cluster_arrivals = 0;
         copy_groups_[first + index].clear();
         product_groups_[first + index].clear();

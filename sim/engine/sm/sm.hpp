@@ -92,7 +92,7 @@ private:
         Timestamp now;
         BlockSlot* owner = nullptr;
         const TraceEvent* next_event = nullptr;  ///< Null if the warp is interpreted.
-        double loop_weight = 1;  ///< The turns that this one of a sampled loop stands for.
+        double loop_weight = 1;  ///< The iterations that this one of a sampled loop stands for.
         unsigned cluster_arrivals = 0;
         StoreRun stores;
     };

@@ -179,9 +179,9 @@ private:
         engine.advance(cycles);
         sent.clock = sm_.copy_engine_free_ = engine.clock;
         sent.may_merge = false;
-        sent.is_multicast = request.step->memory().is_multicast;
+        sent.is_multicast = request.op->memory().is_multicast;
         route(request, sent);
-        if (!loads || request.step->memory().is_volatile) return;
+        if (!loads || request.op->memory().is_volatile) return;
         // Its lines arrive in a stream, so the slowest adds nothing to the engine's own time.
         warp_.owner->bulk_arrival.wait_for(
             after({engine.clock + nominal_round_trip, engine.chain.after_round_trip(1, 1)},
@@ -189,7 +189,7 @@ private:
     }
 
     void pass_through(const GlobalRequest& request, PipeRequest sent, unsigned scoreboard) {
-        if (request.step->memory().is_bulk()) return copy_in_bulk(request, sent);
+        if (request.op->memory().is_bulk()) return copy_in_bulk(request, sent);
         const unsigned tags = tag_wavefronts(sent);
         stats_.traffic(sent.site).tag_wavefronts += sent.weight * tags;
         if (request.route == GlobalRequest::Route::store)
@@ -198,7 +198,7 @@ private:
         occupy_pipe(std::max(tags, request.data_wavefronts), 1);
         sent.clock = sm_.pipe_free_;
         const Delay delay = route(request, sent);
-        const Op& step = *request.step;
+        const Op& step = *request.op;
         if (step.memory().operation == Operation::load ||
             step.memory().operation == Operation::atomic)
             expect(step, scoreboard, delay);
@@ -227,7 +227,7 @@ private:
             return {.factor = 1};
         }
         if (request.route == Route::update)
-            return pipe.update(sent, *request.step, request.addresses);
+            return pipe.update(sent, *request.op, request.addresses);
         if (request.route == Route::uncached_load) return pipe.load_uncached(sent, stats_);
         return pipe.load_cached(sent, request.route == Route::read_only_load, stats_);
     }

@@ -41,8 +41,8 @@ struct BlockTrace {
         PerAxis bytes_per_block{};
     };
 
-    std::vector<TraceEvent> acts;
-    std::vector<std::uint32_t> first_acts;  ///< By warp.
+    std::vector<TraceEvent> events;
+    std::vector<std::uint32_t> first_events;  ///< By warp.
     std::vector<MovingRequest> requests;
     std::vector<std::vector<LineUse>> lines;  ///< What the requests' patterns point to.
 };
@@ -52,28 +52,30 @@ struct Replay {
     const BlockTrace* trace = nullptr;
     PerAxis offset{};  ///< From the block that was recorded.
 
-    /// Tells `sink` the acts from `next` on, until the warp stops.
+    /// Tells `sink` the events from `next` on, until the warp stops.
     template <class Sink>
     Stop play(const TraceEvent*& next, Count weight, Sink& sink) const {
         for (;;) {
-            const TraceEvent& act = *next++;
-            sink.advance(act.delay);
-            switch (act.kind) {
+            const TraceEvent& event = *next++;
+            sink.advance(event.delay);
+            switch (event.kind) {
                 case TraceEvent::Kind::advance: break;
-                case TraceEvent::Kind::occupy_pipe: sink.occupy_pipe(act.amount, act.detail); break;
+                case TraceEvent::Kind::occupy_pipe:
+                    sink.occupy_pipe(event.amount, event.detail);
+                    break;
                 case TraceEvent::Kind::issue: {
-                    const BlockTrace::MovingRequest& moving = trace->requests[act.amount];
-                    sink.issue_as(moving.request, origin_of(moving), weight, act.detail);
+                    const BlockTrace::MovingRequest& moving = trace->requests[event.amount];
+                    sink.issue_as(moving.request, origin_of(moving), weight, event.detail);
                     break;
                 }
                 case TraceEvent::Kind::await:
-                    if (sink.await(act.amount, act.may_pause)) return Stop::paused;
+                    if (sink.await(event.amount, event.may_pause)) return Stop::paused;
                     break;
-                case TraceEvent::Kind::end_basic_block: sink.end_basic_block(*act.step); break;
+                case TraceEvent::Kind::end_basic_block: sink.end_basic_block(*event.step); break;
                 case TraceEvent::Kind::may_run_ahead:
-                    if (act.may_pause && sink.has_run_ahead()) return Stop::paused;
+                    if (event.may_pause && sink.has_run_ahead()) return Stop::paused;
                     break;
-                case TraceEvent::Kind::order_memory: sink.order_memory(*act.step); break;
+                case TraceEvent::Kind::order_memory: sink.order_memory(*event.step); break;
                 case TraceEvent::Kind::barrier: return Stop::barrier;
                 case TraceEvent::Kind::finish: return Stop::finished;
             }

@@ -19,7 +19,7 @@ public:
     explicit TraceWriter(BlockTrace& trace, std::map<std::uint64_t, std::size_t>& lines_by_serial)
         : trace_(trace), lines_by_serial_(lines_by_serial) {}
 
-    std::vector<TraceEvent> acts;
+    std::vector<TraceEvent> events;
 
     void advance(float cycles) {
         if (cycles == 0) return;
@@ -51,7 +51,7 @@ public:
     }
 
     void end_basic_block(const Op& jump) {
-        last_jump_ = acts.size();
+        last_jump_ = events.size();
         add({.kind = TraceEvent::Kind::end_basic_block, .step = &jump});
     }
 
@@ -71,9 +71,9 @@ public:
 
     /// An interpreted warp that stops at a jump does not pause there first.
     void stop_at_jump() {
-        for (TraceEvent& act : std::span(acts).subspan(last_jump_)) act.may_pause = false;
-        if (acts.back().kind == TraceEvent::Kind::may_run_ahead && acts.back().delay == 0)
-            acts.pop_back();
+        for (TraceEvent& event : std::span(events).subspan(last_jump_)) event.may_pause = false;
+        if (events.back().kind == TraceEvent::Kind::may_run_ahead && events.back().delay == 0)
+            events.pop_back();
     }
 
     void stop(Stop why) {
@@ -81,9 +81,9 @@ public:
     }
 
 private:
-    void add(TraceEvent act) {
-        act.delay = std::exchange(delay_, 0.0F);
-        acts.push_back(act);
+    void add(TraceEvent event) {
+        event.delay = std::exchange(delay_, 0.0F);
+        events.push_back(event);
     }
 
     BlockTrace& trace_;
@@ -185,13 +185,14 @@ public:
             }
         }
         for (const TraceWriter& writer : writers_) {
-            trace_.first_acts.push_back(trace_.acts.size());
-            trace_.acts.insert(trace_.acts.end(), writer.acts.begin(), writer.acts.end());
+            trace_.first_events.push_back(trace_.events.size());
+            trace_.events.insert(trace_.events.end(), writer.events.begin(), writer.events.end());
         }
         const auto needs_addresses = [](const BlockTrace::MovingRequest& moving) {
             return moving.request.addresses != nullptr;
         };
-        if (trace_.acts.size() > most_acts || std::ranges::any_of(trace_.requests, needs_addresses))
+        if (trace_.events.size() > most_acts ||
+            std::ranges::any_of(trace_.requests, needs_addresses))
             return nullptr;
         follow_trails();
         context_.bundles.enter_all(context_.stats);
@@ -226,7 +227,7 @@ private:
                                  line_of({trail.end - 1 + most}));
         }
         for (BlockTrace::MovingRequest& moving : trace_.requests)
-            moving.bytes_per_block = range_.within(trails_[moving.request.step->id].slope);
+            moving.bytes_per_block = range_.within(trails_[moving.request.op->id].slope);
     }
 
     const SmSetup& setup_;

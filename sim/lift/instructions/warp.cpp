@@ -84,8 +84,8 @@ void run_broadcast(const Op& instruction, Warp& warp, LaneMask active) {
     const LaneMask givers = warp[instruction.inputs[1]].mask() & active;
     Register& source = warp[instruction.inputs[0]];
     const unsigned lane = (givers.any() ? givers : active).first();
-    write_stepped(instruction, warp, active,
-                  source.is_uniform() ? source.base<u32>() : lanes_of<u32>(source)[lane]);
+    write_affine(instruction, warp, active,
+                 source.is_uniform() ? source.base<u32>() : lanes_of<u32>(source)[lane]);
 }
 
 /// Whichever lanes take part, the whole warp sees the uniform register that they write.

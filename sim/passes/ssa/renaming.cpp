@@ -191,7 +191,7 @@ private:
 
     FlowGraph& graph_;
     SsaForm form_;
-    std::vector<std::uint32_t> slots_;  ///< By register; `nowhere` if it keeps its name.
+    std::vector<std::uint32_t> slots_;  ///< By register; `no_index` if it keeps its name.
     std::vector<RegisterClass> kinds_;  ///< By slot.
     std::vector<Operand> undefined_;
     std::vector<std::vector<std::uint32_t>> written_in_;
