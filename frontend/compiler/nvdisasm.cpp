@@ -32,9 +32,11 @@ std::string listing_of(const std::string& nvdisasm, const std::string& cubin, un
     return texts.at(0);
 }
 
-sass::Code with_paths(sass::Code code, const ptx::Module& module) {
+sass::Code with_paths(sass::Code code, const Launch& launch) {
+    if (!launch.module) return code;  // A binary, which has the paths themselves.
     std::map<std::string, std::string> paths;
-    for (const auto& [key, path] : module.files) paths[numbered_file(std::to_string(key))] = path;
+    for (const auto& [key, path] : launch.module->files)
+        paths[numbered_file(std::to_string(key))] = path;
     for (std::vector<sass::SourceLine>& chain : code.inlined_lines) {
         for (sass::SourceLine& place : chain) {
             if (paths.contains(place.file)) place.file = paths.at(place.file);
@@ -54,9 +56,8 @@ void disassemble(Launch& launch) {
             fail("it is one unit of a program that is yet to be linked");
         CubinKernel kernel = read_cubin_kernel(launch.cubin->bytes, launch.entry);
         const std::string listing = listing_of(*nvdisasm, launch.cubin->bytes, kernel.symbol);
-        launch.machine_code = std::make_shared<const sass::Kernel>(
-            sass::Kernel{with_paths(sass::parse(listing, launch.entry), *launch.module),
-                         std::move(kernel.resources)});
+        launch.machine_code = std::make_shared<const sass::Kernel>(sass::Kernel{
+            with_paths(sass::parse(listing, launch.entry), launch), std::move(kernel.resources)});
     } catch (const InputError& obstacle) {
         launch.tool_refusal = obstacle.what();
     }

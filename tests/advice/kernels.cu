@@ -56,3 +56,10 @@ __global__ void row_sums(const float* in, float* out) {
     for (int k = 0; k < 32; k++) sum += rows[threadIdx.x][k];
     out[i] = sum;
 }
+
+__global__ void chase(const int* next, int* out) {
+    int at = threadIdx.x;
+#pragma unroll 1
+    for (int k = 0; k < 256; ++k) at += 32 + next[at];
+    out[threadIdx.x] = at;
+}

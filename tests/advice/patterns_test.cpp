@@ -79,6 +79,15 @@ TEST_CASE("data in the wrong memory is moved") {
     expect_advice(advice_on_kernel("sum_in_block"), Pattern::hot_atomics, "let one lane update");
 }
 
+TEST_CASE("loads that each need the one before are neither batched nor shared out") {
+    CHECK(advice_for({.value = WARPCOST_SOURCE_DIR "/tests/advice/kernels.cu",
+                      .kernel = "chase",
+                      .grid = "1",
+                      .block = "32",
+                      .arguments = {"next={count: 100000, fill: zero}"}})
+              .empty());
+}
+
 TEST_CASE("advice is ranked by the time that it saves, not by the order of the source") {
     const std::vector<Advice> advice = advice_on_formula("out[16*i] = in[i+1]", "c1060");
     REQUIRE(advice.size() == 2);

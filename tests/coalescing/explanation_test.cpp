@@ -33,7 +33,7 @@ TEST_CASE("cc 1.1 says which condition a half-warp broke") {
 
 TEST_CASE("a bank conflict names its bank") {
     CHECK(steps_on("h100", warp_on(4, stepping(32, 5), Space::shared)) ==
-          "lanes 0-31 need 32 different words in bank 5 => 32 passes\n");
+          "lanes 0-31 need 32 different words in bank 5 => 32 wavefronts\n");
 }
 
 TEST_CASE("lanes are described by runs and steps") {

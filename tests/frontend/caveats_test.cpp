@@ -64,6 +64,7 @@ TEST_CASE("spills are a row of their own, with a line" * needs_nvcc()) {
         CHECK(site.location.file == "unmodelled.cu");
         if (site.operation == Operation::store) stored += site.requests * site.width;
     }
+    CHECK_MENTIONS(predict(launch, find_card("h100"), {}).advice.at(0).why, "its 32 registers");
     CHECK(stored == 8 * launch.spilled.value);  // Each of 8 warps spills what ptxas reports.
 }
 

@@ -1,5 +1,7 @@
 // What ptxas does to a kernel's accesses shows in the counts, and PTX does not show it.
 
+#include <algorithm>
+
 #include "arch/catalogue.hpp"
 #include "base/text/text.hpp"
 #include "sim/engine/simulate.hpp"

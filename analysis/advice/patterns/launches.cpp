@@ -48,6 +48,20 @@ SiteNumbers busiest_load(const Inquiry& inquiry) {
                              [&](std::size_t number) { return inquiry.site(number).requests; })};
 }
 
+/// Each load needs the one before, so they can be neither batched nor shared among more threads.
+bool chases_pointers(const Inquiry& inquiry) {
+    const auto steers = [&](const SiteTotals& site) {
+        return std::ranges::any_of(inquiry.totals.steering_buffers, [&](std::size_t index) {
+            return inquiry.launch.buffers[index].name == site.buffer;
+        });
+    };
+    return !busiest_load(inquiry).empty() &&
+           std::ranges::all_of(inquiry.totals.sites, [&](const SiteTotals& site) {
+               return site.space != Space::global || site.operation != Operation::load ||
+                      steers(site);
+           });
+}
+
 void propose_for_launch(Inquiry& inquiry, Advice advice, std::function<void(Activity&)> adjust) {
     advice.location = std::ranges::max(inquiry.totals.sites, {}, &SiteTotals::requests).location;
     inquiry.propose({.advice = std::move(advice),
@@ -142,9 +156,10 @@ void find_few_loads_in_flight(Inquiry& inquiry) {
 
 void find_launch_patterns(Inquiry& inquiry) {
     if (inquiry.totals.sites.empty()) return;
-    find_small_launch(inquiry);
+    const bool is_serial = chases_pointers(inquiry);
+    if (!is_serial) find_small_launch(inquiry);
     find_small_blocks(inquiry);
-    find_few_loads_in_flight(inquiry);
+    if (!is_serial) find_few_loads_in_flight(inquiry);
 }
 
 }  // namespace warpcost

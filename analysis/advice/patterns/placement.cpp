@@ -8,6 +8,7 @@
 #include "analysis/advice/rewrites.hpp"
 #include "base/text/wording.hpp"
 #include "sim/coalescing/footprint.hpp"
+#include "sim/ir/decoded_kernel.hpp"
 
 namespace warpcost {
 namespace {
@@ -87,7 +88,7 @@ constexpr std::string_view combine_lanes_first =
 /// lanes that are still waiting show in the load. No change of addresses shortens the loop, and so
 /// no gain is predicted.
 void find_hot_swap_loops(Inquiry& inquiry) {
-    if (inquiry.pressure(Limiter::shared_memory) < 0.5) return;
+    if (inquiry.pressure(Limiter::shared_memory) < 0.2) return;
     const SiteNumbers shared = inquiry.sites_in(Space::shared);
     for (const std::size_t number : shared) {
         const SiteTotals& swap = inquiry.site(number);
@@ -127,16 +128,48 @@ void find_hot_shared_atomics(Inquiry& inquiry) {
          Rewrite(inquiry.shapes_of(sites), drop_repeats())});
 }
 
+/// A few accesses to local memory are the arguments of a call, or the slow path of sinf.
+constexpr double least_local_share = 0.2;
+
+SiteNumbers local_sites(const Inquiry& inquiry, bool are_spills) {
+    SiteNumbers sites = busiest_first(inquiry, inquiry.sites_in(Space::local));
+    std::erase_if(sites, [&](std::size_t number) {
+        return (inquiry.site(number).buffer == spills_name) != are_spills;
+    });
+    return sites;
+}
+
+double share_of_requests(const Inquiry& inquiry, const SiteNumbers& sites) {
+    double theirs = 0;
+    double all = 0;
+    for (const std::size_t number : sites)
+        theirs += static_cast<double>(inquiry.site(number).requests);
+    for (const SiteTotals& site : inquiry.totals.sites) all += static_cast<double>(site.requests);
+    return sites.empty() ? 0 : theirs / all;
+}
+
+/// What more registers gain depends on the code that ptxas would then make, so no gain is
+/// predicted.
+void find_spills(Inquiry& inquiry) {
+    const SiteNumbers sites = local_sites(inquiry, true);
+    const double share = share_of_requests(inquiry, sites);
+    if (share < least_local_share) return;
+    inquiry.propose(
+        {{.pattern = Pattern::local_array,
+          .sites = sites,
+          .finding = fmt::format("spills make {} of the requests", wording::percent(share)),
+          .why = fmt::format("a thread needs more than its {} registers, so ptxas keeps the other "
+                             "values in local memory",
+                             inquiry.launch.registers.value_or(0)),
+          .fix = "allow more registers (`__launch_bounds__`, `-maxrregcount`), or keep fewer "
+                 "values at once, and compare the two"}});
+}
+
 void find_local_arrays(Inquiry& inquiry) {
-    const SiteNumbers sites = busiest_first(inquiry, inquiry.sites_in(Space::local));
-    Count local_requests = 0;
-    Count all_requests = 0;
-    for (const SiteTotals& site : inquiry.totals.sites) {
-        all_requests += site.requests;
-        local_requests += site.space == Space::local ? site.requests : 0;
-    }
-    // A few such accesses are the arguments of a call, or the slow path of sinf.
-    if (sites.empty() || local_requests * 5 < all_requests) return;
+    find_spills(inquiry);
+    const SiteNumbers sites = local_sites(inquiry, false);
+    const double share = share_of_requests(inquiry, sites);
+    if (share < least_local_share) return;
     const SiteTotals& site = inquiry.site(sites.front());
     const bool diverges = excess_of(site.cost) >= 1.5;
     inquiry.propose(
@@ -144,8 +177,7 @@ void find_local_arrays(Inquiry& inquiry) {
                     .sites = sites,
                     .finding = fmt::format(
                         "a thread's own array lives in local memory, and makes {} of the requests",
-                        wording::percent(static_cast<double>(local_requests) /
-                                         static_cast<double>(all_requests))),
+                        wording::percent(share)),
                     .why =
                         "an array that is indexed at run time cannot stay in registers, so it goes "
                         "through the caches" +
