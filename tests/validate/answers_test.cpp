@@ -41,25 +41,21 @@ TEST_CASE("the interpreter gives a GPU's answers, bit for bit but for approximat
     }
 }
 
-TEST_CASE("SASS gives a GPU's answers to integer and control instructions, bit for bit") {
+TEST_CASE("SASS gives a GPU's answers bit for bit, wherever it computes them") {
     const validate::RecordedAnswers answers = recorded_on_h200();
-    unsigned checked = 0;
+    // These have approximate results, a call through a pointer, or forms that are only counted.
+    const auto left_out = {"approx_",   "calls", "bits32", "video",     "from_single",
+                           "from_half", "mma_",  "wmma_",  "warpgroup_"};
     for (const PlannedLaunch& planned : instruction_cases()) {
         CAPTURE(planned.name);
+        const auto begins_name = [&](const char* start) { return planned.name.starts_with(start); };
+        if (std::ranges::any_of(left_out, begins_name)) continue;
         const gpu::Job job = job_of(planned);
-        const Program program = compile_program(job.launch, Evaluation::everything);
-        if (!program.is_sass() ||
-            std::ranges::count(program.ops, OpClass::unknown, &Op::op_class) > 0 ||
-            planned.name.starts_with("approx_")) {
-            MESSAGE("skip");
-            continue;
-        }
-        ++checked;
+        REQUIRE(compile_program(job.launch, Evaluation::everything).is_sass());
         for (const validate::BufferCheck& check :
              validate::check_answers(job, answers.cases.at(planned.name), {.runs_sass = true}, 0))
             CHECK(check.differing == 0);
     }
-    CHECK(checked == 0);
 }
 
 TEST_CASE("one wrong bit is found, and so is a buffer that only the interpreter wrote") {
