@@ -128,6 +128,20 @@ bool retries_among_warps(const Totals& totals, const Launch& launch, const Card&
     });
 }
 
+void warn_of_shared_retries(Result& result, const Totals& totals, const Launch& launch) {
+    const auto swap = std::ranges::find_if(totals.sites, [](const SiteTotals& site) {
+        return site.retries && site.space == Space::shared;
+    });
+    if (swap == totals.sites.end() || launch.block.volume() <= warp_size) return;
+    result.warnings.push_back(
+        {"shared_retries",
+         fmt::format(
+             "{}: this atomic on shared memory is a compare-and-swap loop; only the retries "
+             "within a warp are counted, so if many warps update the same few words, it "
+             "can take 3 times as long",
+             to_string(swap->location))});
+}
+
 void note_what_rules_time(Result& result, const TimeEstimate& estimate) {
     constexpr double launch_share_that_hides_the_rest = 0.5;
     const auto fixed = std::ranges::find(estimate.limits, Limiter::launch, &Limit::limiter);
@@ -210,6 +224,7 @@ void add_caveats(Result& result, const Totals& totals, const TimeEstimate& estim
     warn_beyond_card(result, totals, launch, card);
     warn_of_missing_atomics(result, totals, card);
     warn_of_large_constant_tables(result, totals, launch);
+    warn_of_shared_retries(result, totals, launch);
     if (card.stands_in_for_another_card)
         result.warnings.push_back({"similar_card", card.stand_in_note});
     constexpr Count sectors_worth_profiling = 2048;

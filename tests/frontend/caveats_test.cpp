@@ -29,6 +29,7 @@ TEST_CASE("what the model leaves out of a kernel's time is said" * needs_nvcc())
     CHECK_MENTIONS(warnings_of(without_sass(launch_for("half_sum"))), "one 16-bit number");
     CHECK_MENTIONS(warnings_of(without_sass(launch_for("spilling"))),
                    "with 32 registers, ptxas spills");
+    CHECK_MENTIONS(warnings_of(launch_for("shared_sum")), "only the retries within a warp");
     CHECK(warnings_of(launch_for("narrow_table")).empty());
 }
 

@@ -17,6 +17,13 @@ __global__ void matching(unsigned* out) { out[threadIdx.x] = __match_any_sync(~0
 
 __global__ void half_sum(__half* out) { atomicAdd(out + threadIdx.x, __float2half(1)); }
 
+__global__ void shared_sum(float* out) {
+    __shared__ float sum;
+    atomicAdd(&sum, 1.0f);
+    __syncthreads();
+    *out = sum;
+}
+
 template <int Count>
 __device__ void reverse(volatile float* out) {
     float held[Count];
