@@ -24,8 +24,9 @@ This page compares the predictions in [validate/scoreboard/](../validate/scorebo
 They are made with default settings, so large launches are sampled. [validate/cases/](../validate/cases/README.md) describes the sets.
 
 - An error is |predicted − measured| / measured. A case that gets no time is *refused*, and counts as 100% off.
-- **Held-out** sets never decide a constant. Expect their errors on your own kernels.
-  We do read their misses to find mechanisms that the model lacks.
+- **Held-out** sets are never fitted to. Expect their errors on your own kernels.
+  We do read their misses to find mechanisms that the model lacks, and the clock that a card keeps under `wgmma`
+  was read from the measurements of `frontier`.
 - **Fitted** sets decided the card's timing constants, and flatter the model.
 - An error in counts is divided by at least 32,768 sectors or wavefronts, or 8 MB of DRAM traffic, because the
   counters also see work that is not the kernel's.
