@@ -170,6 +170,33 @@ Address variable_address(Statement& s, Operand index, u64 offset) {
     return {s.sum(*bank_start, s.extended(position, true))};
 }
 
+/// ptxas joins loads that are neighbours in the bank, also across the end of a variable, or at an
+/// odd word of one. The first word then stands for the request, and the others only bring data.
+void load_variable(Statement& s, MemoryOperand memory, Operand index, u64 offset,
+                   const Operands& words) {
+    const std::vector<sass::BankEntry>& entries = s.machine().resources().constants;
+    const auto entry_at = [&](u64 place) {
+        return std::ranges::find_if(entries, [&](const sass::BankEntry& entry) {
+            return place - entry.offset.value < entry.size.value;
+        });
+    };
+    const u64 width = 4 * words.size();
+    const auto first = entry_at(offset);
+    const bool is_joined =
+        words.size() > 1 && first != entries.end() &&
+        (first->offset.value % width != 0 || entry_at(offset + width - 1) != first);
+    if (!is_joined) {
+        s.load(memory, variable_address(s, index, offset), words);
+        return;
+    }
+    for (u64 k = 0; k < words.size(); ++k) {
+        memory.is_hidden = k > 0;
+        const bool is_padding = index.is_constant && entry_at(offset + 4 * k) == entries.end();
+        s.load(memory, variable_address(s, index, is_padding ? offset : offset + 4 * k),
+               {words[k]});
+    }
+}
+
 Operands read_bank(Statement& s, const sass::Operand& from, unsigned element_bytes,
                    unsigned count) {
     u64 offset = from.value;
@@ -186,7 +213,7 @@ Operands read_bank(Statement& s, const sass::Operand& from, unsigned element_byt
     Operands words = s.temporaries(count);
     MemoryOperand memory{.space = Space::constant, .element_bytes = static_cast<u8>(element_bytes)};
     if (from.bank == variable_bank) {
-        s.load(memory, variable_address(s, index, offset), words);
+        load_variable(s, memory, index, offset, words);
     } else if (from.bank == launch_bank && is_indexed) {
         memory.space = Space::parameter;
         s.load(memory, {index, offset - s.machine().resources().parameters_start.value}, words);

@@ -96,6 +96,16 @@ TEST_CASE("a result without machine code says why" * needs_nvcc()) {
     CHECK_MENTIONS(saved.code.value_or(ExecutedCode{}).reason, "does not support .target sm_90");
 }
 
+TEST_CASE("constants that ptxas loads in pairs keep their values" * needs_nvcc()) {
+    const Launch launch =
+        launch_of({.value = sample("odd_constants.cu"), .grid = "1", .block = "32"});
+    Launch as_ptx = launch;
+    as_ptx.machine_code = nullptr;
+    const Result result = result_of(launch);
+    CHECK_FALSE(cause_of(result));
+    CHECK(transactions_each(result, "out") == transactions_each(result_of(as_ptx), "out"));
+}
+
 TEST_CASE("a stated number of registers changes no count") {
     Input input = formula(
         "__shared__ float t[256]; a[i] = t[4*lane] + t[4*lane+1] + t[4*lane+2] + t[4*lane+3]");

@@ -81,6 +81,16 @@ TEST_CASE("a compare-and-swap retries if it expects what was read" * needs_tools
     CHECK_FALSE(retries_with("0"));
 }
 
+TEST_CASE("a wide atomic on shared memory is tried once for each lane on its word" *
+          needs_tools()) {
+    const Totals totals = totals_of(launch_of(
+        ".shared .align 8 .b8 sums[64]; mov.u32 %r3, sums; and.b32 %r4, %i, 24;\n"
+        "add.u32 %r3, %r3, %r4; ld.global.u64 %d1, [%in]; red.shared.add.u64 [%r3], %d1;"));
+    const auto swap = std::ranges::find_if(totals.sites, &SiteTotals::retries);
+    REQUIRE(swap != totals.sites.end());
+    CHECK(swap->requests == 8);
+}
+
 TEST_CASE("an unknown form matters only where it steers" * needs_tools()) {
     const std::string count = "popc.b32 %r2, %i;\n";
     const Totals stored =

@@ -185,6 +185,7 @@ void lift_spinning_swap(Statement& s, Space space, const AtomicData& data) {
     s.listing().last().memory.spins = true;
     s.write(target,
             target.is_predicate() ? is_served : s.select(is_served, s.constant(1), s.constant(0)));
+    if (!target.is_predicate() && data.is_pair()) s.write(target + 1, s.constant(0));
 }
 
 template <Space Where, bool Returns>
