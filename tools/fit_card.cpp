@@ -18,7 +18,7 @@
 namespace warpcost::scoreboard {
 namespace {
 
-using validate::TimedDemand;
+using validate::TimedActivity;
 
 constexpr std::string_view usage = R"(usage: warpcost-fit CARD [OPTION]...
 
@@ -30,9 +30,9 @@ It shares its simulations with warpcost-scoreboard, and makes those that are mis
   --dry-run         print the card's file, and leave it as it is
 )";
 
-std::vector<TimedDemand> samples_of(const std::vector<MeasuredSet>& sets, const Card& card) {
+std::vector<TimedActivity> samples_of(const std::vector<MeasuredSet>& sets, const Card& card) {
     const SimulationCache cache{WARPCOST_SIMULATIONS, engine_stamp()};
-    std::vector<TimedDemand> samples;
+    std::vector<TimedActivity> samples;
     for (const MeasuredSet& set : sets) {
         const std::vector<Simulated> simulated = simulate_set(set, card, cache);
         for (std::size_t k = 0; k < simulated.size(); ++k) {
@@ -60,8 +60,8 @@ struct MeanError {
     double mean() const { return sum / count; }
 };
 
-void print_cases(const Card& card, const std::vector<TimedDemand>& samples) {
-    for (const TimedDemand& sample : samples) {
+void print_cases(const Card& card, const std::vector<TimedActivity>& samples) {
+    for (const TimedActivity& sample : samples) {
         const TimeEstimate estimate = estimate_time(sample.activity, card);
         fmt::print("{} {} {} {:.4g} us {:+.0f}%", sample.set, sample.case_name,
                    sample.activity.warm > 0 ? "warm" : "cold", in_microseconds(sample.measured),
@@ -74,7 +74,7 @@ void print_cases(const Card& card, const std::vector<TimedDemand>& samples) {
     }
 }
 
-void print_sets(const std::vector<TimedDemand>& samples, const std::vector<double>& trained,
+void print_sets(const std::vector<TimedActivity>& samples, const std::vector<double>& trained,
                 const std::vector<double>& unseen) {
     std::map<std::string, std::pair<MeanError, MeanError>> by_set;
     for (std::size_t k = 0; k < samples.size(); ++k) {
@@ -108,7 +108,7 @@ void fit_card(const std::vector<std::string>& words) {
     const TemporaryFolder scratch;
     write_file(scratch.path() / file.filename(), plain);
     const Card start = load_card((scratch.path() / file.filename()).string());
-    const std::vector<TimedDemand> samples = samples_of(fitted, start);
+    const std::vector<TimedActivity> samples = samples_of(fitted, start);
 
     const std::string source = "validate/measurements/" + id;
     const validate::Fit fit = validate::fit_timing(start, samples, source);

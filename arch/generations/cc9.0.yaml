@@ -31,6 +31,7 @@ timing:
   fp64_rate: 2 (assumed, the throughput table of the guide)
   tensor_rate: 0.65 (assumed, the throughput table of the guide)
   warpgroup_rate: 1 (measured, hopper-loops)
+  warpgroup_clock: 0.87 (assumed, about as on an H100)
   remote_sector: 2 cycles (measured, hopper-loops)
   dram_queue: 140 cycles (assumed, about as on an H100)
   constant_pass: 2 cycles (assumed, about as on an H100)

@@ -12,7 +12,7 @@ TEST_CASE("a constant on a bound, or that no case depends on, is not called fitt
     const Activity empty{
         .blocks = 1, .warps_per_block = 1, .blocks_per_sm = 1, .busiest_sm_share = 1};
     const auto fit_to_slowdown = [&](double factor) {
-        const std::vector<TimedDemand> samples(
+        const std::vector<TimedActivity> samples(
             4, {.activity = empty, .measured = estimate_time(empty, start).time * factor});
         return fit_timing(start, samples, "a test");
     };

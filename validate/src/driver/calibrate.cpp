@@ -59,7 +59,7 @@ Calibration calibrate_card(Card card, std::span<const MeasuredProbe> measured, c
         card.dram.fetch_size != simulated.dram.fetch_size) {
         totals = simulate_probes(measured, card, batch);
     }
-    std::vector<TimedDemand> samples;
+    std::vector<TimedActivity> samples;
     for (std::size_t i = 0; i < measured.size(); ++i) {
         const LaunchId& id = measured[i].subject->id;
         samples.push_back({"probes", id.case_name, id.kernel, totals[i].activity,

@@ -238,7 +238,7 @@ std::vector<Finding> apply_probes(const Probes& probes, Card& card) {
     return ProbeReader(probes, card).read();
 }
 
-Card fit_to_probes(Card card, std::span<const TimedDemand> samples) {
+Card fit_to_probes(Card card, std::span<const TimedActivity> samples) {
     Card fitted = fit_timing(card, samples, "to the probes of warpcost calibrate").card;
     const std::vector<Field> before = fields_of(card.timing);
     const std::vector<Field> after = fields_of(fitted.timing);

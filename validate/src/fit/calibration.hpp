@@ -39,6 +39,6 @@ struct Finding {
 std::vector<Finding> apply_probes(const Probes& probes, Card& card);
 
 /// Fits the other timing constants. Those that no probe moves keep their value and their mark.
-Card fit_to_probes(Card card, std::span<const TimedDemand> samples);
+Card fit_to_probes(Card card, std::span<const TimedActivity> samples);
 
 }  // namespace warpcost::validate

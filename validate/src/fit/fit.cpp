@@ -22,7 +22,7 @@ constexpr double reluctance = 0.15;
 constexpr double small_error = 0.04;
 
 /// Users run application kernels. A warm time mostly repeats what the cold one says.
-double weight_of(const TimedDemand& sample) {
+double weight_of(const TimedActivity& sample) {
     return (is_application_set(sample.set) ? 2.5 : 1) * (sample.activity.warm > 0 ? 0.25 : 1);
 }
 
@@ -47,31 +47,31 @@ double softened(double error) {
 
 /// Whether moving `constant`, which is one of the card's, by a tenth moves any time by a
 /// thousandth.
-bool is_sensitive_to(double& constant, const Card& card, std::span<const TimedDemand> samples) {
+bool is_sensitive_to(double& constant, const Card& card, std::span<const TimedActivity> samples) {
     constexpr double least_effect = 1e-3;
     const double value = constant;
-    const auto time_at = [&](double factor, const TimedDemand& sample) {
+    const auto time_at = [&](double factor, const TimedActivity& sample) {
         constant = value * factor;
         const Seconds time = estimate_time(sample.activity, card).time;
         constant = value;
         return time;
     };
-    return std::ranges::any_of(samples, [&](const TimedDemand& sample) {
+    return std::ranges::any_of(samples, [&](const TimedActivity& sample) {
         return std::abs(time_at(1.05, sample) / time_at(0.95, sample) - 1) > least_effect;
     });
 }
 
 }  // namespace
 
-std::vector<double> time_errors(const Card& card, std::span<const TimedDemand> samples) {
+std::vector<double> time_errors(const Card& card, std::span<const TimedActivity> samples) {
     std::vector<double> errors;
     errors.reserve(samples.size());
-    for (const TimedDemand& sample : samples)
+    for (const TimedActivity& sample : samples)
         errors.push_back(estimate_time(sample.activity, card).time / sample.measured - 1);
     return errors;
 }
 
-Fit fit_timing(Card card, std::span<const TimedDemand> samples, const std::string& source) {
+Fit fit_timing(Card card, std::span<const TimedActivity> samples, const std::string& source) {
     std::vector<Field> free = fields_of(card.timing);
     std::erase_if(free, [&](const Field& field) {
         const Basis basis = card.provenance[std::string(field.key)].basis;
@@ -120,18 +120,19 @@ Fit fit_timing(Card card, std::span<const TimedDemand> samples, const std::strin
     return fit;
 }
 
-std::vector<double> cross_validated_errors(const Card& start, std::span<const TimedDemand> samples,
+std::vector<double> cross_validated_errors(const Card& start,
+                                           std::span<const TimedActivity> samples,
                                            unsigned threads) {
     constexpr std::size_t folds = 5;
     std::map<std::string, std::size_t> fold_of;
-    for (const TimedDemand& sample : samples)
+    for (const TimedActivity& sample : samples)
         fold_of.try_emplace(sample.kernel, fold_of.size() % folds);
     std::vector<double> errors(samples.size());
     parallel_for(folds, threads, [&](std::size_t fold) {
-        const auto is_left_out = [&](const TimedDemand& sample) {
+        const auto is_left_out = [&](const TimedActivity& sample) {
             return fold_of.at(sample.kernel) == fold;
         };
-        std::vector<TimedDemand> seen;
+        std::vector<TimedActivity> seen;
         std::ranges::remove_copy_if(samples, std::back_inserter(seen), is_left_out);
         const std::vector<double> found = time_errors(fit_timing(start, seen, {}).card, samples);
         for (std::size_t k = 0; k < samples.size(); ++k) {

@@ -12,7 +12,7 @@
 namespace warpcost::validate {
 
 /// One simulated launch, and the time that it really took.
-struct TimedDemand {
+struct TimedActivity {
     std::string set;
     std::string case_name;
     std::string kernel;  ///< Cross-validation leaves out all the cases of a kernel together.
@@ -33,13 +33,14 @@ struct Fit {
 /// Constants that the card marks as measured or documented stay as they are. Each of the others
 /// keeps within a physical range, and near its starting value unless the samples say otherwise.
 /// One that ends on a bound, or that no sample's time depends on, is marked as assumed.
-Fit fit_timing(Card card, std::span<const TimedDemand> samples, const std::string& source);
+Fit fit_timing(Card card, std::span<const TimedActivity> samples, const std::string& source);
 
 /// (predicted - measured) / measured, for each sample.
-std::vector<double> time_errors(const Card& card, std::span<const TimedDemand> samples);
+std::vector<double> time_errors(const Card& card, std::span<const TimedActivity> samples);
 
 /// The same, but each sample is predicted by a fit that has not seen its kernel.
-std::vector<double> cross_validated_errors(const Card& start, std::span<const TimedDemand> samples,
+std::vector<double> cross_validated_errors(const Card& start,
+                                           std::span<const TimedActivity> samples,
                                            unsigned threads);
 
 }  // namespace warpcost::validate
