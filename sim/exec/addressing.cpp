@@ -167,6 +167,17 @@ void Warp::write(const Op& by, unsigned lane, ByteAddress address, std::span<con
     }
 }
 
+void RunningWarp::fault_misaligned(const Op& op, unsigned lane, std::uint64_t address,
+                                   std::uint32_t target) {
+    const std::uint64_t start =
+        target < launch_->buffers.size() ? launch_->buffers[target].address.value : 0;
+    fault(op, lane, FaultKind::misaligned,
+          fmt::format("misaligned {0} of {1} B at byte {2} of `{3}`: the address must be a "
+                      "multiple of {1}",
+                      verb_for(op), op.memory().width(), static_cast<std::int64_t>(address - start),
+                      grid_->name_of_target(target)));
+}
+
 void RunningWarp::resolve_lane_by_lane(const Op& op, LaneMask lanes, Request& request) {
     Register& source = (*this)[op.inputs[0]];
     const auto address_in = [&](unsigned lane) -> std::uint64_t {
@@ -194,15 +205,7 @@ void RunningWarp::resolve_lane_by_lane(const Op& op, LaneMask lanes, Request& re
         std::uint32_t target = check_bounds(op, lane, window.space, address, width);
         if (target == no_index)
             target = grid_->variable_at(window.space, address, op.memory().likely_target);
-        if (address % width != 0) {
-            const std::uint64_t start =
-                target < launch_->buffers.size() ? launch_->buffers[target].address.value : 0;
-            fault(op, lane, FaultKind::misaligned,
-                  fmt::format("misaligned {0} of {1} B at byte {2} of `{3}`: the address must be a "
-                              "multiple of {1}",
-                              verb_for(op), width, static_cast<std::int64_t>(address - start),
-                              grid_->name_of_target(target)));
-        }
+        if (address % width != 0) fault_misaligned(op, lane, address, target);
         if (request.lanes.none()) request.target = target;
         request.spans_buffers |= target != request.target && is_in_buffers(window.space);
         request.lanes |= LaneMask::only(lane);

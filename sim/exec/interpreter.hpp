@@ -7,67 +7,67 @@
 namespace warpcost {
 
 /// An observer that does nothing; others hide the members that they need. Those that return a flag
-/// can pause the warp, which then resumes after that step.
+/// can pause the warp, which then resumes after that op.
 struct Unobserved {
-    static void before_computing(const Op& /*step*/, LaneMask /*active*/) {}
-    static void before_access(const Op& /*step*/, LaneMask /*active*/) {}
+    static void before_computing(const Op& /*op*/, LaneMask /*active*/) {}
+    static void before_access(const Op& /*op*/, LaneMask /*active*/) {}
     /// An access, or its part in one space. `on_idle_access` is for one with no active lane.
-    static void on_request(const Op& /*step*/, const Request& /*request*/) {}
-    static void on_idle_access(const Op& /*step*/) {}
+    static void on_request(const Op& /*op*/, const Request& /*request*/) {}
+    static void on_idle_access(const Op& /*op*/) {}
     /// Once for a bulk copy, however many requests it makes, and for each use of an mbarrier.
-    static void on_issue(const Op& /*step*/) {}
+    static void on_issue(const Op& /*op*/) {}
     /// A look at the mbarrier of the request's first lane, or a change to it.
-    static void on_mbarrier(const Op& /*step*/, const Request& /*request*/, bool /*ends_phase*/) {}
+    static void on_mbarrier(const Op& /*op*/, const Request& /*request*/, bool /*ends_phase*/) {}
     /// An access that is checked but makes no request, as one to the kernel's parameters.
-    static void on_uncounted_access(const Op& /*step*/, const Request& /*request*/) {}
+    static void on_uncounted_access(const Op& /*op*/, const Request& /*request*/) {}
     /// True if it has dealt with the bundle's accesses, which are then skipped.
-    static bool on_bundle(const Op& /*step*/, LaneMask /*active*/) { return false; }
-    static bool on_wait(const Op& /*step*/) { return false; }
-    static void on_count(const Op& /*step*/) {}
-    static bool on_jump(const Op& /*step*/, LaneMask /*taken*/) { return false; }
-    static void on_other(const Op& /*step*/) {}
+    static bool on_bundle(const Op& /*op*/, LaneMask /*active*/) { return false; }
+    static bool on_wait(const Op& /*op*/) { return false; }
+    static void on_count(const Op& /*op*/) {}
+    static bool on_jump(const Op& /*op*/, LaneMask /*taken*/) { return false; }
+    static void on_other(const Op& /*op*/) {}
 };
 
-inline LaneMask RunningWarp::guarded_lanes(const Op& step) {
-    if (!step.guard) return running_;
-    const LaneMask holds = (*this)[*step.guard].mask();
-    return running_ & (step.guard_negated ? ~holds : holds);
+inline LaneMask RunningWarp::guarded_lanes(const Op& op) {
+    if (!op.guard) return running_;
+    const LaneMask holds = (*this)[*op.guard].mask();
+    return running_ & (op.guard_negated ? ~holds : holds);
 }
 
-/// The addresses in `source` plus the step's offset, as a base and a step where they have that
+/// The addresses in `source` plus the op's offset, as a base and an op where they have that
 /// form.
-inline void read_addresses(const Op& step, Register& source, unsigned lead, Request& request) {
-    const bool is_wide = step.inputs[0].kind == RegisterClass::wide;
+inline void read_addresses(const Op& op, Register& source, unsigned lead, Request& request) {
+    const bool is_wide = op.inputs[0].kind == RegisterClass::wide;
     request.is_affine = source.is_affine();
     if (is_wide && request.is_affine) {
         request.stride = source.step<std::uint64_t>();
-        request.base = source.base<std::uint64_t>() + step.immediate;
+        request.base = source.base<std::uint64_t>() + op.immediate;
     } else if (request.is_affine) {
         request.stride = sign_extended(source.step<std::uint32_t>(), 4);
-        const auto first = static_cast<std::uint32_t>(source.base<std::uint32_t>() +
-                                                      step.immediate + lead * request.stride);
+        const auto first = static_cast<std::uint32_t>(source.base<std::uint32_t>() + op.immediate +
+                                                      lead * request.stride);
         request.base = first - lead * request.stride;
     } else if (is_wide) {
         const auto& values = source.lanes<std::uint64_t>();
         for (unsigned lane = 0; lane < warp_size; ++lane)
-            request.addresses[lane] = values[lane] + step.immediate;
+            request.addresses[lane] = values[lane] + op.immediate;
     } else {
         const auto& values = source.lanes<std::uint32_t>();
-        const auto offset = static_cast<std::uint32_t>(step.immediate);
+        const auto offset = static_cast<std::uint32_t>(op.immediate);
         for (unsigned lane = 0; lane < warp_size; ++lane)
             request.addresses[lane] = values[lane] + offset;
     }
 }
 
 /// Succeeds if all lanes are aligned and within one buffer or space, as they nearly always are.
-inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request& request) {
+inline bool RunningWarp::resolve_quickly(const Op& op, LaneMask lanes, Request& request) {
     const unsigned lead = lanes.first();
     request.lanes = lanes;
     request.spans_buffers = false;
-    read_addresses(step, (*this)[step.inputs[0]], lead, request);
+    read_addresses(op, (*this)[op.inputs[0]], lead, request);
 
     std::uint64_t first = request.address(lead);
-    request.space = step.memory().space;
+    request.space = op.memory().space;
     if (request.space == Space::generic) {
         const Window window = window_of(first);
         if (window.space == Space::parameter) return false;
@@ -79,20 +79,20 @@ inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request
         }
     }
 
-    const std::uint64_t width = step.memory().width();
+    const std::uint64_t width = op.memory().width();
     Region region;
     request.peer = nullptr;
     if (!is_in_buffers(request.space)) {
         if (grid_->cluster_size > 1 && request.space == Space::shared)
-            resolve_in_cluster(step, first, request);
+            resolve_in_cluster(op, first, request);
         region = grid_->private_region(request.space);
-        request.target = grid_->variable_at(request.space, first, step.memory().likely_target);
+        request.target = grid_->variable_at(request.space, first, op.memory().likely_target);
     } else {
         const Memory& memory = grid_->memory;
-        const bool as_expected = step.memory().likely_target < launch_->buffers.size() &&
-                                 memory.region(step.memory().likely_target).holds(first, width);
-        request.target = as_expected ? step.memory().likely_target
-                                     : memory.find(first, width).value_or(no_index);
+        const bool as_expected = op.memory().likely_target < launch_->buffers.size() &&
+                                 memory.region(op.memory().likely_target).holds(first, width);
+        request.target =
+            as_expected ? op.memory().likely_target : memory.find(first, width).value_or(no_index);
         if (request.target == no_index) return false;
         region = memory.region(request.target);
     }
@@ -118,16 +118,16 @@ inline bool RunningWarp::resolve_quickly(const Op& step, LaneMask lanes, Request
 
 /// Each lane's copy reaches memory as the requests of a whole warp would, in aligned pieces.
 template <class Observer>
-[[gnu::noinline]] void RunningWarp::access_in_bulk(const Op& step, LaneMask active,
+[[gnu::noinline]] void RunningWarp::access_in_bulk(const Op& op, LaneMask active,
                                                    Observer& observer) {
     if (active.none()) return;
-    if (step.memory().content == Content::tensor_map) return read_tensor_map(step, active);
-    const std::uint64_t width = step.memory().width();
+    if (op.memory().content == Content::tensor_map) return read_tensor_map(op, active);
+    const std::uint64_t width = op.memory().width();
     const std::uint64_t longest = warp_size * width;
-    observer.on_issue(step);
+    observer.on_issue(op);
     for (const unsigned lane : active) {
-        Request request{.space = step.memory().space, .is_affine = true, .stride = width};
-        for (const BulkSpan& span : bulk_spans(step, lane)) {
+        Request request{.space = op.memory().space, .is_affine = true, .stride = width};
+        for (const BulkSpan& span : bulk_spans(op, lane)) {
             request.peer = span.peer;
             request.target = span.buffer;
             const std::uint64_t end = span.first + span.bytes;
@@ -136,57 +136,56 @@ template <class Observer>
                     span.piece != 0 ? span.piece : longest - request.base % longest;
                 const std::uint64_t bytes = std::min(piece, end - request.base);
                 request.lanes = LaneMask::lowest((bytes + width - 1) / width);
-                observer.on_request(step, request);
+                observer.on_request(op, request);
                 request.base += bytes;
             }
         }
-        if (step.evaluated && step.kind != Kind::load) write_in_bulk(step, lane);
+        if (op.evaluated && op.kind != Kind::load) write_in_bulk(op, lane);
     }
 }
 
 template <class Observer>
-[[gnu::noinline]] void RunningWarp::access_mbarrier(const Op& step, LaneMask active,
+[[gnu::noinline]] void RunningWarp::access_mbarrier(const Op& op, LaneMask active,
                                                     Observer& observer) {
-    if (active.any()) observer.on_issue(step);
+    if (active.any()) observer.on_issue(op);
     Request request;
     for (LaneMask left = active; left.any(); left &= ~request.lanes) {
-        if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
+        if (!resolve_quickly(op, left, request)) resolve_lane_by_lane(op, left, request);
         const unsigned lead = request.lanes.first();
         if (request.space != Space::shared)
-            fault(step, lead, FaultKind::out_of_bounds, "an mbarrier must be in shared memory");
+            fault(op, lead, FaultKind::out_of_bounds, "an mbarrier must be in shared memory");
         if (!request.is_affine || request.stride != 0) {
             for (const unsigned lane : LaneMask{request.lanes}) {
                 if (request.address(lane) != request.address(lead))
                     request.lanes &= ~LaneMask::only(lane);
             }
         }
-        if (step.kind == Kind::load) load(step, request, false);
-        observer.on_mbarrier(step, request,
-                             step.kind != Kind::load && update_mbarrier(step, request));
+        if (op.kind == Kind::load) load(op, request, false);
+        observer.on_mbarrier(op, request, op.kind != Kind::load && update_mbarrier(op, request));
     }
 }
 
 template <class Observer>
-void RunningWarp::access(const Op& step, LaneMask active, Observer& observer) {
-    if (step.memory().is_bulk()) return access_in_bulk(step, active, observer);
-    if (step.memory().content == Content::mbarrier) return access_mbarrier(step, active, observer);
+void RunningWarp::access(const Op& op, LaneMask active, Observer& observer) {
+    if (op.memory().is_bulk()) return access_in_bulk(op, active, observer);
+    if (op.memory().content == Content::mbarrier) return access_mbarrier(op, active, observer);
     Request request;
-    observer.before_access(step, active);
+    observer.before_access(op, active);
     for (LaneMask left = active; left.any(); left &= ~request.lanes) {
-        if (!resolve_quickly(step, left, request)) resolve_lane_by_lane(step, left, request);
-        if (step.memory().is_hidden || request.space == Space::parameter) {
-            observer.on_uncounted_access(step, request);
+        if (!resolve_quickly(op, left, request)) resolve_lane_by_lane(op, left, request);
+        if (op.memory().is_hidden || request.space == Space::parameter) {
+            observer.on_uncounted_access(op, request);
         } else {
-            observer.on_request(step, request);
+            observer.on_request(op, request);
         }
-        if (step.evaluated)
-            transfer(step, request, request.lanes == active && may_overwrite(step, active));
+        if (op.evaluated)
+            transfer(op, request, request.lanes == active && may_overwrite(op, active));
     }
 }
 
-inline bool RunningWarp::synchronise(const Op& step, LaneMask active) {
-    if (active != live_) return synchronise_apart(step, active);
-    if (step.evaluated && step.kind == Kind::compute) step.handler(step, *this, active);
+inline bool RunningWarp::synchronise(const Op& op, LaneMask active) {
+    if (active != live_) return synchronise_apart(op, active);
+    if (op.evaluated && op.kind == Kind::compute) op.handler(op, *this, active);
     ++pc_;
     return true;
 }
@@ -194,7 +193,7 @@ inline bool RunningWarp::synchronise(const Op& step, LaneMask active) {
 inline bool RunningWarp::follow(const Op& jump, LaneMask taken) {
     if (jump.taken() <= pc_ && taken.any()) {
         if (block_->steps > grid_->options.limits.block_steps) fault_endless(jump);
-        // Lanes that poll in vain step aside for other warps, and in the end for their own.
+        // Lanes that poll in vain op aside for other warps, and in the end for their own.
         constexpr unsigned patience_with_other_warps = 32;
         if (jump.may_spin()) spins_ = taken == running_ ? spins_ + 1 : 0;
         if (jump.may_spin() && spins_ > 0 && spins_ % patience_with_other_warps == 0) {
@@ -218,49 +217,49 @@ template <class Observer>
 Stop RunningWarp::run(Observer& observer) {
     const Op* const steps = grid_->program.ops.data();
     for (;;) {
-        const Op* step = &steps[pc_];
-        const Op* const first = step;
-        for (; step->action == Action::compute; ++step) {
-            const LaneMask active = guarded_lanes(*step);
+        const Op* op = &steps[pc_];
+        const Op* const first = op;
+        for (; op->action == Action::compute; ++op) {
+            const LaneMask active = guarded_lanes(*op);
             if (active.none()) continue;
-            observer.before_computing(*step, active);
-            step->handler(*step, *this, active);
+            observer.before_computing(*op, active);
+            op->handler(*op, *this, active);
         }
-        block_->steps += step - first + 1;
-        pc_ = step - steps;
-        const LaneMask active = guarded_lanes(*step);
-        switch (step->action) {
+        block_->steps += op - first + 1;
+        pc_ = op - steps;
+        const LaneMask active = guarded_lanes(*op);
+        switch (op->action) {
             case Action::access:
-                if (active.none()) observer.on_idle_access(*step);
-                access(*step, active, observer);
+                if (active.none()) observer.on_idle_access(*op);
+                access(*op, active, observer);
                 break;
             case Action::jump: {
-                const bool pauses = observer.on_jump(*step, active);
-                if (!follow(*step, active)) return stop();
+                const bool pauses = observer.on_jump(*op, active);
+                if (!follow(*op, active)) return stop();
                 if (pauses) return Stop::paused;
                 continue;
             }
             case Action::wait:
-                if (!observer.on_wait(*step)) break;
+                if (!observer.on_wait(*op)) break;
                 ++pc_;
                 return Stop::paused;
             case Action::bundle:
-                if (!observer.on_bundle(*step, active)) break;
-                pc_ += step->immediate;
-                block_->steps += step->immediate;
+                if (!observer.on_bundle(*op, active)) break;
+                pc_ += op->immediate;
+                block_->steps += op->immediate;
                 break;
             case Action::count:
-                if (active.any()) observer.on_count(*step);
+                if (active.any()) observer.on_count(*op);
                 break;
             case Action::sync:
-                if (active.any()) observer.before_computing(*step, active);
-                if (active.any() && step->kind == Kind::fence) observer.on_other(*step);
-                if (!synchronise(*step, active)) return stop();
+                if (active.any()) observer.before_computing(*op, active);
+                if (active.any() && op->kind == Kind::fence) observer.on_other(*op);
+                if (!synchronise(*op, active)) return stop();
                 continue;
             default:
                 if (active.none()) break;
-                observer.on_other(*step);
-                if (!run_other(*step, active)) return stop();
+                observer.on_other(*op);
+                if (!run_other(*op, active)) return stop();
                 continue;
         }
         ++pc_;

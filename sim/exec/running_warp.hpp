@@ -3,6 +3,7 @@
 #include "sim/exec/grid.hpp"
 #include "sim/exec/request.hpp"
 #include "sim/isa/warp.hpp"
+#include "sim/launch/tensor_map.hpp"
 
 namespace warpcost {
 
@@ -96,6 +97,7 @@ private:
 
     // In addressing.cpp and transfer.cpp.
     void resolve_lane_by_lane(const Op& op, LaneMask lanes, Request& request);
+    void fault_misaligned(const Op& op, unsigned lane, std::uint64_t address, std::uint32_t target);
     void resolve_in_cluster(const Op& op, std::uint64_t& first, Request& request);
     std::byte* private_bytes_of(const Request& request, unsigned lane) const;
     void transfer(const Op& op, const Request& request, bool overwrites);
@@ -124,6 +126,7 @@ private:
     void read_tensor_map(const Op& op, LaneMask active);
     void add_box_rows(const Op& op, unsigned lane);
     void write_box(const Op& op, unsigned lane);
+    AtomicUpdate reduction_for(const Op& op, unsigned lane, const TensorMap& map);
 
     Grid* grid_;
     std::uint32_t pc_ = 0;

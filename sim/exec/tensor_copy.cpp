@@ -113,6 +113,15 @@ void RunningWarp::add_box_rows(const Op& op, unsigned lane) {
     }
 }
 
+AtomicUpdate RunningWarp::reduction_for(const Op& op, unsigned lane, const TensorMap& map) {
+    const AtomicUpdate update = isa::tensor_update(op.memory().atomic, map);
+    if (update == nullptr) {
+        fault(op, lane, FaultKind::trap,
+              fmt::format("this reduction does not take {}", name_of(map.type)));
+    }
+    return update;
+}
+
 void RunningWarp::write_box(const Op& op, unsigned lane) {
     const Box box(*this, op, lane);
     const TensorMap& map = box.map;
@@ -126,12 +135,7 @@ void RunningWarp::write_box(const Op& op, unsigned lane) {
               "a tensor copy's place in shared memory must be aligned to 128 B");
     }
     check_bounds(op, lane, Space::shared, tile, map.row_pitch().value * map.rows());
-    const AtomicUpdate update =
-        op.kind == Kind::atomic ? isa::tensor_update(op.memory().atomic, map) : nullptr;
-    if (op.kind == Kind::atomic && update == nullptr) {
-        fault(op, lane, FaultKind::trap,
-              fmt::format("this reduction does not take {}", name_of(map.type)));
-    }
+    const AtomicUpdate update = op.kind == Kind::atomic ? reduction_for(op, lane, map) : nullptr;
 
     std::vector<std::byte> data(map.row_bytes().value);
     std::vector<std::byte> stored(data.size());

@@ -56,7 +56,7 @@ private:
     template <class Graph, class Visit>
     static void visit_instructions(Graph& graph, Visit& visit) {
         for (auto& block : graph.blocks) {
-            for (auto& step : block.body) visit(step);
+            for (auto& instruction : block.body) visit(instruction);
             visit(block.jump);
         }
     }
@@ -70,25 +70,27 @@ void join_blocks(FlowGraph& graph);
 Instruction make_computation(const isa::Computation& what, Operand output,
                              std::vector<Operand> inputs);
 
-/// Visits the registers that a step reads: its guard and its inputs.
+/// Visits the registers that an instruction reads: its guard and its inputs.
 template <class AnyInstruction, class Visit>
-void for_each_read(AnyInstruction& step, Visit visit) {
-    if (step.guard && !step.guard->is_constant) visit(*step.guard);
-    for (auto& input : step.inputs) {
+void for_each_read(AnyInstruction& instruction, Visit visit) {
+    if (instruction.guard && !instruction.guard->is_constant) visit(*instruction.guard);
+    for (auto& input : instruction.inputs) {
         if (!input.is_constant) visit(input);
     }
 }
 
-/// For each register, the steps that write it. Valid until steps are added or removed.
+/// For each register, the instructions that write it. Valid until instructions are added or
+/// removed.
 using Definitions = std::vector<std::vector<Instruction*>>;
 Definitions find_definitions(FlowGraph& graph);
 
-/// Repeats `update` over all steps until it reports no change.
+/// Repeats `update` over all instructions until it reports no change.
 template <class Update>
 void until_stable(const FlowGraph& graph, Update update) {
     for (bool changed = true; changed;) {
         changed = false;
-        graph.for_each_instruction([&](const Instruction& step) { changed |= update(step); });
+        graph.for_each_instruction(
+            [&](const Instruction& instruction) { changed |= update(instruction); });
     }
 }
 

@@ -59,8 +59,8 @@ public:
 
     DecodedKernel lift() {
         Emitter(machine_.listing(), {}).branch(label_at(functions_.emplace_back(), 0));
-        for (std::size_t done = 0; done < functions_.size(); ++done) {
-            FunctionCopy& function = functions_[done];
+        for (std::size_t done = 0; done < functions_.size();) {  // Each call adds one.
+            FunctionCopy& function = functions_[done++];
             while (!function.pending.empty())
                 lift_run(function, function.pending.extract(function.pending.begin()).value());
         }

@@ -70,14 +70,14 @@ public:
     /// The bits of an operand, whatever its signs and selectors say.
     Operand bits(const Syntax& from, Type type = Type::b32);
     Operand integer(const Syntax& from, Type type = Type::b32);
-    Operand with_float_signs(Operand value, const Syntax& from, u64 sign_bits);
+    Operand with_float_signs(Operand number, const Syntax& from, u64 sign_bits);
     Operand read(sass::Register reg);
     Operand read_variable(Operand variable);
     Operand read_pair(sass::Register first) { return pack(read(first), read(first + 1)); }
     Operands read_words(sass::Register first, unsigned count);
 
     /// A wide value goes to a pair of registers.
-    void write(sass::Register to, Operand value);
+    void write(sass::Register to, Operand result);
     void write_words(sass::Register first, const Operands& words);
     void write_variable(Operand variable, Operand value) { writes_.emplace_back(variable, value); }
 
@@ -91,17 +91,17 @@ public:
     Operand special_register(std::string_view name, Type type = Type::u32);
 
     Operands temporaries(unsigned count, Type type = Type::b32);
-    std::optional<u64> number_in(Operand value) const;
+    std::optional<u64> number_in(Operand operand) const;
     Operand truth(bool holds) { return constant(holds ? 1 : 0, Type::pred); }
 
     // These leave out what a constant makes idle, since machine instructions are full of RZ and PT.
     Operand sum(Operand a, Operand b);
     Operand product(Operand a, Operand b);
     Operand logic(Logic which, Operand a, Operand b);
-    Operand inverse(Operand value);
+    Operand inverse(Operand operand);
     Operand select(Operand condition, Operand if_true, Operand if_false);
-    Operand shifted_left(Operand value, Operand count);
-    Operand shifted_right(Operand value, Operand count, bool with_sign);
+    Operand shifted_left(Operand operand, Operand count);
+    Operand shifted_right(Operand operand, Operand count, bool with_sign);
 
     Operand compare(Relation relation, Operand a, Operand b, bool with_sign = false);
     Operand pack(Operand low_word, Operand high_word);

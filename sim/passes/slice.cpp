@@ -182,27 +182,32 @@ void add_map_building(const FlowGraph& graph, const Origins& origins,
     });
 }
 
+/// A write joins `idle_writes`, until something in the slice turns out to read it.
+void add_what_steers(const Instruction& instruction, const std::vector<bool>& loaded,
+                     std::vector<const Instruction*>& idle_writes, Slice& slice) {
+    // A short arm of mere arithmetic is not worth loading data for; it then counts as taken.
+    if (instruction.action() == Action::count && instruction.guard &&
+        !slice.needs(*instruction.guard) && !loaded[instruction.guard->index])
+        slice.need(*instruction.guard);
+    need_sync_operands(instruction, loaded, slice);
+    if (instruction.action() == Action::other) slice.add(instruction);
+    if (instruction.action() != Action::access) return;
+    // Only its map knows the buffer of a tensor store, so the simulation checks that it is none
+    // that steers.
+    const bool stores_tensor = instruction.memory.tensor_rank != 0 && !instruction.memory.is_hidden;
+    if (writes_memory(instruction) && !stores_tensor) idle_writes.push_back(&instruction);
+    if (instruction.memory.is_hidden) return;
+    for (unsigned k = 0; k < instruction.memory.address_inputs(); ++k)
+        slice.need(instruction.inputs[k]);
+    if (instruction.guard) slice.need(*instruction.guard);
+}
+
 Slice steering_slice(FlowGraph& graph, const Origins& origins) {
     Slice slice(graph);
     const std::vector<bool> loaded = find_loaded_values(graph);
     std::vector<const Instruction*> idle_writes;
     const auto add_roots = [&](const Instruction& instruction) {
-        // A short arm of mere arithmetic is not worth loading data for; it then counts as taken.
-        if (instruction.action() == Action::count && instruction.guard &&
-            !slice.needs(*instruction.guard) && !loaded[instruction.guard->index])
-            slice.need(*instruction.guard);
-        need_sync_operands(instruction, loaded, slice);
-        if (instruction.action() == Action::other) slice.add(instruction);
-        if (instruction.action() != Action::access) return;
-        // Only its map knows the buffer of a tensor store, so the simulation checks that it is none
-        // that steers.
-        const bool stores_tensor =
-            instruction.memory.tensor_rank != 0 && !instruction.memory.is_hidden;
-        if (writes_memory(instruction) && !stores_tensor) idle_writes.push_back(&instruction);
-        if (instruction.memory.is_hidden) return;
-        for (unsigned k = 0; k < instruction.memory.address_inputs(); ++k)
-            slice.need(instruction.inputs[k]);
-        if (instruction.guard) slice.need(*instruction.guard);
+        add_what_steers(instruction, loaded, idle_writes, slice);
     };
     std::vector<bool> runs(graph.blocks.size());
     std::vector<SlowPath> idle_paths = find_slow_paths(graph, runs);

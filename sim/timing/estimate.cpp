@@ -228,14 +228,16 @@ Cycles with_last_wave_apart(const Activity& d, const Card& card, const Waves& al
 
 }  // namespace
 
-TimeEstimate estimate_time(const Activity& d, const Card& card) {
+TimeEstimate estimate_time(const Activity& activity, const Card& card) {
     const Timing& t = card.timing;
-    const double resident = std::min(d.blocks_per_sm, std::ceil(d.blocks / card.sms));
-    const Waves all{std::ceil(d.blocks / (resident * card.sms)), resident, 1, d.busiest_sm_share};
-    Timeline whole = time_waves(d, card, all, d.longest_chain_ratio * mean_chain(d, t));
-    if (all.count > 1) whole.time = std::max(whole.time, with_last_wave_apart(d, card, all));
+    const double resident = std::min(activity.blocks_per_sm, std::ceil(activity.blocks / card.sms));
+    const Waves all{std::ceil(activity.blocks / (resident * card.sms)), resident, 1,
+                    activity.busiest_sm_share};
+    Timeline whole =
+        time_waves(activity, card, all, activity.longest_chain_ratio * mean_chain(activity, t));
+    if (all.count > 1) whole.time = std::max(whole.time, with_last_wave_apart(activity, card, all));
 
-    const Seconds fixed = d.warm > 0 ? t.warm_launch_cost : t.launch_cost;
+    const Seconds fixed = activity.warm > 0 ? t.warm_launch_cost : t.launch_cost;
     TimeEstimate estimate{fixed + whole.time / card.clock,
                           {{Limiter::launch, fixed}, {Limiter::latency, whole.chain / card.clock}}};
     for (const Unit& unit : whole.units) {

@@ -1,4 +1,6 @@
 // No gate passes on a kernel that did not run, or whose figures rest on a guess.
+#include <fmt/format.h>
+
 #include "program.hpp"
 
 namespace warpcost {
@@ -14,10 +16,10 @@ void check_no_pass(const std::string& line, std::string_view cause) {
 TEST_CASE("guessed sizes and guessed indices pass no gate, in any command") {
     for (const std::string command : {"predict", "explain", "compare", "sweep --vary l1=on,off"}) {
         const std::string line =
-            with_scatter + "warpcost " + command + scatter + " --max-excess 99";
+            fmt::format("{}warpcost {}{} --max-excess 99", with_scatter, command, scatter);
         check_no_pass(line + in_order + " --block 32", "its launch was guessed");
         check_no_pass(line + one_warp, "was given no contents");
-        CHECK(shell(line + one_warp + in_order).status == 0);
+        CHECK(shell(fmt::format("{}{}{}", line, one_warp, in_order)).status == 0);
     }
 }
 
@@ -29,10 +31,11 @@ TEST_CASE("a baseline that was guessed is none") {
 
 TEST_CASE("code that a missing header may have changed passes no gate") {
     for (const std::string code : {"header_missing", "pytorch_stubs"}) {
-        check_no_pass("warpcost -e 'atomicAdd(&a[i], 1)' --gpu cc1.0 -o r.json" + one_warp +
-                          "; sed -i s/atomics_unavailable/" + code +
-                          "/ r.json; warpcost compare r.json --max-excess 99",
-                      "rest on a guess");
+        check_no_pass(
+            fmt::format("warpcost -e 'atomicAdd(&a[i], 1)' --gpu cc1.0 -o r.json{}; sed -i "
+                        "s/atomics_unavailable/{}/ r.json; warpcost compare r.json --max-excess 99",
+                        one_warp, code),
+            "rest on a guess");
     }
 }
 

@@ -1,4 +1,6 @@
 // No output replaces a file that the command reads.
+#include <fmt/format.h>
+
 #include "frontend/arguments/npy.hpp"
 #include "frontend/compiler/toolkit.hpp"
 #include "program.hpp"
@@ -20,7 +22,8 @@ TEST_CASE("a report replaces no card, under any name") {
     const std::string setup =
         "warpcost gpus k20 --yaml -o card.yaml; ln -s card.yaml soft; ln card.yaml hard; ";
     for (const std::string name : {"card.yaml", "./card.yaml", "soft", "hard"})
-        check_kept(setup, "warpcost -e 'a[i]' --gpu card.yaml -o " + name + one_warp, "card.yaml");
+        check_kept(setup, fmt::format("warpcost -e 'a[i]' --gpu card.yaml -o {}{}", name, one_warp),
+                   "card.yaml");
     check_kept(setup + "printf 'case,time_us\\na[i],1\\n' > m.csv; ",
                "warpcost validate -e 'a[i]' --gpu card.yaml --measured m.csv -o soft", "card.yaml");
     check_kept(setup, "warpcost run /bin/true --gpu card.yaml --save card.yaml", "card.yaml");

@@ -1,4 +1,6 @@
 // Guesses and warnings reach the user, whatever the command and the format.
+#include <fmt/format.h>
+
 #include "program.hpp"
 #include "report/csv/sheet.hpp"
 
@@ -18,14 +20,13 @@ void check_both_are_told(const std::string& line, const std::string& format) {
 TEST_CASE("a report in a file has the guesses and the warnings, and so has standard error") {
     for (const std::string command : {"predict", "explain", "compare", "sweep --vary l1=on,off"}) {
         for (const std::string format : {"text", "json", "csv", "html", "svg", "diagnostics"})
-            check_both_are_told(with_scatter + "warpcost " + command + scatter + " --block 32",
-                                format);
+            check_both_are_told(
+                fmt::format("{}warpcost {}{} --block 32", with_scatter, command, scatter), format);
     }
     for (const std::string format : {"text", "json", "csv", "html", "svg"}) {
-        check_both_are_told(with_scatter +
-                                "printf 'case,load_requests\\nk,1\\n' > m.csv; warpcost validate "
-                                "--measured m.csv --block 32" +
-                                scatter,
+        check_both_are_told(fmt::format("{}printf 'case,load_requests\\nk,1\\n' > m.csv; warpcost "
+                                        "validate --measured m.csv --block 32{}",
+                                        with_scatter, scatter),
                             format);
     }
 }
@@ -58,9 +59,9 @@ TEST_CASE("a validation report says that its card was assumed") {
         "m.csv" +
         one_warp;
     for (const std::string format : {"json", "csv"})
-        CHECK(says(text_of(line + " --format " + format), "card_assumed"));
+        CHECK(says(text_of(fmt::format("{} --format {}", line, format)), "card_assumed"));
     for (const std::string format : {"html", "svg"})
-        CHECK(says(text_of(line + " --format " + format), "name no card"));
+        CHECK(says(text_of(fmt::format("{} --format {}", line, format)), "name no card"));
 }
 
 }  // namespace

@@ -135,8 +135,7 @@ private:
 
     void statement() {
         const std::string_view form = statement_forms.at(below(statement_forms.size()));
-        for (std::size_t at = 0; at < form.size(); ++at) {
-            const char letter = form[at];
+        for (const char letter : form) {
             if (letter == 'N') {
                 text_ += std::to_string(1 + below(31));
             } else if (contains("RDP", {&letter, 1})) {

@@ -33,17 +33,24 @@ cudaMemsetParams set_parameters_of(const Set& set) {
 
 }  // namespace
 
+// An alias, since CUDA's header names the parameters of each of these calls in another way.
+#define WARPCOST_DEFINE(name)                            \
+    [[gnu::alias("define_" #name)]] decltype(name) name; \
+    cudaError_t define_##name
+
 // The three calls that add a type of node, change one, and change one in an executable graph.
-#define WARPCOST_NODE_CALLS(add, set, set_in_executable, work, ...)                                \
-    cudaError_t add(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,        \
-                    size_t after_count, __VA_ARGS__) {                                             \
-        return call([&] { give(node, add_node(graph, after, after_count, work)); });               \
-    }                                                                                              \
-    cudaError_t set(cudaGraphNode_t node, __VA_ARGS__) {                                           \
-        return call([&] { replace_work(node_of(node), work); });                                   \
-    }                                                                                              \
-    cudaError_t set_in_executable(cudaGraphExec_t executable, cudaGraphNode_t node, __VA_ARGS__) { \
-        return call([&] { replace_work(counterpart(executable, node), work); });                   \
+#define WARPCOST_NODE_CALLS(add, set, set_in_executable, work, ...)                               \
+    WARPCOST_DEFINE(add)                                                                          \
+    (cudaGraphNode_t * node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t after_count, \
+     __VA_ARGS__) {                                                                               \
+        return call([&] { give(node, add_node(graph, after, after_count, work)); });              \
+    }                                                                                             \
+    WARPCOST_DEFINE(set)(cudaGraphNode_t node, __VA_ARGS__) {                                     \
+        return call([&] { replace_work(node_of(node), work); });                                  \
+    }                                                                                             \
+    WARPCOST_DEFINE(set_in_executable)                                                            \
+    (cudaGraphExec_t executable, cudaGraphNode_t node, __VA_ARGS__) {                             \
+        return call([&] { replace_work(counterpart(executable, node), work); });                  \
     }
 
 extern "C" {

@@ -18,7 +18,7 @@ public:
 
     explicit SiteIndex(const Grid& grid) : grid_(grid) {}
 
-    SiteId id_of(const Op& step, const Request& request);
+    SiteId id_of(const Op& op, const Request& request);
     std::size_t size() const;
 
     /// In the order of the source. Not for use while threads are running.
@@ -94,16 +94,16 @@ public:
 
     /// Counts a request. `access` gives its addresses, and is called only if they are wanted.
     template <class Access>
-    SiteId enter(const Op& step, const Request& request, const RequestPattern& pattern,
+    SiteId enter(const Op& op, const Request& request, const RequestPattern& pattern,
                  const Issuer& issuer, Access access) {
-        Run& run = runs_[step.id];
+        Run& run = runs_[op.id];
         if (run.serial != pattern.serial || run.target != request.target ||
             run.is_remote != (request.peer != nullptr))
-            begin_run(run, step, request, pattern);
+            begin_run(run, op, request, pattern);
         run.requests += issuer.weight;
         SiteSums::Costliest& costliest = sites_[run.site].costliest;
         if (run.excess >= costliest.excess && costliest.yields_to(run.excess, issuer)) {
-            costliest = {run.excess, issuer, step.id, request.target, access()};
+            costliest = {run.excess, issuer, op.id, request.target, access()};
         }
         return run.site;
     }
@@ -155,7 +155,7 @@ private:
         RequestCost cost;
     };
 
-    void begin_run(Run& run, const Op& step, const Request& request, const RequestPattern& pattern);
+    void begin_run(Run& run, const Op& op, const Request& request, const RequestPattern& pattern);
     void end_run(Run& run);
     void make_room_for(std::size_t site);
 

@@ -66,44 +66,43 @@ public:
     /// Every time slice gets through at least one basic block.
     bool has_run_ahead() const { return has_jumped_ && warp_.now.clock > deadline_ + run_ahead; }
 
-    /// A fence, an arrival at the cluster's barrier, or a step that starts, groups or awaits
+    /// A fence, an arrival at the cluster's barrier, or an op that starts, groups or awaits
     /// asynchronous work.
-    void order_memory(const Op& step) {
-        switch (step.kind) {
+    void order_memory(const Op& op) {
+        switch (op.kind) {
             case Kind::commit_copies: return commit(sm_.copy_groups_[slot_]);
-            case Kind::await_copies: return await_groups(sm_.copy_groups_[slot_], step.immediate);
-            case Kind::start_product: return start_product(step.immediate);
+            case Kind::await_copies: return await_groups(sm_.copy_groups_[slot_], op.immediate);
+            case Kind::start_product: return start_product(op.immediate);
             case Kind::commit_products: return commit(sm_.product_groups_[slot_]);
             case Kind::await_products:
-                return await_groups(sm_.product_groups_[slot_], step.immediate);
+                return await_groups(sm_.product_groups_[slot_], op.immediate);
             case Kind::cluster_arrive:
                 ++warp_.cluster_arrivals;
                 return cluster_barrier().wait_for(after(warp_.now, cluster_barrier_latency));
             default: break;
         }
-        if (step.immediate == static_cast<std::uint64_t>(FenceScope::device))
+        if (op.immediate == static_cast<std::uint64_t>(FenceScope::device))
             warp_.now = {warp_.now.clock + nominal_round_trip,
                          warp_.now.chain.after_round_trip(1, 1)};
-        if (step.immediate == static_cast<std::uint64_t>(FenceScope::cluster))
+        if (op.immediate == static_cast<std::uint64_t>(FenceScope::cluster))
             warp_.now.wait_for(cluster_barrier());
     }
 
     /// A phase ends no sooner than its arrivals, and than the copies that it counts.
-    void use_mbarrier(const Op& step, unsigned rank, std::uint64_t address, bool ends_phase) {
+    void use_mbarrier(const Op& op, unsigned rank, std::uint64_t address, bool ends_phase) {
         BlockSlot& holder = sm_.in_peer(rank, *warp_.owner);
         PhaseTimes& times = holder.mbarriers[address];
-        if (step.kind == Kind::load) return warp_.now.wait_for(times.completed);
+        if (op.kind == Kind::load) return warp_.now.wait_for(times.completed);
         times.current.wait_for(after(warp_.now, &holder == warp_.owner ? 0 : remote_latency / 2));
-        if (step.memory().is_asynchronous) {
+        if (op.memory().is_asynchronous) {
             times.current.wait_for(warp_.owner->bulk_arrival);
             for (const Timestamp& group : sm_.copy_groups_[slot_]) times.current.wait_for(group);
         }
         if (ends_phase) times.completed = times.current;
     }
 
-    void reach_peer(const Op& step, unsigned scoreboard) {
-        if (step.memory().operation == Operation::load ||
-            step.memory().operation == Operation::atomic)
+    void reach_peer(const Op& op, unsigned scoreboard) {
+        if (op.memory().operation == Operation::load || op.memory().operation == Operation::atomic)
             scoreboards_[scoreboard].wait_for(after(warp_.now, remote_latency));
     }
 
@@ -198,10 +197,9 @@ private:
         occupy_pipe(std::max(tags, request.data_wavefronts), 1);
         sent.clock = sm_.pipe_free_;
         const Delay delay = route(request, sent);
-        const Op& step = *request.op;
-        if (step.memory().operation == Operation::load ||
-            step.memory().operation == Operation::atomic)
-            expect(step, scoreboard, delay);
+        const Op& op = *request.op;
+        if (op.memory().operation == Operation::load || op.memory().operation == Operation::atomic)
+            expect(op, scoreboard, delay);
         if (tags > 1 && delay.factor > 0 && sm_.setup_.card.l1.splits_misses) {
             stats_.split_wavefronts +=
                 sent.weight *

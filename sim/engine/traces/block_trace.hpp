@@ -30,7 +30,7 @@ struct TraceEvent {
     float delay = 0;
     std::uint64_t amount = 0;
     std::uint32_t detail = 0;
-    const Op* step = nullptr;
+    const Op* op = nullptr;
 };
 
 /// All that takes time in one block's warps. Most blocks of a regular kernel do the same at other
@@ -71,11 +71,11 @@ struct Replay {
                 case TraceEvent::Kind::await:
                     if (sink.await(event.amount, event.may_pause)) return Stop::paused;
                     break;
-                case TraceEvent::Kind::end_basic_block: sink.end_basic_block(*event.step); break;
+                case TraceEvent::Kind::end_basic_block: sink.end_basic_block(*event.op); break;
                 case TraceEvent::Kind::may_run_ahead:
                     if (event.may_pause && sink.has_run_ahead()) return Stop::paused;
                     break;
-                case TraceEvent::Kind::order_memory: sink.order_memory(*event.step); break;
+                case TraceEvent::Kind::order_memory: sink.order_memory(*event.op); break;
                 case TraceEvent::Kind::barrier: return Stop::barrier;
                 case TraceEvent::Kind::finish: return Stop::finished;
             }

@@ -52,7 +52,7 @@ public:
 
     void end_basic_block(const Op& jump) {
         last_jump_ = events.size();
-        add({.kind = TraceEvent::Kind::end_basic_block, .step = &jump});
+        add({.kind = TraceEvent::Kind::end_basic_block, .op = &jump});
     }
 
     bool has_run_ahead() {
@@ -60,14 +60,12 @@ public:
         return false;
     }
 
-    void order_memory(const Op& step) {
-        add({.kind = TraceEvent::Kind::order_memory, .step = &step});
-    }
+    void order_memory(const Op& op) { add({.kind = TraceEvent::Kind::order_memory, .op = &op}); }
 
     // Kernels with these are not recorded.
-    static void use_mbarrier(const Op& /*step*/, unsigned /*rank*/, std::uint64_t /*address*/,
+    static void use_mbarrier(const Op& /*op*/, unsigned /*rank*/, std::uint64_t /*address*/,
                              bool /*ends_phase*/) {}
-    static void reach_peer(const Op& /*step*/, unsigned /*scoreboard*/) {}
+    static void reach_peer(const Op& /*op*/, unsigned /*scoreboard*/) {}
 
     /// An interpreted warp that stops at a jump does not pause there first.
     void stop_at_jump() {
@@ -111,22 +109,22 @@ public:
           range_(range),
           trails_(trails) {}
 
-    void before_computing(const Op& step, LaneMask active) { slopes_.follow(step, active); }
+    void before_computing(const Op& op, LaneMask active) { slopes_.follow(op, active); }
 
-    void before_access(const Op& step, LaneMask active) {
-        if (step.evaluated && active.any()) slopes_.pin(step, active);
+    void before_access(const Op& op, LaneMask active) {
+        if (op.evaluated && active.any()) slopes_.pin(op, active);
     }
 
-    void on_uncounted_access(const Op& step, const Request& /*request*/) {
-        if (!step.evaluated) range_.pin(slopes_.of(step.inputs[0]));
+    void on_uncounted_access(const Op& op, const Request& /*request*/) {
+        if (!op.evaluated) range_.pin(slopes_.of(op.inputs[0]));
     }
 
-    void on_request(const Op& step, const Request& request) {
-        const Slope slope = step.evaluated ? Slope{} : slopes_.of(step.inputs[0]);
+    void on_request(const Op& op, const Request& request) {
+        const Slope slope = op.evaluated ? Slope{} : slopes_.of(op.inputs[0]);
         const bool is_free = request.space == Space::global && !request.spans_buffers &&
-                             step.inputs[0].kind == RegisterClass::wide;
+                             op.inputs[0].kind == RegisterClass::wide;
         if (!is_free) range_.pin(slope);
-        Trail& trail = trails_[step.id];
+        Trail& trail = trails_[op.id];
         if (trail.end == 0) trail = {request.target, slope};
         if (!is_free || trail.buffer != request.target || range_.within(trail.slope) != slope) {
             range_.pin(trail.slope);
@@ -134,18 +132,18 @@ public:
         }
         for (const unsigned lane : request.lanes) {
             trail.lowest = std::min(trail.lowest, request.address(lane));
-            trail.end = std::max(trail.end, request.address(lane) + step.memory().width());
+            trail.end = std::max(trail.end, request.address(lane) + op.memory().width());
         }
-        RequestCounter::on_request(step, request);
+        RequestCounter::on_request(op, request);
     }
 
-    bool on_bundle(const Op& step, LaneMask active) {
-        slopes_.pin(step, active);
-        return RequestCounter::on_bundle(step, active);
+    bool on_bundle(const Op& op, LaneMask active) {
+        slopes_.pin(op, active);
+        return RequestCounter::on_bundle(op, active);
     }
 
-    bool on_jump(const Op& step, LaneMask taken) {
-        RequestCounter::on_jump(step, taken);
+    bool on_jump(const Op& op, LaneMask taken) {
+        RequestCounter::on_jump(op, taken);
         steps_at_jump_ = running_.block().steps;
         return steps_at_jump_ > most_recorded_steps;
     }
@@ -250,12 +248,12 @@ bool can_be_recorded(const Program& program) {
         return barrier.inputs[0].is_constant && threads.is_constant &&
                program.graph->constants[threads.index].bits == 0;
     };
-    return std::ranges::all_of(program.ops, [&](const Op& step) {
-        if (step.memory().is_bulk() || step.memory().content == Content::mbarrier) return false;
-        if (step.action == Action::access) return !step.evaluated || step.kind == Kind::load;
-        if (step.action != Action::other) return !step.may_spin();
-        switch (step.kind) {
-            case Kind::barrier: return is_of_whole_block(step);
+    return std::ranges::all_of(program.ops, [&](const Op& op) {
+        if (op.memory().is_bulk() || op.memory().content == Content::mbarrier) return false;
+        if (op.action == Action::access) return !op.evaluated || op.kind == Kind::load;
+        if (op.action != Action::other) return !op.may_spin();
+        switch (op.kind) {
+            case Kind::barrier: return is_of_whole_block(op);
             case Kind::join_convergence:
             case Kind::leave_convergence:
             case Kind::converge:

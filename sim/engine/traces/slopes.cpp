@@ -22,9 +22,9 @@ Slope difference_of(Slope a, Slope b) { return combined(a, b, unlimited); }
 
 /// The axes along which the value's `bits` lowest bits change.
 Slope changing_below(Slope slope, unsigned bits) {
-    for (std::int64_t& step : slope) {
-        if (static_cast<unsigned>(std::countr_zero(static_cast<std::uint64_t>(step))) >= bits)
-            step = 0;
+    for (std::int64_t& along : slope) {
+        if (static_cast<unsigned>(std::countr_zero(static_cast<std::uint64_t>(along))) >= bits)
+            along = 0;
     }
     return slope;
 }
@@ -100,24 +100,24 @@ Slope Slopes::shifted_right(Operand word, unsigned count) {
     return slope;
 }
 
-std::optional<Slope> Slopes::shifted(const Op& step) {
-    const Operand word = step.inputs[0];
-    range_.pin(of(step.inputs[1]));
-    const std::optional<std::uint64_t> count = common_value(step.inputs[1]);
+std::optional<Slope> Slopes::shifted(const Op& op) {
+    const Operand word = op.inputs[0];
+    range_.pin(of(op.inputs[1]));
+    const std::optional<std::uint64_t> count = common_value(op.inputs[1]);
     if (!count || *count >= bits_in(word)) return std::nullopt;
-    if (step.op_class == OpClass::shift_left)
+    if (op.op_class == OpClass::shift_left)
         return combined(level, of(word), std::uint64_t{1} << *count);
     return shifted_right(word, *count);
 }
 
-std::optional<Slope> Slopes::extreme(const Op& step) {
-    const Operand a = step.inputs[0];
-    const Operand b = step.inputs[1];
+std::optional<Slope> Slopes::extreme(const Op& op) {
+    const Operand a = op.inputs[0];
+    const Operand b = op.inputs[1];
     keep_order(a, b);
     LaneMask takes_a;
     for (const unsigned lane : active_) {
         if ((value(a, lane) ^ value(b, lane)) >> (bits_in(a) - 1) != 0) return std::nullopt;
-        if ((value(a, lane) < value(b, lane)) == (step.op_class == OpClass::minimum))
+        if ((value(a, lane) < value(b, lane)) == (op.op_class == OpClass::minimum))
             takes_a |= LaneMask::only(lane);
     }
     if (takes_a.any() && takes_a != active_) range_.pin(difference_of(of(a), of(b)));
@@ -150,10 +150,10 @@ std::optional<Slope> Slopes::merged(Operand moving, Operand low_bits) {
 }
 
 /// Nothing if no rule makes it linear.
-std::optional<Slope> Slopes::result_of(const Op& step) {
-    const std::span<const Operand> in = step.inputs;
-    const Operand result = step.outputs[0];
-    switch (step.op_class) {
+std::optional<Slope> Slopes::result_of(const Op& op) {
+    const std::span<const Operand> in = op.inputs;
+    const Operand result = op.outputs[0];
+    switch (op.op_class) {
         case OpClass::copy: return of(in[0]);
         case OpClass::resize: return widened(in[0], result);
         case OpClass::add: return combined(of(in[0]), of(in[1]), 1);
@@ -164,14 +164,14 @@ std::optional<Slope> Slopes::result_of(const Op& step) {
             return slope ? std::optional(combined(*slope, of(in[2]), 1)) : std::nullopt;
         }
         case OpClass::shift_left:
-        case OpClass::shift_right: return shifted(step);
+        case OpClass::shift_right: return shifted(op);
         case OpClass::invert: return difference_of(level, of(in[0]));
         case OpClass::high: return shifted_right(in[0], 32);
         case OpClass::pack:
             keep_sign(in[0]);
             return combined(of(in[0]), of(in[1]), std::uint64_t{1} << 32);
         case OpClass::minimum:
-        case OpClass::maximum: return extreme(step);
+        case OpClass::maximum: return extreme(op);
         case OpClass::mask: return of(in[0]) != level ? masked(in[0], in[1]) : masked(in[1], in[0]);
         case OpClass::logic:
             if (in.size() != 2) return std::nullopt;
@@ -187,36 +187,36 @@ std::optional<Slope> Slopes::result_of(const Op& step) {
     }
 }
 
-void Slopes::assign(const Op& step, Operand output, Slope slope) {
+void Slopes::assign(const Op& op, Operand output, Slope slope) {
     if (output.kind == RegisterClass::narrow) {
         for (std::int64_t& along : slope) along = static_cast<std::int32_t>(along);
     }
     // Idle lanes keep their old values, and a register has only one slope.
-    if (output.kind != RegisterClass::predicate && !warp_.may_overwrite(step, active_))
+    if (output.kind != RegisterClass::predicate && !warp_.may_overwrite(op, active_))
         range_.pin(difference_of(slope, of(output)));
     slopes_[output.index] = slope;
 }
 
-void Slopes::follow(const Op& step, LaneMask active) {
+void Slopes::follow(const Op& op, LaneMask active) {
     active_ = active;
-    if (step.op_class == OpClass::block_index) {
+    if (op.op_class == OpClass::block_index) {
         Slope unit{};
-        unit.at(step.immediate) = 1;
-        return assign(step, step.outputs[0], unit);
+        unit.at(op.immediate) = 1;
+        return assign(op, op.outputs[0], unit);
     }
     const bool moves =
-        std::ranges::any_of(step.inputs, [&](Operand input) { return of(input) != level; });
-    if (moves && !step.source->wraps_early && step.outputs.size() == 1) {
-        if (const std::optional<Slope> slope = result_of(step))
-            return assign(step, step.outputs[0], *slope);
+        std::ranges::any_of(op.inputs, [&](Operand input) { return of(input) != level; });
+    if (moves && !op.source->wraps_early && op.outputs.size() == 1) {
+        if (const std::optional<Slope> slope = result_of(op))
+            return assign(op, op.outputs[0], *slope);
     }
-    pin(step, active);
+    pin(op, active);
 }
 
-void Slopes::pin(const Op& step, LaneMask active) {
+void Slopes::pin(const Op& op, LaneMask active) {
     active_ = active;
-    for (const Operand input : step.inputs) range_.pin(of(input));
-    for (const Operand output : step.outputs) assign(step, output, level);
+    for (const Operand input : op.inputs) range_.pin(of(input));
+    for (const Operand output : op.outputs) assign(op, output, level);
 }
 
 }  // namespace warpcost

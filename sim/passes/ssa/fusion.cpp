@@ -26,15 +26,15 @@ public:
     void run() {
         for (std::uint32_t block = 0; block < graph_.blocks.size(); ++block) rebuild(block);
         // Wide phis are made while this goes on, and go to the end of the list.
-        for (std::size_t done = 0; done < wide_phis_.size(); ++done) complete(wide_phis_[done]);
+        for (std::size_t done = 0; done < wide_phis_.size();) complete(wide_phis_[done++]);
         for (std::uint32_t block = 0; block < graph_.blocks.size(); ++block) collect(block);
     }
 
 private:
     struct Value {
-        const Instruction* step = nullptr;  ///< Null for a phi.
-        std::uint32_t place = 0;            ///< Where it is computed, among `places_`.
-        std::uint32_t block = no_index;     ///< Of a phi, with its position there.
+        const Instruction* instruction = nullptr;  ///< Null for a phi.
+        std::uint32_t place = 0;                   ///< Where it is computed, among `places_`.
+        std::uint32_t block = no_index;            ///< Of a phi, with its position there.
         std::size_t phi = 0;
         std::optional<Operand> replacement;
         std::optional<Operand> low_word;  ///< A narrow value that is known to be its low word.
@@ -53,24 +53,25 @@ private:
         places_.emplace_back();
         for (std::size_t k = 0; k < form_.phis[index].size(); ++k)
             values_[form_.phis[index][k].output.index] = {nullptr, first_places_.back(), index, k};
-        for (Instruction& step : block.body) {
-            update_reads(step);
-            note_sum_of_carry(step);
-            if (const std::optional<Operand> simpler = simplified(step)) {
-                values_[step.outputs[0].index].replacement = simpler;
+        for (Instruction& instruction : block.body) {
+            update_reads(instruction);
+            note_sum_of_carry(instruction);
+            if (const std::optional<Operand> simpler = simplified(instruction)) {
+                values_[instruction.outputs[0].index].replacement = simpler;
                 continue;
             }
             places_.emplace_back();
-            put(std::move(step), places_.size() - 1);
+            put(std::move(instruction), places_.size() - 1);
         }
         update_reads(block.jump);
     }
 
     /// The lifter puts each carry just before its sum.
     void note_sum_of_carry(const Instruction& sum) {
-        if (steps_.empty() || (sum.op_class != OpClass::add && sum.op_class != OpClass::subtract))
+        if (instructions_.empty() ||
+            (sum.op_class != OpClass::add && sum.op_class != OpClass::subtract))
             return;
-        const Instruction& carry = steps_.back();
+        const Instruction& carry = instructions_.back();
         if (carry.op_class == OpClass::carry && carry.inputs == sum.inputs &&
             op::is_borrow(carry) == (sum.op_class == OpClass::subtract))
             sums_[carry.outputs[0].index] = sum.outputs[0];
@@ -82,10 +83,10 @@ private:
         const std::size_t end =
             index + 1 < first_places_.size() ? first_places_[index + 1] : places_.size();
         for (std::size_t place = first_places_[index]; place < end; ++place) {
-            for (Instruction* step : places_[place]) body.push_back(std::move(*step));
+            for (Instruction* instruction : places_[place]) body.push_back(std::move(*instruction));
         }
         std::erase_if(form_.phis[index],
-                      [&](const Phi& phi) { return step_of(phi.output) != nullptr; });
+                      [&](const Phi& phi) { return instruction_of(phi.output) != nullptr; });
         for (Phi& phi : form_.phis[index]) {
             for (Operand& input : phi.inputs) input = current(input);
         }
@@ -95,18 +96,18 @@ private:
         return value.is_constant ? value : values_[value.index].replacement.value_or(value);
     }
 
-    void update_reads(Instruction& step) const {
-        for_each_read(step, [&](Operand& input) { input = current(input); });
-        for (const Instruction* inverted = step.guard ? made_by(*step.guard, OpClass::invert)
-                                                      : nullptr;
-             inverted != nullptr; inverted = made_by(*step.guard, OpClass::invert)) {
-            step.guard = inverted->inputs[0];
-            step.guard_negated = !step.guard_negated;
+    void update_reads(Instruction& instruction) const {
+        for_each_read(instruction, [&](Operand& input) { input = current(input); });
+        for (const Instruction* inverted =
+                 instruction.guard ? made_by(*instruction.guard, OpClass::invert) : nullptr;
+             inverted != nullptr; inverted = made_by(*instruction.guard, OpClass::invert)) {
+            instruction.guard = inverted->inputs[0];
+            instruction.guard_negated = !instruction.guard_negated;
         }
     }
 
-    Instruction& put(Instruction step, std::uint32_t place) {
-        Instruction& kept = steps_.emplace_back(std::move(step));
+    Instruction& put(Instruction instruction, std::uint32_t place) {
+        Instruction& kept = instructions_.emplace_back(std::move(instruction));
         places_[place].push_back(&kept);
         for (const Operand output : kept.outputs) values_[output.index] = {&kept, place};
         return kept;
@@ -123,19 +124,20 @@ private:
         std::uint32_t place = 0;
         for (const Operand input : inputs)
             place = std::max(place, input.is_constant ? 0 : values_[input.index].place);
-        Instruction step = make_computation(what, fresh(kind), inputs);
-        if (const std::optional<Operand> simpler = simplified(step)) return *simpler;
-        return put(std::move(step), place).outputs[0];
+        Instruction instruction = make_computation(what, fresh(kind), inputs);
+        if (const std::optional<Operand> simpler = simplified(instruction)) return *simpler;
+        return put(std::move(instruction), place).outputs[0];
     }
 
-    const Instruction* step_of(Operand value) const {
-        return value.is_constant ? nullptr : values_[value.index].step;
+    const Instruction* instruction_of(Operand value) const {
+        return value.is_constant ? nullptr : values_[value.index].instruction;
     }
 
     const Instruction* made_by(Operand value, OpClass op_class) const {
-        const Instruction* step = step_of(value);
-        return step != nullptr && step->op_class == op_class && !step->guard && !step->wraps_early
-                   ? step
+        const Instruction* instruction = instruction_of(value);
+        return instruction != nullptr && instruction->op_class == op_class && !instruction->guard &&
+                       !instruction->wraps_early
+                   ? instruction
                    : nullptr;
     }
 
@@ -151,19 +153,19 @@ private:
         return graph_.new_constant(bits, kind);
     }
 
-    std::optional<Operand> simplified(const Instruction& step) {
-        if (step.kind != Kind::compute || step.guard || step.wraps_early ||
-            step.outputs.size() != 1)
+    std::optional<Operand> simplified(const Instruction& instruction) {
+        if (instruction.kind != Kind::compute || instruction.guard || instruction.wraps_early ||
+            instruction.outputs.size() != 1)
             return std::nullopt;
-        const std::vector<Operand>& in = step.inputs;
-        const RegisterClass kind = step.outputs[0].kind;
-        switch (step.op_class) {
+        const std::vector<Operand>& in = instruction.inputs;
+        const RegisterClass kind = instruction.outputs[0].kind;
+        switch (instruction.op_class) {
             case OpClass::pack: return fused(in[0], in[1]);
             case OpClass::high: return word_of(in[0], 1);
             case OpClass::resize:
                 return kind == narrow && in[0].kind == wide ? word_of(in[0], 0) : std::nullopt;
-            case OpClass::add_carries: return fused_sum(step);
-            case OpClass::compare_high: return fused_comparison(step);
+            case OpClass::add_carries: return fused_sum(instruction);
+            case OpClass::compare_high: return fused_comparison(instruction);
             case OpClass::add:
                 if (in[0].is_constant && in[1].is_constant)
                     return constant(*number_in(in[0]) + *number_in(in[1]), kind);
@@ -194,7 +196,7 @@ private:
         if (const Instruction* cut = made_by(word, OpClass::resize);
             cut != nullptr && cut->inputs[0] == pair)
             return true;
-        const Instruction* whole = step_of(pair);
+        const Instruction* whole = instruction_of(pair);
         if (whole == nullptr || made_by(pair, whole->op_class) == nullptr || depth == 0)
             return false;
         const std::vector<Operand>& in = whole->inputs;
@@ -284,7 +286,7 @@ private:
 
     /// A product of wide numbers is a wide product of their low words, with more added above.
     std::optional<Operand> fused_with_upper_addend(Operand low, Operand high) {
-        const Instruction* sum = step_of(high);
+        const Instruction* sum = instruction_of(high);
         if (made_by(high, OpClass::add) == nullptr &&
             made_by(high, OpClass::multiply_add) == nullptr)
             return std::nullopt;
@@ -329,10 +331,11 @@ private:
         std::optional<Operand> sum;  ///< Of the low words up to this one.
     };
 
-    /// The low words whose sum gave the carries that a step takes in; none if that is not plain.
-    std::vector<Term> terms_behind(const Instruction& step) const {
+    /// The low words whose sum gave the carries that an instruction takes in; none if that is not
+    /// plain.
+    std::vector<Term> terms_behind(const Instruction& instruction) const {
         std::vector<Term> terms;
-        for (const Operand carry : {step.inputs[3], step.inputs[4]}) {
+        for (const Operand carry : {instruction.inputs[3], instruction.inputs[4]}) {
             if (number_in(carry) == 0U) continue;
             const Instruction* made = made_by(carry, OpClass::carry);
             if (made == nullptr || made->inputs[0].kind != narrow || !sums_.contains(carry.index))
@@ -359,8 +362,8 @@ private:
 
     /// Any way to pair the upper words with the lower gives the same sum, but only the right one
     /// folds further.
-    std::optional<Operand> fused_sum(const Instruction& step) {
-        std::vector<Term> terms = terms_behind(step);
+    std::optional<Operand> fused_sum(const Instruction& instruction) {
+        std::vector<Term> terms = terms_behind(instruction);
         if (terms.empty()) return std::nullopt;
         terms.resize(3, {constant(0, narrow)});
         std::array<std::size_t, 3> order{0, 1, 2};
@@ -370,7 +373,7 @@ private:
             std::array<Operand, 3> highs;
             unsigned score = 0;
             for (std::size_t k = 0; k < terms.size(); ++k) {
-                highs.at(k) = upper_word_for(terms[k], step.inputs[order.at(k)]);
+                highs.at(k) = upper_word_for(terms[k], instruction.inputs[order.at(k)]);
                 score += affinity(terms[k].low, highs.at(k));
             }
             if (score > best_score) best = highs;
@@ -386,23 +389,25 @@ private:
         return make(op::upper_half(Type::b64), narrow, {whole});
     }
 
-    std::optional<Operand> fused_comparison(const Instruction& step) {
-        const auto [relation, with_sign] = isa::mode_of<op::HighTest>(step);
-        const Instruction* lower = made_by(step.inputs[2], OpClass::compare);
+    std::optional<Operand> fused_comparison(const Instruction& instruction) {
+        const auto [relation, with_sign] = isa::mode_of<op::HighTest>(instruction);
+        const Instruction* lower = made_by(instruction.inputs[2], OpClass::compare);
         const isa::Computation expected = op::compare(relation, Type::u32);
         if (lower == nullptr || lower->handler != expected.handler ||
             lower->immediate != expected.immediate)
             return std::nullopt;
-        return make(
-            op::compare(relation, with_sign ? Type::s64 : Type::u64), RegisterClass::predicate,
-            {pair(lower->inputs[0], step.inputs[0]), pair(lower->inputs[1], step.inputs[1])});
+        return make(op::compare(relation, with_sign ? Type::s64 : Type::u64),
+                    RegisterClass::predicate,
+                    {pair(lower->inputs[0], instruction.inputs[0]),
+                     pair(lower->inputs[1], instruction.inputs[1])});
     }
 
     FlowGraph& graph_;
     SsaForm& form_;
     std::deque<Value> values_;  ///< By register.
-    std::deque<Instruction> steps_;
-    /// The start of each block and each step that was there, with what has been put after it.
+    std::deque<Instruction> instructions_;
+    /// The start of each block and each instruction that was there, with what has been put after
+    /// it.
     std::vector<std::vector<Instruction*>> places_;
     std::vector<std::uint32_t> first_places_;  ///< By block.
     std::vector<WidePhi> wide_phis_;

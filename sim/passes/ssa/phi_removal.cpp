@@ -138,8 +138,8 @@ private:
         for (const std::uint32_t next : block.successors())
             std::ranges::for_each(live_on_entry[next], revive);
         for_each_read(block.jump, revive);
-        for (auto instruction = block.body.rbegin(); instruction != block.body.rend();
-             ++instruction) {
+        for (std::size_t left = block.body.size(); left > 0; --left) {
+            const Instruction* const instruction = &block.body[left - 1];
             std::ranges::for_each(instruction->outputs, revive);
             for (const Operand output : instruction->outputs) {
                 const std::uint32_t relatives = related_.find(output.index);

@@ -21,8 +21,8 @@ public:
         form_.phis.resize(graph.blocks.size());
         for (const Operand variable : variables) give_slot(variable);
         std::vector<bool> is_written(graph.register_count);
-        graph.for_each_instruction([&](const Instruction& step) {
-            for (const Operand output : step.outputs) {
+        graph.for_each_instruction([&](const Instruction& instruction) {
+            for (const Operand output : instruction.outputs) {
                 if (is_written[output.index]) give_slot(output);
                 is_written[output.index] = true;
             }
@@ -65,8 +65,8 @@ private:
 
     std::vector<std::uint32_t> slots_written_in(const BasicBlock& block) const {
         std::vector<std::uint32_t> slots;
-        for (const Instruction& step : block.body) {
-            for (const Operand output : step.outputs) {
+        for (const Instruction& instruction : block.body) {
+            for (const Operand output : instruction.outputs) {
                 if (slots_[output.index] != no_index) slots.push_back(slots_[output.index]);
             }
         }
@@ -134,13 +134,13 @@ private:
         return value;
     }
 
-    std::optional<Condition> rename_reads(Instruction& step) const {
+    std::optional<Condition> rename_reads(Instruction& instruction) const {
         std::optional<Condition> condition;
-        if (step.guard) {
-            step.guard = value_of(*step.guard);
-            condition = {*step.guard, !step.guard_negated};
+        if (instruction.guard) {
+            instruction.guard = value_of(*instruction.guard);
+            condition = {*instruction.guard, !instruction.guard_negated};
         }
-        for (Operand& input : step.inputs) input = seen_under(value_of(input), condition);
+        for (Operand& input : instruction.inputs) input = seen_under(value_of(input), condition);
         return condition;
     }
 
@@ -161,29 +161,29 @@ private:
                               condition->predicate}));
     }
 
-    void rename(Instruction step) {
-        const std::optional<Condition> condition = rename_reads(step);
-        if (is_plain_copy(step)) {
-            const Operand to = step.outputs[0];
-            if (slots_[to.index] != no_index) return assign(to, step.inputs[0], condition);
-            copies_[to.index] = step.inputs[0];
+    void rename(Instruction instruction) {
+        const std::optional<Condition> condition = rename_reads(instruction);
+        if (is_plain_copy(instruction)) {
+            const Operand to = instruction.outputs[0];
+            if (slots_[to.index] != no_index) return assign(to, instruction.inputs[0], condition);
+            copies_[to.index] = instruction.inputs[0];
             return;
         }
         std::vector<std::pair<Operand, Operand>> assignments;
-        for (Operand& output : step.outputs) {
+        for (Operand& output : instruction.outputs) {
             if (slots_[output.index] == no_index) continue;
             assignments.emplace_back(output, graph_.new_register(output.kind));
             output = assignments.back().second;
         }
-        step.discards_old_values = true;
-        body_.push_back(std::move(step));
+        instruction.discards_old_values = true;
+        body_.push_back(std::move(instruction));
         for (const auto& [variable, written] : assignments) assign(variable, written, condition);
     }
 
     void rename(std::uint32_t index) {
         BasicBlock& block = graph_.blocks[index];
         enter(index);
-        for (Instruction& step : block.body) rename(std::move(step));
+        for (Instruction& instruction : block.body) rename(std::move(instruction));
         rename_reads(block.jump);
         block.body = std::exchange(body_, {});
         at_end_.push_back(current_);
