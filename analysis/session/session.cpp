@@ -55,7 +55,9 @@ Report Session::compare(const std::vector<Input>& inputs, const Options& options
                         std::vector<SavedReport> saved) const {
     std::vector<ResultSource> sources;
     std::vector<Warning> warnings;
-    for (auto& [name, old] : saved) {
+    for (SavedReport& each : saved) {
+        const std::string& name = each.name;
+        Report old = std::move(each.report);
         if (old.results.empty())
             fail("{} holds no result; mend its failures, and save it again", name);
         sources.push_back({name, std::move(old.results)});

@@ -4,6 +4,8 @@
 #include <new>
 #include <system_error>
 
+#include <fmt/format.h>
+
 #include "base/error.hpp"
 #include "base/text/text.hpp"
 
@@ -52,7 +54,7 @@ const Vocabulary& command_line_vocabulary() {
 std::string reworded(std::string text, const Vocabulary& vocabulary) {
     if (!contains(text, "warpcost::")) return text;
     for (const auto& [setting, word] : vocabulary)
-        text = replace_all(text, "warpcost::" + setting, word);
+        text = replace_all(text, fmt::format("warpcost::{}", setting), word);
     return text;
 }
 

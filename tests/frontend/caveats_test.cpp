@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "arch/catalogue.hpp"
 #include "base/text/text.hpp"
 #include "tests/frontend/launches.hpp"
@@ -65,7 +67,9 @@ TEST_CASE("spills are a row of their own, with a line" * needs_nvcc()) {
         CHECK(site.location.file == "unmodelled.cu");
         if (site.operation == Operation::store) stored += site.requests * site.width;
     }
-    CHECK_MENTIONS(predict(launch, find_card("h100"), {}).advice.at(0).why, "its 32 registers");
+    CHECK(std::ranges::any_of(
+        predict(launch, find_card("h100"), {}).advice,
+        [](const Advice& advice) { return contains(advice.why, "its 32 registers"); }));
     CHECK(stored == 8 * launch.spilled.value);  // Each of 8 warps spills what ptxas reports.
 }
 

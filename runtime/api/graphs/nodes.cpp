@@ -34,9 +34,11 @@ cudaMemsetParams set_parameters_of(const Set& set) {
 }  // namespace
 
 // An alias, since CUDA's header names the parameters of each of these calls in another way.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name that is declared.
 #define WARPCOST_DEFINE(name)                            \
     [[gnu::alias("define_" #name)]] decltype(name) name; \
     cudaError_t define_##name
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The three calls that add a type of node, change one, and change one in an executable graph.
 #define WARPCOST_NODE_CALLS(add, set, set_in_executable, work, ...)                               \
