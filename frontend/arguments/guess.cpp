@@ -254,7 +254,7 @@ private:
             if (role == ScalarRole::tensor_stride)
                 return note_contiguous(name.substr(0, name.rfind('.')));
             assume("--arg", name + "=" + scalar.value->text(), "`" + name + "` under `args`",
-                   role != ScalarRole::real);
+                   role != ScalarRole::real || use_of(scalar).makes_an_index);
         }
         launch_.scalars.emplace_back(name, scalar.value->text());
     }

@@ -187,12 +187,22 @@ private:
         }
     }
 
+    void note_rounding(const ValueOrigin& number) {
+        if (!number.varies()) return;
+        for (const std::set<Bytes>& values : {number.product.parameters, number.bases}) {
+            for (const Bytes value : values) usage_.values[value].makes_an_index = true;
+        }
+    }
+
     ValueOrigin combine(const ptx::Instruction& instruction, std::vector<ValueOrigin> inputs) {
         const std::string& opcode = instruction.opcode;
         if (opcode == "cvta" && has_modifier(instruction, "global") &&
             inputs[0].bases.size() == 1) {
             usage_.values[*inputs[0].bases.begin()].is_pointer = true;
         }
+        const auto rounds = [](const std::string& word) { return word.ends_with('i'); };  // rzi
+        if (opcode == "cvt" && std::ranges::any_of(instruction.modifiers, rounds))
+            note_rounding(inputs[0]);
         if (inputs.size() >= 2 &&
             contains(" mul mad mul24 mad24 shl shr div ", " " + opcode + " ")) {
             double& factor = inputs[1].product.factor;

@@ -19,7 +19,9 @@ struct ValueUse {
     std::optional<ElementType> pointee;  ///< As first accessed.
     bool is_factor = false;
     bool counts_a_loop = false;
-    bool scales_lanes = false;           ///< It multiplies threadIdx.x.
+    bool makes_an_index =
+        false;                  ///< What it makes of a thread's position is rounded to an integer.
+    bool scales_lanes = false;  ///< It multiplies threadIdx.x.
     std::vector<ptx::SourceLine> loads;  ///< Those through it.
     std::set<int> lines_of_stores;
 };

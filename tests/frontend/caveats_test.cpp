@@ -55,6 +55,11 @@ TEST_CASE("a compare-and-swap loop has a time unless many warps contend" * needs
     CHECK_MENTIONS(result_of(launch).no_time_reason, "compare-and-swap loop");
 }
 
+TEST_CASE("a guessed float is a size if it makes an index" * needs_nvcc()) {
+    CHECK(launch_for("resample").sizes_guessed);
+    CHECK_FALSE(launch_for("quantise").sizes_guessed);
+}
+
 TEST_CASE("spills are a row of their own, with a line" * needs_nvcc()) {
     const Launch launch = launch_for("spilling");
     const Result result = result_of(launch);

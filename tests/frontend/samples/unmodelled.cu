@@ -24,6 +24,14 @@ __global__ void shared_sum(float* out) {
     *out = sum;
 }
 
+__global__ void resample(const float* in, float* out, float scale) {
+    out[threadIdx.x] = in[static_cast<int>(threadIdx.x * scale)];
+}
+
+__global__ void quantise(const float* in, int* out, float scale) {
+    out[threadIdx.x] = static_cast<int>(in[threadIdx.x] * scale);
+}
+
 template <int Count>
 __device__ void reverse(volatile float* out) {
     float held[Count];
