@@ -1,4 +1,4 @@
-// Atomics whose lanes meet on one word, which the assembler or shared memory may serve as one.
+// Atomics whose lanes meet on one word, which ptxas or shared memory may serve as one.
 
 using Wide = unsigned long long;
 
