@@ -62,6 +62,8 @@ std::vector<Field> fields_of(Card& card) {
         {"l1.misses_in_flight", &card.l1.misses_in_flight, {64, 8192}},
         {"l1.queue_entries", &card.l1.queue_entries, {1, 32}},
         {"l1.shared_queue_entries", &card.l1.shared_queue_entries, {1, 32}},
+        {"l1.waiting_lookups", &card.l1.waiting_lookups, {0, 8192}},
+        {"l1.pipe_entries", &card.l1.pipe_entries, {0, 128}},
         {"l1.uncached_line", &card.l1.uncached_line, {0, 1000}},
         {"l1.replay", &card.l1.replay, {0, 1000}},
         {"l2.size", &card.l2.size, {0, 1 << 30}},

@@ -120,6 +120,20 @@ __global__ void sweep_write(T* out, unsigned count, unsigned stride, unsigned bi
     for (unsigned i = thread_number(); i < count; i += thread_count()) out[i * stride & mask] = T{};
 }
 
+// Each load is of one line, so the lookups that wait fill their queue before L1 is full.
+__global__ void __launch_bounds__(1024, 1)
+    read_many_lines(const float* in, float* sink, int rounds) {
+    const float* mine = in + threadIdx.x;
+    float sum = 0;
+#pragma unroll 1
+    for (int round = 0; round < rounds; ++round, mine += 32 * 1024) {
+        float words[32];
+        for (int k = 0; k < 32; ++k) words[k] = mine[k * 1024];
+        for (const float word : words) sum += word;
+    }
+    keep(sum, sink);
+}
+
 // Each round reads the same words, but no SM reads those that it read in the round before.
 __global__ void resweep(const float4* in, float* sink, unsigned words, int rounds) {
     float sum = 0;
@@ -302,12 +316,36 @@ __global__ void store_among_loads(float* out, int iterations) {
     }
 }
 
+// Loads that hit, with so much arithmetic between them that the schedulers limit it.
+__global__ void compute_beside_loads(const float* in, float* sink, int step, int iterations) {
+    float sums[4] = {1, 2, 3, 4};
+    const float* mine = in + threadIdx.x % 32;
+#pragma unroll 1
+    for (int iteration = 0; iteration < iterations; ++iteration, mine += step) {
+#pragma unroll
+        for (int k = 0; k < 8; ++k) {
+            for (int j = 0; j < 4; ++j) sums[j] += mine[(4 * k + j) * 32];
+            for (int j = 0; j < 16; ++j) sums[j % 4] *= 0.99F;
+        }
+    }
+    keep(sums[0] + sums[1] + sums[2] + sums[3], sink);
+}
+
 // The store does not wait for the load, so it finds its line on the way from DRAM.
 __global__ void write_beside_read(const float* in, float* sink, unsigned distance) {
     const float* mine = in + thread_number() / 16 * 32 + thread_number() % 16;
     const float value = __ldg(mine);
     const_cast<float*>(mine)[distance] = 0;
     keep(value, sink);
+}
+
+// Neighbouring blocks each write a part of one sector. Now and then a slice stops while it reads
+// the rest of such a sector, and the SMs go on only for as long as the crossbar has room.
+__global__ void write_shifted_rows(float* out) {
+    const unsigned row = blockIdx.y * blockDim.y + threadIdx.y;
+    unsigned at = (blockIdx.z * 16 * 256 + row) * 256 + blockIdx.x * blockDim.x + threadIdx.x + 2;
+#pragma unroll 1
+    for (int plane = 0; plane < 16; ++plane, at += 256 * 256) out[at] = plane;
 }
 
 // The depths of queues. The more of a burst can wait in them, the more of it overlaps with the
@@ -331,6 +369,14 @@ struct Stores {
     __device__ float operator()(float* data, unsigned round, float) const {
         for (int k = 0; k < 8; ++k) data[(k * 32 + threadIdx.x + 4) * 8] = 0;
         return data[round >> 30];
+    }
+};
+struct StoresThenShared {
+    __device__ float operator()(float* data, unsigned, float) const {
+        __shared__ volatile float word;
+        for (int k = 0; k < 28; ++k) __stcg(&data[(k * 32 + threadIdx.x) * 8], 0);
+        __syncwarp();
+        return word;
     }
 };
 struct Atomics {
@@ -395,4 +441,5 @@ template __global__ void compute<float, Shuffle, 4>(float*, float, int);
 template __global__ void burst_then_compute<Conflicts>(float*, float*, int, unsigned);
 template __global__ void burst_then_compute<Lines>(float*, float*, int, unsigned);
 template __global__ void burst_then_compute<Stores>(float*, float*, int, unsigned);
+template __global__ void burst_then_compute<StoresThenShared>(float*, float*, int, unsigned);
 template __global__ void burst_then_compute<Atomics>(float*, float*, int, unsigned);

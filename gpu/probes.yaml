@@ -488,6 +488,8 @@ cases:
      args: {sink: *small, operand: 0, iterations: 512}}
   - {name: l1_store_among_loads, kernel: store_among_loads, grid: 1, block: 1024,
      args: {out: *small, iterations: 512}}
+  - {name: compute_beside_loads, kernel: compute_beside_loads, grid: !sms 132, block: 1024,
+     args: {in: *small, sink: *sink, step: 0, iterations: 128}}
   - {name: constant_hits, source: constant_probes.cu, kernel: read_constants, grid: 1, block: 256,
      args: {sink: *int_sink, lane_stride: 1, stride: 32, mask: 255, iterations: 256}}
   - {name: constant_misses, source: constant_probes.cu, kernel: read_constants, grid: !sms 132, block: 256,
@@ -500,13 +502,19 @@ cases:
   - {name: red_int_from_dram, kernel: "add_atomically<int, false>", grid: 8192, block: 256,
      args: {table: *chain, sink: *int_sink, lane_stride: 1, bits: 24, iterations: 8}}
   # The depths of queues, from the sub-core to the crossbar.
+  - {name: write_shifted_rows, kernel: write_shifted_rows, grid: [16, 32, 16], block: [16, 8],
+     args: {out: *large}}
   - {name: burst_to_banks, kernel: "burst_then_compute<Conflicts>", grid: 1, block: 32,
      args: {data: *small, sink: *sink, multiply_adds: 256, rounds: 64}}
   - {name: burst_to_l1, kernel: "burst_then_compute<Lines>", grid: 1, block: 32,
      args: {data: *small, sink: *sink, multiply_adds: 512, rounds: 32}}
   - {name: burst_to_link, kernel: "burst_then_compute<Stores>", grid: 1, block: 32,
      args: {data: *small, sink: *sink, multiply_adds: 64, rounds: 256}}
+  - {name: burst_before_shared, kernel: "burst_then_compute<StoresThenShared>", grid: 1, block: 32,
+     args: {data: *small, sink: *sink, multiply_adds: 320, rounds: 64}}
   - {name: burst_to_slice, kernel: "burst_then_compute<Atomics>", grid: 1, block: 32,
      args: {data: *small, sink: *sink, multiply_adds: 384, rounds: 32}}
+  - {name: lookups_of_one_sm, kernel: read_many_lines, grid: 1, block: 1024,
+     args: {in: *large, sink: *sink, rounds: 64}}
   - {name: flight_of_one_sm, kernel: "sweep_read<float, 16>", grid: 1, block: 1024,
      args: {in: *large, sink: *sink, count: 65536, stride: 528, bits: 26}}

@@ -31,7 +31,7 @@ timing:
   cluster_barrier_latency: 52.7 cycles (measured, validate/measurements/h100, probe barrier_of_cluster)
   tensor_rate: 0.59 (measured, validate/measurements/h100, probe rate_tensor)
   register_conflict: 0.505 cycles (measured, validate/measurements/h100, probe rate_fp32_mixed)
-  wide_multiply: 2.54 cycles (measured, validate/measurements/h100, probe l1_step_1)
+  wide_multiply: 2.4 cycles (measured, validate/measurements/h100, probe l1_step_1)
   l1_wavefront: 1.03 cycles (measured, validate/measurements/h100, probe l1_step_32)
   shared_wavefront: 1 cycles (measured, validate/measurements/h100, probe shared_step_32)
   l1_write_request: 0.221 cycles (measured, validate/measurements/h100, probe l1_store_among_loads)

@@ -17,6 +17,8 @@ l1:
   carve_outs: 0, 8, 16, 32, 64, 96 KiB (documented, guide)
   allocates_on_store: true (measured, accel-sim)
   merges_requests: true (assumed, as on Hopper)
+  waiting_lookups: 600 (assumed, near an H100's)
+  pipe_entries: 5 (assumed, near an H100's)
   splits_misses: true (assumed, as on Hopper)
 l2:
   slice_size: 96 KiB (assumed, the usual slice of this generation)
@@ -29,7 +31,8 @@ timing:
   special_rate: 0.5 (documented, guide)
   tensor_rate: 0.25 (assumed, the throughput table of the guide)
   register_conflict: 0.6 cycles (assumed, as on an H100)
-  wide_multiply: 3 cycles (assumed, near an H100's)
+  wide_multiply: 2.5 cycles (assumed, near an H100's)
+  wide_address: 0.4 cycles (assumed, near an H100's)
   shared_latency: 19 cycles (assumed, from the figures of gpu-benches and mt4g)
   l1_latency: 28 cycles (assumed, from the figures of gpu-benches and mt4g)
   l2_latency: 212 cycles (assumed, from the figures of gpu-benches and mt4g)

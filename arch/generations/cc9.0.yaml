@@ -23,6 +23,8 @@ l1:
   constant_size: 2 KiB (measured, hopper-loops)
   buffered_writes: 28 (measured, h100-counters)
   misses_in_flight: 1030 (measured, h200-probes)
+  waiting_lookups: 607 (measured, h200-probes)
+  pipe_entries: 5 (measured, h200-probes)
   queue_entries: 31 (measured, h200-probes)
   shared_queue_entries: 5 (measured, h200-probes)
 l2:
@@ -77,4 +79,7 @@ timing:
   warpgroup_issue_share: 0.35 (measured, h200-probes)
   texture_request: 8 cycles (documented, an SM has four texture units)
   memory_instruction: 1 cycles (documented, guide)
-  waiting_writes: 2 (assumed, to suit seen kernels)
+  crossbar_backlog: 170 cycles (measured, h200-probes)
+  wide_address: 0.4 cycles (measured, h200-probes)
+  waiting_atomics: 302 (measured, h200-probes)
+  waiting_writes: 0 (measured, h100-counters)

@@ -60,6 +60,8 @@ l1:
   misses_in_flight: 768 (assumed, as on an H100)
   queue_entries: 15 (assumed, near an H100's)
   shared_queue_entries: 5 (assumed, near an H100's)
+  waiting_lookups: 0 (assumed, no limit is known)
+  pipe_entries: 0 (assumed, not seen before Volta)
   uncached_line: 0 cycles (assumed, as on an H100)
   replay: 0 cycles (documented, guide)
 l2:
@@ -141,6 +143,7 @@ timing:
   slice_atomic_sector: 1.45 cycles (assumed, near an H100's)
   register_conflict: 0 cycles (assumed, not seen before Volta)
   wide_multiply: 0 cycles (assumed, not seen before Volta)
+  wide_address: 0 cycles (assumed, not seen before Volta)
   translation_latency: 450 cycles (assumed, near an H100's)
   dram_turnaround: 40 cycles (assumed, a published efficiency of copies has most of it already)
   dram_refresh: 520 cycles (assumed, as on an H100)

@@ -43,6 +43,7 @@ public:
             std::max({reading_.end, floor_, memory.dram, memory.l2, memory.atomics,
                       memory.translation, card_.timing.block_interval * (blocks_ - 1), Cycles(1)});
         busy_.emplace_back(Limiter::latency, end * unqueued_share());
+        split_waits_for_issue(end);
 
         const Seconds fixed =
             setup_.is_warm ? card_.timing.warm_launch_cost : card_.timing.launch_cost;
@@ -98,6 +99,8 @@ private:
             const RunCost cost(all, card_);
             for (std::size_t unit = 0; unit < work.size(); ++unit)
                 work[unit] += count * cost.work[unit];
+            alu_ += Cycles(count * all.by_pipe[static_cast<std::size_t>(Pipe::alu)] /
+                           card_.timing.alu_rate);
             const Cycles each = all.cycles > 0 ? cost.alone * (count / all.cycles) : Cycles{};
             const Cycles selected(count * all.instructions);
             stalls_[Stall::selected] += selected;
@@ -183,6 +186,16 @@ private:
         return unqueued * (is_starved ? std::min(1.0, occupied / reading_.end) : 1);
     }
 
+    /// Warps that wait for the scheduler gather at instructions for the ALU. That refuses them in
+    /// each cycle after the first that an instruction takes of it.
+    void split_waits_for_issue(Cycles end) {
+        const double refusing = 1 - std::min(1.0, card_.timing.alu_rate / card_.timing.issue_rate);
+        Cycles& for_pipe = stalls_[Stall::math_pipe_throttle];
+        const Cycles both = stalls_[Stall::not_selected] + for_pipe;
+        for_pipe = later(for_pipe, both * (refusing * std::min(1.0, alu_ / card_.sms / end)));
+        stalls_[Stall::not_selected] = both - for_pipe;
+    }
+
     double clock_share_at(double tensor_load) const {
         if (!uses_wgmma(setup_.grid.program)) return 1;
         const Timing& timing = card_.timing;
@@ -201,6 +214,7 @@ private:
     // Summed over the SMs.
     Cycles issue_;
     Cycles arithmetic_;
+    Cycles alu_;
     Cycles constants_;
     Cycles tensor_;
     double products_ = 0;

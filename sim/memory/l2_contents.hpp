@@ -60,7 +60,9 @@ public:
         Cycles dram_wait;  ///< The longest so far.
     };
 
-    L2Contents(const Card& card, L2& l2, unsigned slice, DramChannels& dram, TrafficLog& log)
+    /// `dram_latency` is that of an SM beside the line's home.
+    L2Contents(const Card& card, L2& l2, unsigned slice, Cycles dram_latency, DramChannels& dram,
+               TrafficLog& log)
         : l2_(l2),
           folding_(l2.foldings[slice]),
           partitions_(card.l2.partitions),
@@ -70,6 +72,7 @@ public:
           row_lines_(card.dram.row_size.value / line_bytes),
           open_rows_(std::size_t{l2.sets_per_slice + row_lines_} * partitions_),
           stays_open_(static_cast<std::uint32_t>(card.timing.dram_row_time.value)),
+          completion_latency_(dram_latency),
           most_dirty_ways_(card.l2.dirty_ways),
           fetch_sectors_(card.dram.fetch_size.value / sector_bytes),
           completes_partial_sectors_(card.dram.completes_partial_sectors),
@@ -106,12 +109,12 @@ public:
         return slot;
     }
 
-    /// Returns whether the partition had a copy of any of the sectors.
-    bool drop_copy(Place place, unsigned partition, unsigned sectors) {
+    /// Returns whether the partition had a copy of any part of the line.
+    bool drop_copy(Place place, unsigned partition) {
         L2Set& set = sets_[place.set * partitions_ + partition];
         const unsigned way = set.lines.find(place.tag);
-        if (way == ways_per_set || (set.ways[way].valid() & sectors) == 0) return false;
-        set.ways[way].invalidate(sectors);
+        if (way == ways_per_set || set.ways[way].valid() == 0) return false;
+        set.ways[way].invalidate(whole_line);
         return true;
     }
 
@@ -246,6 +249,7 @@ private:
             log_.completed_sectors[site] += weight * sector_count(partial);
             transfer(slot, partial, false, visit);
             slot.state().validate(partial);
+            note_fill(slot, visit.packet.sent + completion_latency_ + visit.dram_wait);
         }
         traffic.dram_write_bytes += weight * sector_bytes * sector_count(dirty);
         transfer(slot, dirty, true, visit);
@@ -260,6 +264,7 @@ private:
     std::uint32_t row_lines_;
     std::vector<OpenRow> open_rows_;
     std::uint32_t stays_open_;
+    Cycles completion_latency_;
     unsigned most_dirty_ways_;
     unsigned fetch_sectors_;
     bool completes_partial_sectors_;

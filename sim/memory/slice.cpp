@@ -25,7 +25,8 @@ Slice::Slice(const Card& card, const SliceMap& map, L2* l2, unsigned number)
         own.waiting_writes = Room(timing_.waiting_writes);
         own.waiting_atomics = Room(timing_.waiting_atomics);
     }
-    if (l2 != nullptr) contents_.emplace(card, *l2, number, dram, log);
+    if (l2 != nullptr)
+        contents_.emplace(card, *l2, number, timing_.l2_latency + dram_distance_, dram, log);
 }
 
 void Slice::serve(std::span<Delivery> deliveries) {
@@ -195,9 +196,12 @@ void Slice::cross(unsigned flits, unsigned sectors, Journey& journey) {
     journey.queue(units[journey.home].tags, timing_.slice_request);
 }
 
-void Slice::drop_copy(L2Contents::Place place, unsigned sectors, Journey& journey) {
-    if (card_.l2.partitions > 1 && contents_->drop_copy(place, 1 - journey.home, sectors))
-        journey.queue(link, timing_.partition_flit);
+void Slice::drop_copy(L2Contents::Place place, Journey& journey) {
+    const unsigned other = 1 - journey.home;
+    if (card_.l2.partitions == 1 || !contents_->drop_copy(place, other)) return;
+    journey.visit.traffic.l2_fabric_sectors += journey.visit.packet.weight;
+    journey.queue(link, timing_.partition_flit);
+    journey.queue(units[other].tags, timing_.slice_request);
 }
 
 void Slice::write(L2Contents::Place place, Journey& journey) {
@@ -209,7 +213,7 @@ void Slice::write(L2Contents::Place place, Journey& journey) {
     journey.queue(units[journey.near].tags, timing_.slice_request);
     journey.queue(units[journey.home].writes, timing_.slice_write_flit * flits);
     if (journey.near == journey.home) {
-        drop_copy(place, packet.sectors, journey);
+        drop_copy(place, journey);
     } else {
         cross(flits, sectors, journey);
         if (const unsigned whole = whole_sectors(packet.bytes); whole != 0)
@@ -245,7 +249,7 @@ void Slice::update(L2Contents::Place place, Journey& journey) {
         cross(flits + packet.flits_back(), sector_count(packet.sectors), journey);
         journey.queue(units[journey.home].tags, timing_.slice_request * (passes - 1));
     }
-    drop_copy(place, packet.sectors, journey);
+    drop_copy(place, journey);
 
     Units& home = units[journey.home];
     const unsigned whole = sector_count(whole_sectors(packet.bytes));

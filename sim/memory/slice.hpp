@@ -96,7 +96,7 @@ private:
     void await_line(Slot slot, Room& room, unsigned places, Journey& journey);
     void update(L2Contents::Place place, Journey& journey);
     void cross(unsigned flits, unsigned sectors, Journey& journey);
-    void drop_copy(L2Contents::Place place, unsigned sectors, Journey& journey);
+    void drop_copy(L2Contents::Place place, Journey& journey);
 
     const Card& card_;
     const Timing& timing_;

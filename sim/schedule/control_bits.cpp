@@ -68,6 +68,10 @@ bool passes_the_banks(const IssuedInstruction& issued) {
            (instruction.opcode == "S2R" && instruction.operands.back().name.starts_with("SR_TID"));
 }
 
+bool is_wide_address(const sass::Operand& operand) {
+    return operand.kind == sass::Operand::Kind::address && operand.name == "64";
+}
+
 /// Sums up instructions by the unit that takes them.
 class UnitCounts {
 public:
@@ -76,9 +80,14 @@ public:
         on(IssueUnit::memory) += as_memory_instructions(cycles_of_move(*issued.instruction));
         ++instructions_;
         if (issued.instruction->opcode == "LDC") ++constant_loads_;
-        if (is_arithmetic(issued.unit))
-            conflicts_ += static_cast<float>(
+        if (is_arithmetic(issued.unit)) {
+            const auto conflicts = static_cast<float>(
                 banks_.conflicts_of(*issued.instruction, issued.unit == IssueUnit::fp64));
+            conflicts_ += conflicts;
+            if (issued.unit == IssueUnit::alu) alu_conflicts_ += conflicts;
+        }
+        wide_addresses_ += static_cast<float>(
+            std::ranges::count_if(issued.instruction->operands, is_wide_address));
         const auto is_wide = [](const std::string& word) { return word == "WIDE" || word == "HI"; };
         if (issued.unit == IssueUnit::multiply &&
             std::ranges::any_of(issued.instruction->modifiers, is_wide))
@@ -97,6 +106,8 @@ public:
         run.narrow_multiplies = narrow_multiplies_;
         run.wide_multiplies = wide_multiplies_;
         run.register_conflicts = conflicts_;
+        run.alu_conflicts = alu_conflicts_;
+        run.wide_addresses = wide_addresses_;
         run.memory_instructions = on(IssueUnit::memory);
         run.constant_loads = constant_loads_;
         run.by_pipe = {on(IssueUnit::alu),     fma,
@@ -110,6 +121,8 @@ private:
 
     RegisterBanks banks_;
     float conflicts_ = 0;
+    float alu_conflicts_ = 0;
+    float wide_addresses_ = 0;
     std::array<float, issue_unit_count> counts_{};
     float instructions_ = 0;
     float constant_loads_ = 0;

@@ -321,8 +321,10 @@ private:
                 InstructionRun run{.instructions = part * all.instructions,
                                    .memory_instructions = part * all.memory_instructions,
                                    .register_conflicts = part * all.register_conflicts,
+                                   .alu_conflicts = part * all.alu_conflicts,
                                    .narrow_multiplies = part * all.narrow_multiplies,
                                    .wide_multiplies = part * all.wide_multiplies,
+                                   .wide_addresses = part * all.wide_addresses,
                                    .cycles = part * cycles};
                 for (std::size_t pipe = 0; pipe < pipe_count; ++pipe)
                     run.by_pipe[pipe] = part * all.by_pipe[pipe];

@@ -22,9 +22,11 @@ struct InstructionRun {
     float memory_instructions = 0;  ///< They are in no Pipe.
     float constant_loads = 0;       ///< Those of them that pass the constant cache.
     float register_conflicts = 0;   ///< Reads that wait for their bank of registers.
+    float alu_conflicts = 0;        ///< Those of them that are the ALU's.
     float on_multiplier = 0;        ///< Those of the FMA pipe that need its integer lanes.
     float narrow_multiplies = 0;    ///< With a product of 32 bits.
     float wide_multiplies = 0;      ///< With a product of 64 bits.
+    float wide_addresses = 0;       ///< Accesses whose address is in a pair of registers.
     float cycles = 0;               ///< That a lone warp needs, at Volta's latencies.
     float scoreboard_cycles = 0;    ///< Those of them in which it waits for a result.
     float branch_cycles = 0;

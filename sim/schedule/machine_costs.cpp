@@ -107,6 +107,10 @@ void count_estimated_instructions(FlowGraph& graph, Schedule& schedule) {
         constexpr float usual_conflicts = 0.25F;
         all.register_conflicts +=
             usual_conflicts * (on(Pipe::alu) + on(Pipe::fma)) + on(Pipe::fp64);
+        all.alu_conflicts += usual_conflicts * on(Pipe::alu);
+        if (instruction.action() == Action::access && is_timed(instruction) &&
+            instruction.memory.space == Space::global && !instruction.memory.moves_runs())
+            ++all.wide_addresses;
         if (instruction.op_class == OpClass::multiply ||
             instruction.op_class == OpClass::multiply_add) {
             const bool is_wide = instruction.outputs[0].kind == RegisterClass::wide;

@@ -49,10 +49,8 @@ bool Sm::Issue::take_rare(const Event& event) {
             const Cycles work = timing_.barrier_instruction;
             activity_.barriers += work * warp_.weight;
             sm_.unit_.use_banks(warp_.now, timing_.shared_wavefront, warp_.weight);
-            // It takes its place behind the warp's accesses.
-            const Cycles arrival = later(sm_.barriers_.serve(warp_.now, work) + work,
-                                         later(warp_.banks_done, warp_.drained));
-            sm_.stall(warp_, arrival, Stall::barrier);
+            // It need not wait for the warp's accesses, as later ones cannot overtake them.
+            sm_.stall(warp_, sm_.barriers_.serve(warp_.now, work) + work, Stall::barrier);
             sm_.stop(slot_, Stall::barrier);
             return false;
         }

@@ -149,11 +149,12 @@ private:
             start = later(start, sm_.unit_.reach_peer(warp_.now, event.amount, warp_.weight));
             latency = timing_.remote_latency;
         }
+        const Cycles left = std::exchange(start, later(start, sm_.unit_.behind_global(warp_.now)));
         warp_.banks_done = start + work;
         activity_.shared.add(latency, start - warp_.now, warp_.weight);
         if (Completion* result = scoreboard(event.scoreboard, event.site, stall))
             result->include(start + latency);
-        leave(queue, event, start, stall);
+        leave(queue, event, left, stall);
         replay(event.detail, event.site);
         return true;
     }

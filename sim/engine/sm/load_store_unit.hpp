@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "sim/engine/requests/stats.hpp"
+#include "sim/engine/sm/lsu_pipe.hpp"
 #include "sim/engine/sm/port.hpp"
 #include "sim/engine/sm/tag_stage.hpp"
 #include "sim/engine/traces/trace.hpp"
@@ -35,6 +36,8 @@ public:
         : card_(card),
           timing_(card.timing),
           activity_(activity),
+          pipe_(card.l1.pipe_entries),
+          waiting_(card.l1.waiting_lookups),
           l1_(card.l1.size - std::min(card.l1.size, carve_out)),
           port_(card, map, l1_.capacity_in_lines(), is_warm, activity) {
         if (card.l1.read_only_size > Bytes{}) read_only_.emplace(card.l1.read_only_size);
@@ -51,6 +54,8 @@ public:
     Cycles latency_of(Cycles of_one_wavefront, Cycles work) const {
         return of_one_wavefront + 2 * (work - timing_.memory_instruction);
     }
+
+    Cycles behind_global(Cycles now) { return pipe_.behind_global(now); }
 
     Cycles use_banks(Cycles now, Cycles work, double weight) {
         activity_.shared_data += work * weight;
@@ -85,6 +90,7 @@ public:
         Server& banks = card_.l1.is_apart_from_shared() ? l1_banks_ : banks_;
         const Cycles start = later(tags_.serve(now, lookups), banks.free);
         activity_.tags += lookups * weight;
+        pipe_.add_global(start);
 
         const bool bypasses_l1 = traced.is_asynchronous && traced.route == Route::uncached_load;
         const Port::Sender sender{
@@ -100,6 +106,7 @@ public:
             request.block};
         port_.drain_writes(start);
         const bool leaves_sm = route(request, sender, stats);
+        if (leaves_sm && traced.kind.fills_l1 && !bypasses_l1) wait_for_lines(parts);
         unsigned wavefronts = traced.data_wavefronts;
         if (leaves_sm && parts > 1 && card_.l1.splits_misses)
             wavefronts = split_wavefronts(request, parts, wavefronts);
@@ -144,6 +151,17 @@ private:
         bool has_missed = false;
         bool waits = false;  ///< For a line that was on its way.
     };
+
+    /// Lookups that missed, or found a line on its way, wait in one queue and leave it in order.
+    /// While that is full, L1 takes no more.
+    void wait_for_lines(unsigned lookups) {
+        if (waiting_.empty()) return;
+        for (unsigned k = 0; k < lookups; ++k) {
+            next_waiting_ = next_waiting_ + 1 == waiting_.size() ? 0 : next_waiting_ + 1;
+            const std::uint32_t fill = std::exchange(waiting_[next_waiting_], port_.latest_fill());
+            tags_.free = later(tags_.free, port_.arrival_if_due(fill));
+        }
+    }
 
     /// Returns false if L1 had all of it.
     bool route(const PipeRequest& request, const Port::Sender& sender, Stats& stats) {
@@ -227,6 +245,9 @@ private:
     Server factors_;
     Server remote_;
     Server copy_engine_;
+    LsuPipe pipe_;
+    std::vector<std::uint32_t> waiting_;  ///< The fill that each of the latest lookups waits for.
+    std::size_t next_waiting_ = 0;
     L1 l1_;
     std::optional<L1> read_only_;
     Port port_;

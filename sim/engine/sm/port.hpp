@@ -114,6 +114,13 @@ public:
         forwards_.push_back({&work, &waiter});
     }
 
+    std::uint32_t latest_fill() const { return sent_fills_ - 1; }
+
+    /// Zero if that fill has arrived.
+    Cycles arrival_if_due(std::uint32_t fill) {
+        return fill - arrived_fills_ < sent_fills_ - arrived_fills_ ? arrival_of(fill) : Cycles{};
+    }
+
     /// The number of a fill that has arrived.
     std::uint32_t no_fill() const { return arrived_fills_ - 1; }
 

@@ -61,9 +61,12 @@ private:
     static ByUnit work_of(const InstructionRun& run, const Card& card) {
         const Timing& timing = card.timing;
         const auto on = [&](Pipe pipe) { return run.by_pipe[static_cast<std::size_t>(pipe)]; };
-        const Cycles dispatching = timing.register_conflict * run.register_conflicts +
-                                   timing.narrow_multiply * run.narrow_multiplies +
-                                   timing.wide_multiply * run.wide_multiplies;
+        // The ALU has time to read its own operands, but stands still while others' are read.
+        const Cycles for_others =
+            timing.register_conflict * (run.register_conflicts - run.alu_conflicts) +
+            timing.wide_multiply * run.wide_multiplies + timing.wide_address * run.wide_addresses;
+        const Cycles dispatching = for_others + timing.register_conflict * run.alu_conflicts +
+                                   timing.narrow_multiply * run.narrow_multiplies;
         // As many of the FMA lanes multiply integers as there are lanes for other integer work.
         const double multiplying =
             std::max(on(Pipe::fma) / timing.fma_rate, run.on_multiplier / timing.alu_rate);
@@ -81,8 +84,7 @@ private:
                       on(Pipe::tensor) / timing.tensor_rate,
                       (run.memory_instructions + on(Pipe::shuffle)) * hand_over,
                       run.constant_loads * timing.constant_pass.value};
-        // A wide product also takes the ALU's way back to the registers.
-        all[alu] += timing.wide_multiply.value * run.wide_multiplies / timing.issue_rate;
+        if (on(Pipe::alu) > 0) all[alu] += for_others.value / timing.issue_rate;
         for (double& cycles : all) cycles *= card.limits.register_partitions;
         return all;
     }
@@ -131,9 +133,13 @@ public:
             free_[RunCost::issue] = std::max(free_[RunCost::issue], now.value) +
                                     beside_products_ * std::min(cost.work[RunCost::issue], left);
         const double issued = std::max(free_[RunCost::issue], now.value) + cost.issuing;
+        // Warps are taken in order only to within a few cycles, which one that waits would have
+        // used.
+        constexpr double disorder = 4;
+        const double from = now.value - (scheduler.throttled != 0 ? disorder : 0);
         RunCost::ByUnit taken;
         for (unsigned unit = 0; unit < RunCost::unit_count; ++unit) {
-            free_[unit] = std::max(free_[unit], now.value) + cost.work[unit];
+            free_[unit] = std::max(free_[unit], from) + cost.work[unit];
             taken[unit] = free_[unit] - cost.slack[unit];
         }
         const double handed_over = std::max(taken[RunCost::memory], taken[RunCost::constant]);
