@@ -62,22 +62,44 @@ public:
     bool can_skip(const std::vector<Operand>& carried) const {
         return !polls_ && !accumulates_in_memory_ &&
                std::ranges::all_of(carried, [&](Operand value) {
-                   return is_linear(value) || is_read_anew(value) || only_picks_stage(value);
+                   return is_linear(value) || is_read_anew(value, carried) || only_picks_stage(value);
                });
     }
 
     bool is_counter(Operand value) const { return is_written(value) && is_linear(value); }
 
 private:
-    /// ptxas reads a thread's index again where that saves it a register.
-    bool is_read_anew(Operand value) const {
-        const Instruction& first = *writers_.at(value.index).front();
-        bool is_same = first.action() == Action::compute && first.inputs.empty();
-        graph_.for_each_instruction([&](const Instruction& other) {
-            if (std::ranges::count(other.outputs, value) > 0)
-                is_same &= other.handler == first.handler && other.immediate == first.immediate;
+    /// ptxas reads a thread's index again where that saves it a register, or copies such a read.
+    bool is_read_anew(Operand value, const std::vector<Operand>& carried) const {
+        std::vector<const Instruction*> reads;
+        for (std::uint32_t index = 0; index < graph_.blocks.size(); ++index) {
+            for (const Instruction& writer : graph_.blocks[index].body) {
+                if (std::ranges::count(writer.outputs, value) == 0) continue;
+                if (writer.op_class == OpClass::copy && loop_.contains(index) &&
+                    is_written(writer.inputs[0]) &&
+                    std::ranges::count(carried, writer.inputs[0]) == 0) {
+                    add_earlier_writers(writer.inputs[0], index, reads);
+                } else {
+                    reads.push_back(&writer);
+                }
+            }
+        }
+        return std::ranges::all_of(reads, [&](const Instruction* read) {
+            return read->action() == Action::compute && read->inputs.empty() &&
+                   read->handler == reads[0]->handler && read->immediate == reads[0]->immediate;
         });
-        return is_same;
+    }
+
+    /// Those that can run in one iteration before the end of that block.
+    void add_earlier_writers(Operand value, std::uint32_t block,
+                             std::vector<const Instruction*>& writers) const {
+        const std::uint32_t last = is_in_inner_loop(block) ? loop_.last : block;
+        for (std::uint32_t index = loop_.first; index <= last; ++index) {
+            for (const Instruction& instruction : graph_.blocks[index].body) {
+                if (std::ranges::count(instruction.outputs, value) > 0)
+                    writers.push_back(&instruction);
+            }
+        }
     }
 
     /// The stage of a pipeline goes round by itself, and only says where in shared memory to look.

@@ -12,6 +12,7 @@ constexpr double work_per_step = 14;
 constexpr double work_per_event = 25;
 constexpr double work_per_request = 80;
 constexpr double work_per_line = 130;
+constexpr double work_per_swap = 3000;  ///< Warps that collide try again and again.
 constexpr double work_per_bundled_access = 100;
 
 }  // namespace
@@ -64,6 +65,7 @@ void Prober::on_request(const Op& op, const Request& request) {
         rewrite_ ? patterns_.find(op, rewritten()) : patterns_.find(op, request);
     work_.transactions += static_cast<double>(pattern.cost->transactions * skipper_->weight());
     add(work_per_request + work_per_line * static_cast<double>(pattern.lines.size()));
+    if (op.memory().spins) add(work_per_swap);
     if (pattern.lines.empty() || request.space == Space::constant) return;
     if (skipper_ == skippers_.data()) note_walk(op, {request.address(request.lanes.first())});
     if (!*listener_ || !is_in_buffers(request.space)) return;

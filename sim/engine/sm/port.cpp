@@ -29,10 +29,11 @@ Port::Port(const Card& card, const SliceMap& map, Count l1_lines, bool is_warm,
 
 std::span<Packet> Port::dispatch(const Epoch& epoch) {
     drain_writes(epoch.end());
-    dispatched_ =
-        std::ranges::partition_point(
-            packets_, [&](const Packet& packet) { return packet.sent.value < epoch.end().value; }) -
-        packets_.begin();
+    for (Packet& packet : std::span(packets_).subspan(head_)) {
+        if (departure_of(packet).value >= epoch.end().value) break;
+        packet.sent = departure_of(packet);
+        ++dispatched_;
+    }
     return dispatched();
 }
 
@@ -54,8 +55,12 @@ void Port::receive(Cycles now) {
                                        : arrival - timing_.l1_latency - timing_.port_latency +
                                              timing_.bulk_latency);
     }
-    packets_.erase(packets_.begin(), packets_.begin() + static_cast<std::ptrdiff_t>(dispatched_));
-    first_packet_ += std::exchange(dispatched_, 0);
+    head_ += std::exchange(dispatched_, 0);
+    // A long queue is not moved up in every epoch.
+    if (head_ >= packets_.size() / 2) {
+        packets_.erase(packets_.begin(), packets_.begin() + head_);
+        first_packet_ += std::exchange(head_, 0);
+    }
     hold_until(accepted_ - timing_.crossbar_backlog);
 
     std::erase_if(fill_waiters_, [&](const FillWaiter& entry) {
@@ -74,9 +79,10 @@ void Port::receive(Cycles now) {
 
 /// The crossbar has little room, so a packet that cannot get in holds up all that follow it.
 void Port::hold_until(Cycles time) {
-    const Cycles next = packets_.empty() ? free_ + timing_.port_latency : packets_.front().sent;
+    const Cycles next =
+        head_ < packets_.size() ? departure_of(packets_[head_]) : free_ + timing_.port_latency;
     if (time.value <= next.value) return;
-    for (Packet& packet : packets_) packet.sent += time - next;
+    held_ += time - next;
     free_ += time - next;
 }
 

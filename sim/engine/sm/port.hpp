@@ -130,14 +130,14 @@ public:
     /// When all that has been sent will have left.
     Cycles free() const { return free_; }
     std::optional<Cycles> next_departure() const {
-        if (!packets_.empty()) return packets_.front().sent;
+        if (head_ < packets_.size()) return departure_of(packets_[head_]);
         return writes_.is_empty() ? std::nullopt
                                   : std::optional(later(free_, writes_.oldest().due));
     }
 
     /// The packets that leave before the epoch's end. `receive` must follow once they are answered.
     std::span<Packet> dispatch(const Epoch& epoch);
-    std::span<Packet> dispatched() { return std::span(packets_).first(dispatched_); }
+    std::span<Packet> dispatched() { return std::span(packets_).subspan(head_, dispatched_); }
     void receive(Cycles now);
 
     /// When L2 has taken the last packet.
@@ -163,19 +163,20 @@ private:
 
     std::uint32_t next_packet() const { return first_packet_ + packets_.size(); }
     Packet& packet_of(const Queued& queued) { return packets_[queued.packet - first_packet_]; }
+    Cycles departure_of(const Packet& waiting) const { return waiting.sent + held_; }
     Cycles& arrival_of(std::uint32_t fill) { return arrivals_[fill & (arrivals_.size() - 1)]; }
     Queued& place_of(LineIndex line) { return queue_[(line.value * 0x9E3779B97F4A7C15ULL) >> 57]; }
 
     const Queued* waiting(const Sender& sender, LineIndex line) {
         const Queued& queued = place_of(line);
         if (queued.line != line || !merges_ || !sender.may_merge ||
-            queued.packet - first_packet_ >= packets_.size())
+            queued.packet - first_packet_ - head_ >= packets_.size() - head_)
             return nullptr;
         const Packet& packet = packet_of(queued);
         const bool is_alike = packet.kind.type == sender.kind.type &&
                               packet.kind.fills_l1 == sender.kind.fills_l1 &&
                               packet.weight == sender.weight;
-        return is_alike && sender.ready < packet.sent ? &queued : nullptr;
+        return is_alike && sender.ready < departure_of(packet) ? &queued : nullptr;
     }
 
     /// L1 keeps room for the answer in halves of a line.
@@ -205,7 +206,7 @@ private:
         if (sender.waiter != nullptr) ++sender.waiter->pending;
         Packet& packet = packets_.emplace_back();
         packet.line = line;
-        packet.sent = free_ + timing_.port_latency;
+        packet.sent = free_ + timing_.port_latency - held_;
         packet.weight = sender.weight;
         packet.waiter = sender.waiter;
         packet.site = sender.site;
@@ -246,7 +247,9 @@ private:
 
     std::vector<Packet> packets_;
     std::uint32_t first_packet_ = 0;
+    std::uint32_t head_ = 0;  ///< The packets before it have been answered.
     std::size_t dispatched_ = 0;
+    Cycles held_;  ///< How much later than they say the packets that still wait will leave.
     std::array<Queued, 128> queue_;
     WriteBuffer writes_;
 
