@@ -43,6 +43,7 @@ std::vector<Field> fields_of(Timing& timing) {
         {"timing.narrow_multiply", &timing.narrow_multiply, zero_or_more},
         {"timing.wide_multiply", &timing.wide_multiply, zero_or_more},
         {"timing.wide_address", &timing.wide_address, zero_or_more},
+        {"timing.loaded_register", &timing.loaded_register, zero_or_more},
         {"timing.memory_instruction", &timing.memory_instruction, zero_or_more},
         {"timing.l1_request", &timing.l1_request, zero_or_more},
         {"timing.l1_wavefront", &timing.l1_wavefront, zero_or_more},

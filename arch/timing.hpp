@@ -51,6 +51,7 @@ struct Timing {
     Cycles narrow_multiply;    ///< For a product of 32-bit integers.
     Cycles wide_multiply;      ///< For a product of 64 bits.
     Cycles wide_address;       ///< For an access whose address is in a pair of registers.
+    Cycles loaded_register;    ///< For each register that a load writes.
 
     Cycles memory_instruction;  ///< The least that a load, store or shuffle takes.
     Cycles l1_request;          ///< The least that one to global or local memory takes of L1.

@@ -316,6 +316,28 @@ __global__ void store_among_loads(float* out, int iterations) {
     }
 }
 
+// The loads' values have to be written to the registers while the products read three each.
+__global__ void multiply_from_shared(float* sink, int step, int iterations) {
+    __shared__ float4 words[16];
+    if (threadIdx.x < 16) words[threadIdx.x] = make_float4(1, 2, 3, step);
+    __syncthreads();
+    float sums[8][4] = {};
+    const float4* mine = words;
+#pragma unroll 1
+    for (int iteration = 0; iteration < iterations; ++iteration, mine += step) {
+#pragma unroll
+        for (int k = 0; k < 12; k += 3) {
+            const float4 a = mine[k], b = mine[k + 1], c = mine[k + 2];
+            const float rows[8] = {a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w};
+            const float columns[4] = {c.x, c.y, c.z, c.w};
+            for (int j = 0; j < 32; ++j) sums[j / 4][j % 4] += rows[j / 4] * columns[j % 4];
+        }
+    }
+    float sum = threadIdx.x;
+    for (int j = 0; j < 32; ++j) sum += sums[j / 4][j % 4];
+    keep(sum, sink);
+}
+
 // Loads that hit, with so much arithmetic between them that the schedulers limit it.
 __global__ void compute_beside_loads(const float* in, float* sink, int step, int iterations) {
     float sums[4] = {1, 2, 3, 4};

@@ -488,6 +488,8 @@ cases:
      args: {sink: *small, operand: 0, iterations: 512}}
   - {name: l1_store_among_loads, kernel: store_among_loads, grid: 1, block: 1024,
      args: {out: *small, iterations: 512}}
+  - {name: multiply_from_shared, kernel: multiply_from_shared, grid: !sms 132, block: 1024,
+     args: {sink: *sink, step: 0, iterations: 128}}
   - {name: compute_beside_loads, kernel: compute_beside_loads, grid: !sms 132, block: 1024,
      args: {in: *small, sink: *sink, step: 0, iterations: 128}}
   - {name: constant_hits, source: constant_probes.cu, kernel: read_constants, grid: 1, block: 256,

@@ -144,6 +144,7 @@ timing:
   register_conflict: 0 cycles (assumed, not seen before Volta)
   wide_multiply: 0 cycles (assumed, not seen before Volta)
   wide_address: 0 cycles (assumed, not seen before Volta)
+  loaded_register: 0 cycles (assumed, not seen before Volta)
   translation_latency: 450 cycles (assumed, near an H100's)
   dram_turnaround: 40 cycles (assumed, a published efficiency of copies has most of it already)
   dram_refresh: 520 cycles (assumed, as on an H100)

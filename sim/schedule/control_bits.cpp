@@ -72,6 +72,16 @@ bool is_wide_address(const sass::Operand& operand) {
     return operand.kind == sass::Operand::Kind::address && operand.name == "64";
 }
 
+float registers_loaded_by(const sass::Instruction& instruction) {
+    constexpr std::array loads{"LD", "LDG", "LDL", "LDS", "LDSM"};
+    if (std::ranges::count(loads, instruction.opcode) == 0) return 0;
+    const auto has = [&](const char* word) {
+        return std::ranges::count(instruction.modifiers, word) > 0;
+    };
+    if (has("128") || has("4")) return 4;
+    return has("64") || has("2") ? 2 : 1;
+}
+
 /// Sums up instructions by the unit that takes them.
 class UnitCounts {
 public:
@@ -86,6 +96,7 @@ public:
             conflicts_ += conflicts;
             if (issued.unit == IssueUnit::alu) alu_conflicts_ += conflicts;
         }
+        loaded_registers_ += registers_loaded_by(*issued.instruction);
         wide_addresses_ += static_cast<float>(
             std::ranges::count_if(issued.instruction->operands, is_wide_address));
         const auto is_wide = [](const std::string& word) { return word == "WIDE" || word == "HI"; };
@@ -108,6 +119,7 @@ public:
         run.register_conflicts = conflicts_;
         run.alu_conflicts = alu_conflicts_;
         run.wide_addresses = wide_addresses_;
+        run.loaded_registers = loaded_registers_;
         run.memory_instructions = on(IssueUnit::memory);
         run.constant_loads = constant_loads_;
         run.by_pipe = {on(IssueUnit::alu),     fma,
@@ -123,6 +135,7 @@ private:
     float conflicts_ = 0;
     float alu_conflicts_ = 0;
     float wide_addresses_ = 0;
+    float loaded_registers_ = 0;
     std::array<float, issue_unit_count> counts_{};
     float instructions_ = 0;
     float constant_loads_ = 0;

@@ -325,6 +325,7 @@ private:
                                    .narrow_multiplies = part * all.narrow_multiplies,
                                    .wide_multiplies = part * all.wide_multiplies,
                                    .wide_addresses = part * all.wide_addresses,
+                                   .loaded_registers = part * all.loaded_registers,
                                    .cycles = part * cycles};
                 for (std::size_t pipe = 0; pipe < pipe_count; ++pipe)
                     run.by_pipe[pipe] = part * all.by_pipe[pipe];

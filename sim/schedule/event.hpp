@@ -27,6 +27,7 @@ struct InstructionRun {
     float narrow_multiplies = 0;    ///< With a product of 32 bits.
     float wide_multiplies = 0;      ///< With a product of 64 bits.
     float wide_addresses = 0;       ///< Accesses whose address is in a pair of registers.
+    float loaded_registers = 0;     ///< That its loads write.
     float cycles = 0;               ///< That a lone warp needs, at Volta's latencies.
     float scoreboard_cycles = 0;    ///< Those of them in which it waits for a result.
     float branch_cycles = 0;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "sim/ir/traits.hpp"
@@ -12,6 +13,14 @@ void make_free(Instruction& instruction) { instruction.cost = {.depth = 0}; }
 
 void charge(Instruction& instruction, Pipe pipe, float instructions) {
     instruction.cost.instructions[static_cast<std::size_t>(pipe)] += instructions;
+}
+
+void count_access(const Instruction& access, InstructionRun& run) {
+    const MemoryOperand& memory = access.memory;
+    if (!is_timed(access) || memory.moves_runs() || memory.space == Space::constant) return;
+    if (memory.space == Space::global) ++run.wide_addresses;
+    if (access.kind == Kind::load && !memory.is_asynchronous)
+        run.loaded_registers += std::ceil(static_cast<float>(memory.width()) / 4);
 }
 
 /// Looks at each instruction together with the instructions that use its result.
@@ -108,9 +117,7 @@ void count_estimated_instructions(FlowGraph& graph, Schedule& schedule) {
         all.register_conflicts +=
             usual_conflicts * (on(Pipe::alu) + on(Pipe::fma)) + on(Pipe::fp64);
         all.alu_conflicts += usual_conflicts * on(Pipe::alu);
-        if (instruction.action() == Action::access && is_timed(instruction) &&
-            instruction.memory.space == Space::global && !instruction.memory.moves_runs())
-            ++all.wide_addresses;
+        if (instruction.action() == Action::access) count_access(instruction, all);
         if (instruction.op_class == OpClass::multiply ||
             instruction.op_class == OpClass::multiply_add) {
             const bool is_wide = instruction.outputs[0].kind == RegisterClass::wide;

@@ -6,6 +6,8 @@
 #include <random>
 
 #include "sim/engine/clock_reading.hpp"
+#include "sim/engine/sm/lsu_pipe.hpp"
+#include "sim/engine/sm/sub_core.hpp"
 #include "tests/engine/launches.hpp"
 
 namespace warpcost::engine_test {
@@ -43,6 +45,11 @@ Totals run_on(const Card& card, const std::string& formula) {
     return simulate(formula_launch(formula, 384, card), card, {.exact = true});
 }
 
+Cycles cycles_of(const Launch& launch, const Card& card) {
+    return (simulate(launch, card, {.exact = true}).timing.time - card.timing.launch_cost) *
+           card.clock;
+}
+
 }  // namespace
 
 TEST_CASE("no launch takes less than its DRAM traffic at the peak rate, or than any unit is busy") {
@@ -67,6 +74,7 @@ TEST_CASE("no launch is slower by more than noise on a card with more of anythin
         [](Card& card) { card.dram.peak = card.dram.peak * 2; },
         [](Card& card) { card = at_clock(card, card.clock * 2); },
         [](Card& card) { card.l1.misses_in_flight *= 2; },
+        [](Card& card) { card.l1.waiting_lookups *= 2; },
         [](Card& card) { card.timing.issue_rate *= 2; }};
     for (const std::string& formula : seeded_formulas()) {
         const Seconds before = run_on(little_h100(), formula).timing.time;
@@ -108,6 +116,51 @@ TEST_CASE("every cycle of a lone warp has a reason, and its load has most of the
     CHECK(timing.stalls[Stall::long_scoreboard] / whole > 0.9);
     for (const SiteTotals& site : totals.sites)
         CHECK((site.stall_share > 0.9) == (site.operation == Operation::load));
+}
+
+TEST_CASE("an SM has no more loads on their way than L1 has room for their lookups") {
+    // Each of 32 warps loads 64 lines four times over, 16 loads at once.
+    std::string body = "mov.u32 %r3, 0; mov.u32 %r4, 0; and.b64 %rd1, %pin, -128; TOP:";
+    for (int k = 0; k < 16; ++k)
+        body += fmt::format("ld.global.u32 %r{}, [%rd1+{}];", 10 + k, k / 4 * 4096 + k % 4 * 32);
+    for (int k = 0; k < 16; ++k) body += fmt::format("add.u32 %r3, %r3, %r{};", 10 + k);
+    body += R"(add.u64 %rd1, %rd1, 16384; add.u32 %r4, %r4, 1; setp.lt.u32 %p1, %r4, 16;
+        @%p1 bra TOP; st.global.u32 [%pout], %r3;)";
+    const Launch launch = ptx_launch(body, {1}, {1024});
+    Card card = h100();
+    card.l1.waiting_lookups = 64;
+    // By Little's law. A queue that empties in order waits for its slower reads.
+    const Cycles least = card.timing.dram_latency * (32.0 * 64 * 4 / 64);
+    CHECK(cycles_of(launch, card) / least > 0.95);
+    CHECK(cycles_of(launch, card) / least < 1.7);
+    card.l1.waiting_lookups = 0;
+    CHECK(cycles_of(launch, card) / least < 0.5);
+}
+
+TEST_CASE("an access to shared memory passes the global ones that have not reached the pipe") {
+    LsuPipe pipe(2);
+    for (const double start : {100, 200, 300, 400}) pipe.add_global(Cycles(start));
+    CHECK(pipe.behind_global(Cycles(0)) == Cycles(200));
+    CHECK(pipe.behind_global(Cycles(150)) == Cycles(300));
+    CHECK(pipe.behind_global(Cycles(350)) == Cycles(400));
+    CHECK(pipe.behind_global(Cycles(500)) == Cycles(500));
+}
+
+TEST_CASE("the ALU stands still while a load uses the registers, but not for its own operands") {
+    Card card = h100();
+    card.timing.wide_address = card.timing.register_conflict = Cycles(1);
+    card.timing.loaded_register = Cycles(0.25);
+    // Ten instructions for the ALU, which takes one every other cycle, and a load of 16 B.
+    const RunCost cost({.instructions = 11,
+                        .by_pipe = {10},
+                        .memory_instructions = 1,
+                        .register_conflicts = 3,
+                        .alu_conflicts = 3,
+                        .wide_addresses = 1,
+                        .loaded_registers = 4},
+                       card);
+    CHECK(cost.work[RunCost::issue] == 11 + 3 + 2);
+    CHECK(cost.work[RunCost::alu] == 20 + 2);
 }
 
 }  // namespace warpcost::engine_test

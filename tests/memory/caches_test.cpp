@@ -211,6 +211,26 @@ TEST_CASE("a third partly written line makes the first read its sector and go to
     CHECK(l2.traffic().dram_write_bytes == 32);
 }
 
+TEST_CASE("the rest of a sector that comes too late waits for DRAM, and so does its slice") {
+    TinyL2 l2;
+    for (const Count line : {0, 1, 2}) l2.write(line, first_word);
+    const Packet rest{.bytes = {~first_word[0]}, .kind = {PacketKind::write}, .sectors = 1};
+    const Cycles until_read = l2.timing().dram_latency - l2.timing().l2_latency;
+    CHECK(l2.send(rest, 0).wait == Approx(until_read.value).epsilon(0.05));
+    CHECK(l2.read(3).wait >= 0.95 * until_read.value);
+}
+
+TEST_CASE("a write takes the other partition's whole copy of its line, with one message") {
+    TinyL2 l2(2);
+    l2.read(0, 0b1100, 1);
+    REQUIRE(l2.traffic().l2_fabric_sectors == 2);
+    l2.write(0);
+    l2.write(0);
+    CHECK(l2.traffic().l2_fabric_sectors == 3);
+    l2.read(0, 0b1100, 1);
+    CHECK(l2.traffic().l2_fabric_sectors == 5);
+}
+
 TEST_CASE("parts that add up to a sector are never read from DRAM") {
     TinyL2 l2;
     for (Count line = 0; line < 40; ++line) {
@@ -287,11 +307,10 @@ TEST_CASE("sums of floats on other sectors fill the gaps") {
     CHECK(sum.wait == Approx(100 * l2.timing().slice_atomic_sector.value).epsilon(0.01));
 }
 
-TEST_CASE("a slice stops once it has no room for more writes to a line that is on its way") {
+TEST_CASE("an H100's slice stops at a write to a line that is on its way") {
     TinyL2 l2;
     l2.read(0);
     const Packet write{.bytes = whole_first_sector, .kind = {PacketKind::write}, .sectors = 1};
-    for (unsigned k = 0; k < l2.timing().waiting_writes; ++k) CHECK(l2.send(write, 0).wait < 20);
     const Cycles until_filled = l2.timing().dram_latency - l2.timing().l2_latency;
     CHECK(l2.send(write, 0).wait == Approx(until_filled.value).epsilon(0.05));
     CHECK(l2.read(1).wait >= 0.95 * until_filled.value);

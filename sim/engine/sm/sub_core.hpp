@@ -61,10 +61,12 @@ private:
     static ByUnit work_of(const InstructionRun& run, const Card& card) {
         const Timing& timing = card.timing;
         const auto on = [&](Pipe pipe) { return run.by_pipe[static_cast<std::size_t>(pipe)]; };
-        // The ALU has time to read its own operands, but stands still while others' are read.
+        // The ALU has time to read its own operands, but stands still while others use the
+        // registers.
         const Cycles for_others =
             timing.register_conflict * (run.register_conflicts - run.alu_conflicts) +
-            timing.wide_multiply * run.wide_multiplies + timing.wide_address * run.wide_addresses;
+            timing.wide_multiply * run.wide_multiplies + timing.wide_address * run.wide_addresses +
+            timing.loaded_register * run.loaded_registers;
         const Cycles dispatching = for_others + timing.register_conflict * run.alu_conflicts +
                                    timing.narrow_multiply * run.narrow_multiplies;
         // As many of the FMA lanes multiply integers as there are lanes for other integer work.

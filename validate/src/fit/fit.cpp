@@ -106,6 +106,7 @@ std::span<const Isolation> isolations() {
         {"timing.barrier_latency", "barrier_64"},
         {"timing.shared_wavefront", "shared_step_32"},
         {"timing.l1_wavefront", "l1_step_32"},
+        {"timing.loaded_register", "multiply_from_shared"},
         {"timing.wide_address", "compute_beside_loads"},
         {"timing.wide_multiply", "l1_step_1"},
         {"timing.l1_write_request", "l1_store_among_loads"},
