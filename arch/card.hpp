@@ -57,8 +57,8 @@ struct L1Cache {
     unsigned queue_entries = 15;        ///< Accesses of one sub-core that can wait for it.
     unsigned shared_queue_entries = 5;  ///< The same for shared memory and constants.
     unsigned pipe_entries = 0;          ///< Global accesses on their way from those queues to it.
-    unsigned waiting_lookups = 0;       ///< That it can hold until their lines arrive; 0 for any.
-    unsigned lanes_per_pass = 32;       ///< For 4-byte words; wider words go in smaller groups.
+    unsigned waiting_lookups = 0;  ///< That it can hold until their lines arrive; 0 for no limit.
+    unsigned lanes_per_pass = 32;  ///< For 4-byte words; wider words go in smaller groups.
     Cycles uncached_line;  ///< What the answer to a load that is not cached takes of the banks.
     Cycles replay;         ///< How long a warp waits for each wavefront after an access's first.
 

@@ -33,7 +33,7 @@ timing:
   register_conflict: 0.6 cycles (assumed, as on an H100)
   wide_multiply: 2.5 cycles (assumed, near an H100's)
   loaded_register: 0.2 cycles (assumed, near an H100's)
-  wide_address: 0.4 cycles (assumed, near an H100's)
+  wide_address: 0.2 cycles (assumed, near an H100's)
   shared_latency: 19 cycles (assumed, from the figures of gpu-benches and mt4g)
   l1_latency: 28 cycles (assumed, from the figures of gpu-benches and mt4g)
   l2_latency: 212 cycles (assumed, from the figures of gpu-benches and mt4g)

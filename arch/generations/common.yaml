@@ -151,7 +151,7 @@ timing:
   dram_refresh_interval: 3860 cycles (assumed, as on an H100)
   dram_loaded_latency: 160 cycles (assumed, near an H100's)
   dram_row_time: 1536 cycles (assumed, as on an H100)
-  waiting_writes: 5 (assumed, near an H100's)
+  waiting_writes: 5 (assumed, a few)
   waiting_atomics: 200 (assumed, near an H100's)
   port_latency: 24 cycles (assumed, as on an H100)
   port_backlog: 64 cycles (assumed, near an H100's)

@@ -186,8 +186,8 @@ private:
         return unqueued * (is_starved ? std::min(1.0, occupied / reading_.end) : 1);
     }
 
-    /// Warps that wait for the scheduler gather at instructions for the ALU. That refuses them in
-    /// each cycle after the first that an instruction takes of it.
+    /// Waiting warps gather at instructions for the ALU, which is slower than the scheduler. In the
+    /// cycles in which it can take none, a profiler blames the pipe.
     void split_waits_for_issue(Cycles end) {
         const double refusing = 1 - std::min(1.0, card_.timing.alu_rate / card_.timing.issue_rate);
         Cycles& for_pipe = stalls_[Stall::math_pipe_throttle];

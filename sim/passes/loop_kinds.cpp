@@ -62,7 +62,8 @@ public:
     bool can_skip(const std::vector<Operand>& carried) const {
         return !polls_ && !accumulates_in_memory_ &&
                std::ranges::all_of(carried, [&](Operand value) {
-                   return is_linear(value) || is_read_anew(value, carried) || only_picks_stage(value);
+                   return is_linear(value) || is_read_anew(value, carried) ||
+                          only_picks_stage(value);
                });
     }
 
@@ -75,8 +76,8 @@ private:
         for (std::uint32_t index = 0; index < graph_.blocks.size(); ++index) {
             for (const Instruction& writer : graph_.blocks[index].body) {
                 if (std::ranges::count(writer.outputs, value) == 0) continue;
-                if (writer.op_class == OpClass::copy && loop_.contains(index) &&
-                    is_written(writer.inputs[0]) &&
+                if (writer.op_class == OpClass::copy && writer.inputs.size() == 1 &&
+                    loop_.contains(index) && is_written(writer.inputs[0]) &&
                     std::ranges::count(carried, writer.inputs[0]) == 0) {
                     add_earlier_writers(writer.inputs[0], index, reads);
                 } else {
@@ -90,7 +91,7 @@ private:
         });
     }
 
-    /// Those that can run in one iteration before the end of that block.
+    /// Adds the writers of `value` that an iteration can reach before the end of that block.
     void add_earlier_writers(Operand value, std::uint32_t block,
                              std::vector<const Instruction*>& writers) const {
         const std::uint32_t last = is_in_inner_loop(block) ? loop_.last : block;

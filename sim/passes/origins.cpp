@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "sim/ir/traits.hpp"
-#include "sim/isa/windows.hpp"
 
 namespace warpcost::sim {
 namespace {
@@ -32,10 +31,6 @@ Origins::Origins(const FlowGraph& graph, const Launch& launch)
     : registers_(graph.register_count), buffer_count_(launch.buffers.size()) {
     for (const Constant& constant : graph.constants) {
         Origin& origin = constants_.emplace_back(pointing_to(constant.bits, launch));
-        if (constant.bits == shared_window && buffer_count_ < set_size) {
-            origin = {.targets = ~std::bitset<set_size>{} << buffer_count_,
-                      .example = static_cast<std::uint32_t>(buffer_count_)};
-        }
         if (!constant.variable) continue;
         origin = {.example = static_cast<std::uint32_t>(buffer_count_ + *constant.variable)};
         origin.targets.set(origin.example % set_size);
@@ -109,10 +104,6 @@ bool Origins::spread_doubt(const Instruction& instruction) {
     bool doubt = any_input([](const Origin& origin) { return origin.from_memory; });
     if (instruction.op_class == OpClass::add &&
         any_input([](const Origin& origin) { return origin.is_certain(); }))
-        doubt = false;
-    // The upper word alone says that an address is in no buffer.
-    if (instruction.op_class == OpClass::pack && inputs.size() == 2 &&
-        origin_of(inputs[1]).is_certain() && origin_of(inputs[1]).example >= buffer_count_)
         doubt = false;
     if (instruction.op_class == OpClass::subtract && inputs.size() > 1 &&
         origin_of(inputs[1]).targets.any())

@@ -68,8 +68,11 @@ bool passes_the_banks(const IssuedInstruction& issued) {
            (instruction.opcode == "S2R" && instruction.operands.back().name.starts_with("SR_TID"));
 }
 
-bool is_wide_address(const sass::Operand& operand) {
-    return operand.kind == sass::Operand::Kind::address && operand.name == "64";
+bool has_wide_address(const sass::Instruction& instruction) {
+    return std::ranges::count(instruction.modifiers, "E") > 0 &&
+           std::ranges::any_of(instruction.operands, [](const sass::Operand& operand) {
+               return operand.kind == sass::Operand::Kind::address && !operand.reg.is_fixed();
+           });
 }
 
 float registers_loaded_by(const sass::Instruction& instruction) {
@@ -97,8 +100,7 @@ public:
             if (issued.unit == IssueUnit::alu) alu_conflicts_ += conflicts;
         }
         loaded_registers_ += registers_loaded_by(*issued.instruction);
-        wide_addresses_ += static_cast<float>(
-            std::ranges::count_if(issued.instruction->operands, is_wide_address));
+        if (has_wide_address(*issued.instruction)) ++wide_addresses_;
         const auto is_wide = [](const std::string& word) { return word == "WIDE" || word == "HI"; };
         if (issued.unit == IssueUnit::multiply &&
             std::ranges::any_of(issued.instruction->modifiers, is_wide))

@@ -119,22 +119,23 @@ TEST_CASE("every cycle of a lone warp has a reason, and its load has most of the
 }
 
 TEST_CASE("an SM has no more loads on their way than L1 has room for their lookups") {
-    // Each of 32 warps loads 64 lines four times over, 16 loads at once.
+    // Each of 32 warps loads 128 lines four times over, 32 loads at once.
     std::string body = "mov.u32 %r3, 0; mov.u32 %r4, 0; and.b64 %rd1, %pin, -128; TOP:";
-    for (int k = 0; k < 16; ++k)
+    for (int k = 0; k < 32; ++k)
         body += fmt::format("ld.global.u32 %r{}, [%rd1+{}];", 10 + k, k / 4 * 4096 + k % 4 * 32);
-    for (int k = 0; k < 16; ++k) body += fmt::format("add.u32 %r3, %r3, %r{};", 10 + k);
-    body += R"(add.u64 %rd1, %rd1, 16384; add.u32 %r4, %r4, 1; setp.lt.u32 %p1, %r4, 16;
+    for (int k = 0; k < 32; ++k) body += fmt::format("add.u32 %r3, %r3, %r{};", 10 + k);
+    body += R"(add.u64 %rd1, %rd1, 32768; add.u32 %r4, %r4, 1; setp.lt.u32 %p1, %r4, 16;
         @%p1 bra TOP; st.global.u32 [%pout], %r3;)";
-    const Launch launch = ptx_launch(body, {1}, {1024});
+    Launch launch = ptx_launch(body, {1}, {1024});
+    launch.registers = 64;
     Card card = h100();
-    card.l1.waiting_lookups = 64;
+    card.l1.waiting_lookups = 320;
     // By Little's law. A queue that empties in order waits for its slower reads.
-    const Cycles least = card.timing.dram_latency * (32.0 * 64 * 4 / 64);
+    const Cycles least = card.timing.dram_latency * (32.0 * 128 * 4 / 320);
     CHECK(cycles_of(launch, card) / least > 0.95);
     CHECK(cycles_of(launch, card) / least < 1.7);
     card.l1.waiting_lookups = 0;
-    CHECK(cycles_of(launch, card) / least < 0.5);
+    CHECK(cycles_of(launch, card) / least < 0.8);
 }
 
 TEST_CASE("an access to shared memory passes the global ones that have not reached the pipe") {

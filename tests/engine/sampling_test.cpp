@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include "sim/program/program.hpp"
 #include "tests/engine/launches.hpp"
 
 namespace warpcost::engine_test {
@@ -114,18 +113,6 @@ TEST_CASE("a launch whose blocks steer each other is not sampled") {
         "0;",
         {10000}, {32});
     CHECK(simulate(launch, h100(), {.effort = 1e-6}).exact);
-}
-
-TEST_CASE("a generic atomic steers other blocks only if its address may be global") {
-    const auto is_sampled = [](const std::string& upper_word) {
-        const Launch launch = ptx_launch(".shared .u32 bins[1024];" + upper_word + R"(
-            ld.global.u32 %r3, [%pin]; mov.u32 %r4, bins; mad.lo.u32 %r4, %r3, 4, %r4;
-            mov.b64 %rd2, {%r4, %r6}; red.add.u32 [%rd2], 1;)",
-                                         {10000}, {32});
-        return !compile_program(launch, Evaluation::steering).blocks_interact;
-    };
-    CHECK(is_sampled("mov.u64 %rd1, 0; cvta.shared.u64 %rd1, %rd1; mov.b64 {%r5, %r6}, %rd1;"));
-    CHECK_FALSE(is_sampled("ld.global.u32 %r6, [%in];"));
 }
 
 TEST_CASE("a loop that reads a thread's index again, and passes it on, is sampled") {

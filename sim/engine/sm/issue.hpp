@@ -151,6 +151,7 @@ private:
         }
         const Cycles left = std::exchange(start, later(start, sm_.unit_.behind_global(warp_.now)));
         warp_.banks_done = start + work;
+        warp_.drained = later(warp_.drained, start);
         activity_.shared.add(latency, start - warp_.now, warp_.weight);
         if (Completion* result = scoreboard(event.scoreboard, event.site, stall))
             result->include(start + latency);

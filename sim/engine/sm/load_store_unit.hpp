@@ -152,7 +152,7 @@ private:
         bool waits = false;  ///< For a line that was on its way.
     };
 
-    /// Lookups that missed, or found a line on its way, wait in one queue and leave it in order.
+    /// The lookups of a load that lacks any of its lines wait in one queue, and leave it in order.
     /// While that is full, L1 takes no more.
     void wait_for_lines(unsigned lookups) {
         if (waiting_.empty()) return;

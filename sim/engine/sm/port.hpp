@@ -135,7 +135,8 @@ public:
                                   : std::optional(later(free_, writes_.oldest().due));
     }
 
-    /// The packets that leave before the epoch's end. `receive` must follow once they are answered.
+    /// The packets that leave before the epoch's end. `receive` must come next, once they are
+    /// answered.
     std::span<Packet> dispatch(const Epoch& epoch);
     std::span<Packet> dispatched() { return std::span(packets_).subspan(head_, dispatched_); }
     void receive(Cycles now);

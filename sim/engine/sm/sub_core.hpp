@@ -135,8 +135,8 @@ public:
             free_[RunCost::issue] = std::max(free_[RunCost::issue], now.value) +
                                     beside_products_ * std::min(cost.work[RunCost::issue], left);
         const double issued = std::max(free_[RunCost::issue], now.value) + cost.issuing;
-        // Warps are taken in order only to within a few cycles, which one that waits would have
-        // used.
+        // The ready queue orders warps only to within a few cycles. While others wait, that must
+        // not leave the units idle.
         constexpr double disorder = 4;
         const double from = now.value - (scheduler.throttled != 0 ? disorder : 0);
         RunCost::ByUnit taken;
