@@ -58,13 +58,13 @@ timing:
   dram_loaded_latency: 215 cycles (measured, validate/measurements/h100, probe flight_16_warps_4_float)
 validation:
   cases: 100
-  mean_time_error: 0.055
-  mean_time_error_without_ptxas: 0.099
+  mean_time_error: 0.054
+  mean_time_error_without_ptxas: 0.101
   method: held-out kernels
   classes:
-    compute: {mean: 0.056, low: 0.943, high: 1.140}
-    dram: {mean: 0.051, low: 0.921, high: 1.126}
-    l1: {mean: 0.058, low: 0.925, high: 1.227}
-    l2: {mean: 0.093, low: 0.897, high: 1.329}
-    latency: {mean: 0.056, low: 0.906, high: 1.138}
+    compute: {mean: 0.053, low: 0.956, high: 1.138}
+    dram: {mean: 0.051, low: 0.922, high: 1.153}
+    l1: {mean: 0.053, low: 0.929, high: 1.193}
+    l2: {mean: 0.086, low: 0.908, high: 1.289}
+    latency: {mean: 0.057, low: 0.918, high: 1.155}
     launch: {mean: 0.027, low: 0.956, high: 1.048}
