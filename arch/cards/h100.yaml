@@ -62,9 +62,9 @@ validation:
   mean_time_error_without_ptxas: 0.101
   method: held-out kernels
   classes:
-    compute: {mean: 0.053, low: 0.956, high: 1.138}
-    dram: {mean: 0.051, low: 0.922, high: 1.153}
-    l1: {mean: 0.053, low: 0.929, high: 1.193}
-    l2: {mean: 0.086, low: 0.908, high: 1.289}
-    latency: {mean: 0.057, low: 0.918, high: 1.155}
-    launch: {mean: 0.027, low: 0.956, high: 1.048}
+    compute: {mean: 0.053, low: 0.952, high: 1.129}
+    dram: {mean: 0.050, low: 0.925, high: 1.153}
+    l1: {mean: 0.053, low: 0.932, high: 1.192}
+    l2: {mean: 0.082, low: 0.896, high: 1.269}
+    latency: {mean: 0.056, low: 0.918, high: 1.155}
+    launch: {mean: 0.025, low: 0.956, high: 1.048}

@@ -69,13 +69,13 @@ timing:
   dram_loaded_latency: 160 cycles (measured, validate/measurements/h200, probe flight_16_warps_4_float)
 validation:
   cases: 100
-  mean_time_error: 0.061
-  mean_time_error_without_ptxas: 0.105
+  mean_time_error: 0.059
+  mean_time_error_without_ptxas: 0.106
   method: held-out kernels
   classes:
-    compute: {mean: 0.069, low: 0.949, high: 1.159}
-    dram: {mean: 0.071, low: 0.866, high: 1.150}
-    l1: {mean: 0.062, low: 0.935, high: 1.265}
-    l2: {mean: 0.085, low: 0.934, high: 1.261}
-    latency: {mean: 0.064, low: 0.908, high: 1.171}
-    launch: {mean: 0.049, low: 0.924, high: 1.123}
+    compute: {mean: 0.065, low: 0.947, high: 1.161}
+    dram: {mean: 0.068, low: 0.865, high: 1.179}
+    l1: {mean: 0.063, low: 0.924, high: 1.281}
+    l2: {mean: 0.074, low: 0.919, high: 1.230}
+    latency: {mean: 0.061, low: 0.923, high: 1.141}
+    launch: {mean: 0.049, low: 0.926, high: 1.124}
