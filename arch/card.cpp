@@ -81,6 +81,7 @@ std::vector<Field> fields_of(Card& card) {
         {"dram.fetch_size", &card.dram.fetch_size, {32, 128}},
         {"dram.row_size", &card.dram.row_size, {256, 8192}},
         {"dram.completes_partial_sectors", &card.dram.completes_partial_sectors},
+        {"dram.completion_stops_slice", &card.dram.completion_stops_slice},
         {"dram.plain_partitions", &card.dram.plain_partitions, {0, 64}},
         {"tlb.reach", &card.tlb.reach, {0, 0x1p40}},
         {"tlb.page_size", &card.tlb.page_size, {1 << 16, 1 << 30}},

@@ -86,6 +86,7 @@ struct Dram {
     Bytes fetch_size;  ///< The least that a load brings in.
     Bytes row_size;  ///< Of the addresses of one slice, as many in a row as one activation serves.
     bool completes_partial_sectors = false;  ///< Reads a partly written sector first, as ECC must.
+    bool completion_stops_slice = false;     ///< If a write comes for that line meanwhile.
     /// Partitions that addresses are dealt to in turn; 0 if they are hashed.
     unsigned plain_partitions = 0;
 };

@@ -36,6 +36,7 @@ l2:
   unhashed_bits: 5 (measured, hopper-loops)
 dram:
   completes_partial_sectors: true (measured, h100-counters)
+  completion_stops_slice: true (measured, h200-probes)
   fetch_size: 64 B (measured, h100-counters)
   channels_per_slice: 2 (documented, HBM3 has pseudo-channels of 32 bits)
 timing:
@@ -82,4 +83,4 @@ timing:
   wide_address: 0.186 cycles (measured, h200-probes)
   loaded_register: 0.2 cycles (measured, hopper-loops)
   waiting_atomics: 302 (measured, h200-probes)
-  waiting_writes: 0 (measured, h100-counters)
+  waiting_writes: 2 (assumed, to suit seen kernels)

@@ -73,6 +73,7 @@ l2:
   unhashed_bits: 1 (assumed, accel-sim)
 dram:
   completes_partial_sectors: false (assumed, without ECC a byte mask is enough)
+  completion_stops_slice: false (assumed, it has been seen on Hopper alone)
   fetch_size: 32 B (measured, accel-sim)
   plain_partitions: 0 (assumed, addresses are hashed)
   channels_per_slice: 1 (assumed, accel-sim)
@@ -151,7 +152,7 @@ timing:
   dram_refresh_interval: 3860 cycles (assumed, as on an H100)
   dram_loaded_latency: 160 cycles (assumed, near an H100's)
   dram_row_time: 1536 cycles (assumed, as on an H100)
-  waiting_writes: 5 (assumed, a few)
+  waiting_writes: 5 (assumed, near an H100's)
   waiting_atomics: 200 (assumed, near an H100's)
   port_latency: 24 cycles (assumed, as on an H100)
   port_backlog: 64 cycles (assumed, near an H100's)

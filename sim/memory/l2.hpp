@@ -35,7 +35,7 @@ struct alignas(128) L2Set {
     UseOrder order;
     std::array<L2Way, ways_per_set> ways;
     std::array<SiteId, ways_per_set> writers;       ///< Counted from L2::first_writer.
-    std::uint32_t latest_fill;                      ///< The cycle at which it ends, above its way.
+    std::uint32_t latest_fill;                      ///< Its last cycle, then its kind and its way.
     std::uint16_t first_out;                        ///< The ways that a hint has given up.
     std::array<char8_t, masked_lines> masked_ways;  ///< Plus one; the latest first.
 

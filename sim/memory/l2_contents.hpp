@@ -76,6 +76,7 @@ public:
           most_dirty_ways_(card.l2.dirty_ways),
           fetch_sectors_(card.dram.fetch_size.value / sector_bytes),
           completes_partial_sectors_(card.dram.completes_partial_sectors),
+          completion_stops_slice_(card.dram.completion_stops_slice),
           dram_(dram),
           log_(log) {}
 
@@ -133,16 +134,19 @@ public:
     }
 
     void note_fill(Slot slot, Cycles end) const {
-        slot.set.latest_fill = cycle_of(end) * ways_per_set + slot.way;
+        slot.set.latest_fill = cycle_of(end) * fill_cycle + slot.way;
     }
 
     /// Zero if the line has arrived. A set remembers only the latest of its fills.
     Cycles until_filled(Slot slot, Cycles now) const {
         constexpr std::uint32_t longest = 1 << 16;
-        const std::uint32_t left = slot.set.latest_fill - (cycle_of(now) * ways_per_set + slot.way);
-        const bool is_arriving = left % ways_per_set == 0 && left / ways_per_set < longest;
-        return Cycles(is_arriving ? left / ways_per_set : 0);
+        const std::uint32_t left = slot.set.latest_fill - (cycle_of(now) * fill_cycle + slot.way);
+        const bool is_arriving = left % ways_per_set == 0 && left / fill_cycle < longest;
+        return Cycles(is_arriving ? left / fill_cycle : 0);
     }
+
+    /// Whether the set's latest fill is the rest of sectors that were written in part.
+    static bool is_being_completed(Slot slot) { return (slot.set.latest_fill & completes) != 0; }
 
     void write(Slot slot, Visit& visit) {
         const Packet& packet = visit.packet;
@@ -160,6 +164,10 @@ public:
     }
 
 private:
+    // The fields of L2Set::latest_fill above its way.
+    static constexpr std::uint32_t completes = ways_per_set;
+    static constexpr std::uint32_t fill_cycle = 2 * ways_per_set;
+
     /// The latest row that was opened in one direction. Its lines lie in neighbouring sets.
     struct OpenRow {
         std::uint32_t tag = 0;
@@ -249,7 +257,10 @@ private:
             log_.completed_sectors[site] += weight * sector_count(partial);
             transfer(slot, partial, false, visit);
             slot.state().validate(partial);
-            note_fill(slot, visit.packet.sent + completion_latency_ + visit.dram_wait);
+            if (completion_stops_slice_) {
+                note_fill(slot, visit.packet.sent + completion_latency_ + visit.dram_wait);
+                slot.set.latest_fill |= completes;
+            }
         }
         traffic.dram_write_bytes += weight * sector_bytes * sector_count(dirty);
         transfer(slot, dirty, true, visit);
@@ -268,6 +279,7 @@ private:
     unsigned most_dirty_ways_;
     unsigned fetch_sectors_;
     bool completes_partial_sectors_;
+    bool completion_stops_slice_;
     DramChannels& dram_;
     TrafficLog& log_;
 };

@@ -38,10 +38,8 @@ class Room {
 public:
     explicit Room(std::size_t places = 1) : free_(places) {}
 
-    /// Holds the next place until then. Returns when its last holder left, or `until` if there are
-    /// no places.
+    /// Holds the next place until then. Returns when its last holder left.
     Cycles take(Cycles until) {
-        if (free_.empty()) return until;
         next_ = next_ + 1 == free_.size() ? 0 : next_ + 1;
         return std::exchange(free_[next_], until);
     }

@@ -233,6 +233,9 @@ void Slice::await_line(Slot slot, Room& room, unsigned places, Journey& journey)
     if (left <= Cycles{}) return;
     Cycles admitted;
     for (unsigned k = 0; k < places; ++k) admitted = later(admitted, room.take(sent + left));
+    // A write that meets the rest of its own sectors cannot be set aside.
+    if (journey.visit.packet.kind.type == PacketKind::write && L2Contents::is_being_completed(slot))
+        admitted = sent + left;
     Server& tags = units[journey.home].tags;
     tags.free = later(tags.free, admitted);
     journey.wait = later(journey.wait, admitted - sent);

@@ -307,10 +307,11 @@ TEST_CASE("sums of floats on other sectors fill the gaps") {
     CHECK(sum.wait == Approx(100 * l2.timing().slice_atomic_sector.value).epsilon(0.01));
 }
 
-TEST_CASE("an H100's slice stops at a write to a line that is on its way") {
+TEST_CASE("a slice stops once it has no room for more writes to a line that is on its way") {
     TinyL2 l2;
     l2.read(0);
     const Packet write{.bytes = whole_first_sector, .kind = {PacketKind::write}, .sectors = 1};
+    for (unsigned k = 0; k < l2.timing().waiting_writes; ++k) CHECK(l2.send(write, 0).wait < 20);
     const Cycles until_filled = l2.timing().dram_latency - l2.timing().l2_latency;
     CHECK(l2.send(write, 0).wait == Approx(until_filled.value).epsilon(0.05));
     CHECK(l2.read(1).wait >= 0.95 * until_filled.value);

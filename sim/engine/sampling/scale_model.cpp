@@ -37,9 +37,8 @@ Card part_of(const Card& whole, unsigned sms, double parts, unsigned cluster_siz
          {&timing.slice_request, &timing.slice_read_sector, &timing.slice_write_flit,
           &timing.partition_flit, &timing.slice_atomic_sector, &timing.float_atomic_pass})
         *in_slice = *in_slice * (parts * slices / all_slices);
-    for (unsigned* room : {&timing.waiting_writes, &timing.waiting_atomics}) {
-        if (*room != 0) *room = std::max(1L, std::lround(*room * all_slices / parts / slices));
-    }
+    for (unsigned* room : {&timing.waiting_writes, &timing.waiting_atomics})
+        *room = std::max(1L, std::lround(*room * all_slices / parts / slices));
     return card;
 }
 
