@@ -65,6 +65,6 @@ validation:
     compute: {mean: 0.053, low: 0.952, high: 1.129}
     dram: {mean: 0.050, low: 0.925, high: 1.153}
     l1: {mean: 0.053, low: 0.932, high: 1.192}
-    l2: {mean: 0.082, low: 0.896, high: 1.269}
-    latency: {mean: 0.056, low: 0.918, high: 1.155}
+    l2: {mean: 0.083, low: 0.906, high: 1.269}
+    latency: {mean: 0.055, low: 0.918, high: 1.155}
     launch: {mean: 0.025, low: 0.956, high: 1.048}

@@ -76,6 +76,6 @@ validation:
     compute: {mean: 0.065, low: 0.947, high: 1.161}
     dram: {mean: 0.068, low: 0.865, high: 1.179}
     l1: {mean: 0.063, low: 0.924, high: 1.281}
-    l2: {mean: 0.074, low: 0.919, high: 1.230}
-    latency: {mean: 0.061, low: 0.923, high: 1.141}
+    l2: {mean: 0.077, low: 0.928, high: 1.234}
+    latency: {mean: 0.061, low: 0.928, high: 1.163}
     launch: {mean: 0.049, low: 0.926, high: 1.124}
