@@ -42,7 +42,7 @@ std::vector<std::string> seeded_formulas() {
 }
 
 Totals run_on(const Card& card, const std::string& formula) {
-    return simulate(formula_launch(formula, 384, card), card, {.exact = true});
+    return simulate(formula_launch(formula, 768, card), card, {.exact = true});
 }
 
 Cycles cycles_of(const Launch& launch, const Card& card) {
