@@ -71,7 +71,7 @@ std::vector<Field> fields_of(Timing& timing) {
         {"timing.partition_flit", &timing.partition_flit, zero_or_more},
         {"timing.slice_atomic_sector", &timing.slice_atomic_sector, zero_or_more},
         {"timing.float_atomic_pass", &timing.float_atomic_pass, zero_or_more},
-        {"timing.waiting_writes", &timing.waiting_writes, {0, 1024}},
+        {"timing.waiting_writes", &timing.waiting_writes, {1, 1024}},
         {"timing.waiting_atomics", &timing.waiting_atomics, {1, 4096}},
         {"timing.dram_efficiency", &timing.dram_efficiency, fraction},
         {"timing.dram_write_efficiency", &timing.dram_write_efficiency},

@@ -84,7 +84,7 @@ struct Timing {
     Cycles partition_flit;         ///< On the link to the same slice of the other partition.
     Cycles slice_atomic_sector;    ///< Of one that is updated in part.
     Cycles float_atomic_pass;      ///< A sum has to wait for the one before on its sectors.
-    unsigned waiting_writes = 0;   ///< That it holds while their lines come; with 0, each stops it.
+    unsigned waiting_writes = 0;   ///< That it can hold while their lines come from DRAM.
     unsigned waiting_atomics = 0;  ///< The same, in sectors.
 
     double dram_efficiency = 0;        ///< The share of the peak that dense reads reach.
