@@ -108,7 +108,7 @@ inline bool RunningWarp::resolve_quickly(const Op& op, LaneMask lanes, Request& 
                region.holds(request.address(lanes.last()), width);
     }
     // Idle lanes copy the first, so that the rest of the model can take all 32 as they are.
-    for (const unsigned lane : ~lanes) request.addresses[lane] = first;
+    for (const unsigned lane : ~request.lanes) request.addresses[lane] = first;
     std::uint64_t outside = 0;
     std::uint64_t low_bits = 0;
     for (const std::uint64_t address : request.addresses) {

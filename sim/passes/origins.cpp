@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "sim/ir/traits.hpp"
+#include "sim/isa/windows.hpp"
 
 namespace warpcost::sim {
 namespace {
@@ -11,6 +12,30 @@ namespace {
 /// Global, constant and texture reads all see the launch's buffers.
 Space storage_of(Space space) {
     return space == Space::constant || space == Space::texture ? Space::global : space;
+}
+
+/// A wide value but for a few narrow terms, or the high word of one but for their carries.
+std::optional<std::uint64_t> rough_value(Operand value, const FlowGraph& graph,
+                                         const Definitions& definitions, unsigned depth = 6) {
+    if (value.is_constant) return graph.constants[value.index].bits;
+    if (depth == 0 || definitions[value.index].size() != 1) return std::nullopt;
+    const Instruction& maker = *definitions[value.index].front();
+    if (maker.guard || maker.immediate != 0) return std::nullopt;
+    const auto input = [&](std::size_t k) {
+        return rough_value(maker.inputs[k], graph, definitions, depth - 1);
+    };
+    const bool is_wide = value.kind == RegisterClass::wide;
+    if (maker.op_class == OpClass::resize && is_wide && maker.inputs[0].kind != value.kind)
+        return 0;
+    if (maker.op_class == OpClass::copy && maker.inputs.size() == 1) return input(0);
+    if (maker.op_class == OpClass::high) {
+        if (const auto whole = input(0)) return *whole >> 32;
+    }
+    if (maker.op_class == OpClass::add && is_wide) {
+        const auto left = input(0);
+        if (const auto right = input(1); left && right) return *left + *right;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -27,7 +52,7 @@ std::optional<std::uint64_t> parameter_value(const Instruction& instruction, std
     return instruction.memory.sign_extends ? sign_extended(bits, bytes) : bits;
 }
 
-Origins::Origins(const FlowGraph& graph, const Launch& launch)
+Origins::Origins(FlowGraph& graph, const Launch& launch)
     : registers_(graph.register_count), buffer_count_(launch.buffers.size()) {
     for (const Constant& constant : graph.constants) {
         Origin& origin = constants_.emplace_back(pointing_to(constant.bits, launch));
@@ -46,9 +71,31 @@ Origins::Origins(const FlowGraph& graph, const Launch& launch)
             origin.from_memory |= given.from_memory;
         }
     });
+    note_private_addresses(graph);
     until_stable(graph,
                  [&](const Instruction& instruction) { return spread_targets(instruction); });
     until_stable(graph, [&](const Instruction& instruction) { return spread_doubt(instruction); });
+}
+
+/// SASS makes a generic address of a shared one by giving it the window's high word. Whatever the
+/// low word is, that points into no buffer.
+void Origins::note_private_addresses(FlowGraph& graph) {
+    // With two targets at least, none of them seems to be the only one.
+    Origin anywhere{.example = static_cast<std::uint32_t>(buffer_count_)};
+    anywhere.targets.set(buffer_count_ % set_size).set((buffer_count_ + 1) % set_size);
+    for (const Origin& constant : constants_) {
+        if (constant.example >= buffer_count_) anywhere.targets |= constant.targets;
+    }
+    const Definitions definitions = find_definitions(graph);
+    graph.for_each_instruction([&](const Instruction& instruction) {
+        if (instruction.op_class != OpClass::pack ||
+            rough_value(instruction.inputs[1], graph, definitions) != shared_window >> 32)
+            return;
+        private_addresses_.insert(&instruction);
+        Origin& origin = registers_[instruction.outputs[0].index];
+        origin.targets |= anywhere.targets;
+        origin.example = std::min(origin.example, anywhere.example);
+    });
 }
 
 const Origins::Origin& Origins::origin_of(Operand operand) const {
@@ -68,7 +115,8 @@ Origins::Origin Origins::pointing_to(std::uint64_t address, const Launch& launch
 
 /// The inputs through which a pointer can reach the result.
 std::vector<Operand> Origins::pointer_inputs(const Instruction& instruction) const {
-    if (instruction.action() != Action::compute) return {};
+    if (instruction.action() != Action::compute || private_addresses_.contains(&instruction))
+        return {};
     switch (instruction.op_class) {
         case OpClass::multiply:
         case OpClass::compare: return {};

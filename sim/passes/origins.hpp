@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <unordered_set>
 #include <vector>
 
 #include "sim/ir/flow_graph.hpp"
@@ -12,7 +13,7 @@ namespace warpcost::sim {
 /// launch's buffers, and then the kernel's variables.
 class Origins {
 public:
-    Origins(const FlowGraph& graph, const Launch& launch);
+    Origins(FlowGraph& graph, const Launch& launch);
 
     /// Whether two accesses can touch the same buffer or variable in this launch.
     bool may_overlap(const Instruction& a, const Instruction& b) const;
@@ -41,6 +42,7 @@ private:
         bool is_certain() const { return targets.any() && !from_memory; }
     };
 
+    void note_private_addresses(FlowGraph& graph);
     const Origin& origin_of(Operand operand) const;
     Origin pointing_to(std::uint64_t address, const Launch& launch) const;
     std::vector<Operand> pointer_inputs(const Instruction& instruction) const;
@@ -49,6 +51,7 @@ private:
 
     std::vector<Origin> registers_;
     std::vector<Origin> constants_;
+    std::unordered_set<const Instruction*> private_addresses_;  ///< What makes those.
     std::size_t buffer_count_;
 };
 

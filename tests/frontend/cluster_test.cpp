@@ -82,6 +82,22 @@ TEST_CASE("the blocks of a cluster reach each other's shared memory") {
     check_blocks(cluster_kernel(multicast), {77, 77, 77, 77});
 }
 
+TEST_CASE("the lanes of a generic access may each go to another block") {
+    const std::string generic = R"(.reg .b64 anywhere; cvt.u64.u32 anywhere, own;
+cvta.shared.u64 anywhere, anywhere; add.u32 w, rank, t; and.b32 w, w, 3;
+mapa.u64 anywhere, anywhere, w;)";
+    // The last lane goes three blocks on.
+    check_blocks(cluster_kernel(generic + "ld.u32 v, [anywhere];", "8", "4"),
+                 {3, 0, 1, 2, 7, 4, 5, 6});
+    // Such an atomic cannot reach a buffer, so the clusters still do not depend on each other.
+    const Input counting = cluster_kernel(generic + R"(.reg .b64 index; mul.wide.u32 index, t, 4;
+add.u64 index, from, index; ld.global.u32 v, [index]; and.b32 v, v, 1; mul.wide.u32 index, v, 4;
+add.u64 anywhere, anywhere, index; red.add.u32 [anywhere], 1;)",
+                                          "8", "4");
+    CHECK_FALSE(
+        sim::compile_program(launch_of(counting), sim::Evaluation::steering).blocks_interact);
+}
+
 TEST_CASE("a multicast reads L2 once for its cluster, also in a sample") {
     const Result result = result_of(launch_of(cluster_kernel(multicast, "2000000")));
     CHECK_FALSE(result.exact);

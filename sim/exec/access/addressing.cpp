@@ -93,15 +93,21 @@ Block& Warp::take_holder(const Op& by, unsigned lane, std::uint64_t& address) co
     return block_->peer(rank);
 }
 
-/// Takes the first lane's block out of all addresses. Lanes in other blocks are then out of bounds.
+/// Takes the first lane's block out of all addresses. Lanes in other blocks are left out of a
+/// generic request, and otherwise out of bounds.
 void RunningWarp::resolve_in_cluster(const Op& op, std::uint64_t& first, Request& request) {
     const std::uint64_t whole = first;
     Block& holder = take_holder(op, request.lanes.first(), first);
     if (&holder != block_) request.peer = &holder;
     request.base -= whole - first;
-    if (!request.is_affine) {
-        for (std::uint64_t& address : request.addresses) address -= whole - first;
+    if (request.is_affine) return;
+    std::uint32_t in_block = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        request.addresses[lane] -= whole - first;
+        in_block |= std::uint32_t{request.addresses[lane] >> cluster_rank_shift == 0} << lane;
     }
+    if (op.memory().space == Space::generic && first >> cluster_rank_shift == 0)
+        request.lanes &= LaneMask{in_block};
 }
 
 std::byte* RunningWarp::private_bytes_of(const Request& request, unsigned lane) const {
