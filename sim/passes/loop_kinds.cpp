@@ -70,35 +70,45 @@ public:
     bool is_counter(Operand value) const { return is_written(value) && is_linear(value); }
 
 private:
-    /// ptxas reads a thread's index again where that saves it a register, or copies such a read.
+    using Writers = std::vector<std::pair<const Instruction*, std::uint32_t>>;  ///< With blocks.
+
+    /// ptxas reads a thread's index again where that saves it a register, and copies such reads.
     bool is_read_anew(Operand value, const std::vector<Operand>& carried) const {
-        std::vector<const Instruction*> reads;
-        for (std::uint32_t index = 0; index < graph_.blocks.size(); ++index) {
-            for (const Instruction& writer : graph_.blocks[index].body) {
-                if (std::ranges::count(writer.outputs, value) == 0) continue;
-                if (writer.op_class == OpClass::copy && writer.inputs.size() == 1 &&
-                    loop_.contains(index) && is_written(writer.inputs[0]) &&
-                    std::ranges::count(carried, writer.inputs[0]) == 0) {
-                    add_earlier_writers(writer.inputs[0], index, reads);
-                } else {
-                    reads.push_back(&writer);
-                }
+        const std::uint32_t end = graph_.blocks.size() - 1;
+        Writers writers;
+        add_writers(value, 0, end, writers);
+        const Instruction* read = nullptr;
+        for (std::size_t k = 0; k < writers.size(); ++k) {
+            const auto [writer, block] = writers[k];
+            if (writer->action() != Action::compute) return false;
+            if (writer->inputs.empty()) {
+                if (read == nullptr) read = writer;
+                if (writer->handler != read->handler || writer->immediate != read->immediate)
+                    return false;
+                continue;
+            }
+            const Operand source = writer->inputs[0];
+            if (writer->op_class != OpClass::copy || writer->immediate != 0 || source.is_constant)
+                return false;
+            // What no iteration leaves to the next has been written on the way here.
+            if (loop_.contains(block) && is_written(source) &&
+                std::ranges::count(carried, source) == 0) {
+                add_writers(source, loop_.first, is_in_inner_loop(block) ? loop_.last : block,
+                            writers);
+            } else {
+                add_writers(source, 0, end, writers);
             }
         }
-        return std::ranges::all_of(reads, [&](const Instruction* read) {
-            return read->action() == Action::compute && read->inputs.empty() &&
-                   read->handler == reads[0]->handler && read->immediate == reads[0]->immediate;
-        });
+        return true;
     }
 
-    /// Adds the writers of `value` that an iteration can reach before the end of that block.
-    void add_earlier_writers(Operand value, std::uint32_t block,
-                             std::vector<const Instruction*>& writers) const {
-        const std::uint32_t last = is_in_inner_loop(block) ? loop_.last : block;
-        for (std::uint32_t index = loop_.first; index <= last; ++index) {
+    void add_writers(Operand value, std::uint32_t first_block, std::uint32_t last_block,
+                     Writers& writers) const {
+        for (std::uint32_t index = first_block; index <= last_block; ++index) {
             for (const Instruction& instruction : graph_.blocks[index].body) {
-                if (std::ranges::count(instruction.outputs, value) > 0)
-                    writers.push_back(&instruction);
+                if (std::ranges::count(instruction.outputs, value) > 0 &&
+                    std::ranges::count(writers, std::pair(&instruction, index)) == 0)
+                    writers.emplace_back(&instruction, index);
             }
         }
     }

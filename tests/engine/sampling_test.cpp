@@ -129,4 +129,18 @@ TEST_CASE("a loop that reads a thread's index again, and passes it on, is sample
     CHECK(total_of(totals, Operation::store).requests == 3'000'000);
 }
 
+TEST_CASE("so is one that passes the index on through several copies, but not one that swaps two") {
+    const auto totals_with = [](const std::string& copies) {
+        return simulate(ptx_launch(R"(mov.u32 %r3, 0; mov.u32 %r4, %tid.x; mov.u32 %r7, 0;
+            TOP: mad.wide.u32 %rd1, %r4, 4, %out; st.global.u32 [%rd1], 0;
+            setp.ge.u32 %p1, %lane, 16; @%p1 bra NEXT;)" +
+                                       copies + R"(
+            NEXT: add.u32 %r3, %r3, 1; setp.lt.u32 %p2, %r3, 100000; @%p2 bra TOP;)",
+                                   {1}, {32}),
+                        h100(), {.effort = 1e-4});
+    };
+    CHECK_FALSE(totals_with("mov.u32 %r5, %tid.x; mov.u32 %r6, %r5; mov.u32 %r4, %r6;").exact);
+    CHECK(totals_with("mov.u32 %r5, %r4; mov.u32 %r4, %r7; mov.u32 %r7, %r5;").exact);
+}
+
 }  // namespace warpcost::engine_test
