@@ -91,10 +91,18 @@ public:
                 static_cast<std::uint8_t>(home), folded && folded->is_awaited_by_all};
     }
 
-    void prefetch(Place place, unsigned partition) const {
-        const L2Set& set = sets_[place.set * partitions_ + partition];
-        prefetch_line(&set.lines);
-        prefetch_line(&set.order);
+    /// Has the processor fetch what a packet from that partition is likely to need.
+    void prefetch(Place place, unsigned near, const Packet& packet) const {
+        const bool reads = packet.kind.type == PacketKind::read;
+        const unsigned other = reads ? near : partitions_ - 1 - place.home;
+        for (const unsigned partition : {unsigned{place.home}, other}) {
+            const L2Set& set = sets_[place.set * partitions_ + partition];
+            prefetch_line(&set.lines);
+            prefetch_line(&set.order);
+        }
+        prefetch_line(&open_rows_[bank_of(place.set, place.tag) * partitions_]);
+        if (!reads && whole_sectors(packet.bytes) != packet.sectors)
+            prefetch_line(&masks_[place.set * partitions_ + place.home]);
     }
 
     Slot claim(Place place, unsigned partition, Visit& visit) {
@@ -198,11 +206,15 @@ private:
         return victim;
     }
 
+    /// The rows of neighbouring sets share as many places as there are pairs of sets.
+    std::uint32_t bank_of(std::uint32_t set, std::uint32_t tag) const {
+        return (set & ~(row_lines_ - 1)) + (tag & (row_lines_ - 2));
+    }
+
     void transfer(Slot slot, unsigned sectors, bool is_write, Visit& visit) {
         const std::uint32_t tag = slot.set.lines.tags[slot.way];
         const std::uint32_t now = cycle_of(visit.packet.sent);
-        // The rows of those sets share as many places as there are pairs of sets.
-        const std::uint32_t bank = (slot.number & ~(row_lines_ - 1)) + (tag & (row_lines_ - 2));
+        const std::uint32_t bank = bank_of(slot.number, tag);
         OpenRow& row = open_rows_[(bank + (is_write ? 1 : 0)) * partitions_ + slot.partition];
         const bool opens = row.tag != tag || now - row.cycle + stays_open_ > 2 * stays_open_;
         if (opens) row = {tag, now};

@@ -18,10 +18,10 @@ void TrafficLog::add(const TrafficLog& other) {
     simulated_new_lines += other.simulated_new_lines;
 }
 
-MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2)
+MemorySystem::MemorySystem(const Card& card, std::shared_ptr<L2> l2, double parts)
     : card_(card), l2_(std::move(l2)), map_(card), tlb_(card) {
     for (unsigned number = 0; number < map_.slices(); ++number)
-        slices_.emplace_back(card, map_, l2_.get(), number);
+        slices_.emplace_back(card, map_, l2_.get(), number, parts);
 }
 
 void MemorySystem::sort(std::span<const Dispatch> dispatches, const Epoch& epoch) {

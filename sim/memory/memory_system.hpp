@@ -51,8 +51,8 @@ struct MemoryLoad {
 /// Everything beyond the crossbar.
 class MemorySystem {
 public:
-    /// `l2` is null on a card that has none.
-    MemorySystem(const Card& card, std::shared_ptr<L2> l2);
+    /// `l2` is null on a card that has none. A scale model is one of `parts` of the real card.
+    MemorySystem(const Card& card, std::shared_ptr<L2> l2, double parts = 1);
 
     const SliceMap& map() const { return map_; }
 

@@ -10,8 +10,6 @@
 
 namespace warpcost::sim {
 
-struct Completion;
-
 /// For each sector of a line, a bit for each byte.
 using ByteMasks = std::array<std::uint32_t, sectors_per_line>;
 
@@ -48,11 +46,10 @@ struct PacketKind {
 };
 
 /// What an SM asks of the memory system for one line, and then the answer.
-struct Packet {
+struct alignas(64) Packet {
     LineIndex line;
     Cycles sent;
-    Count weight = 1;  ///< The packets of the whole launch that it stands for.
-    Completion* waiter = nullptr;
+    Count weight = 1;   ///< The packets of the whole launch that it stands for.
     ByteMasks bytes{};  ///< Of a write or an atomic.
     AtomicPasses passes;
     SiteId site = 0;
@@ -77,5 +74,6 @@ struct Packet {
         return kind.type == PacketKind::read ? sector_count(sectors) : flits_out();
     }
 };
+static_assert(sizeof(Packet) == 64, "threads hand it to each other as one cache line");
 
 }  // namespace warpcost::sim

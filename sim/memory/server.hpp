@@ -25,11 +25,12 @@ struct Server {
 /// One that also adds up its work over the whole launch.
 struct MeteredServer : Server {
     Cycles busy;
+    Cycles credit;  ///< The idle time that it can make up for.
 
     /// Returns how long that work waits. It stands for `weight` like it.
     Cycles wait(Cycles now, Cycles work, double weight) {
         busy += work * weight;
-        return serve(now, work) - now;
+        return later({}, serve(now - credit, work) - now);
     }
 };
 

@@ -9,7 +9,7 @@ constexpr unsigned recent_read_bits = 11;
 
 }  // namespace
 
-Slice::Slice(const Card& card, const SliceMap& map, L2* l2, unsigned number)
+Slice::Slice(const Card& card, const SliceMap& map, L2* l2, unsigned number, double parts)
     : dram(card, map.slices()),
       card_(card),
       timing_(card.timing),
@@ -21,7 +21,12 @@ Slice::Slice(const Card& card, const SliceMap& map, L2* l2, unsigned number)
                                    timing_.dram_refresh *
                                        (timing_.dram_refresh / timing_.dram_refresh_interval) / 2)),
       recent_reads_(card.l2.merging_sms > 1 ? 1U << recent_read_bits : 0) {
+    // The card spreads an SM's burst over all its slices, and a scale model only over a few. Those
+    // may do it ahead of time, or it would take `parts` times as long.
+    constexpr Cycles usual_burst{30};
+    link.credit = usual_burst * (parts - 1);
     for (Units& own : units) {
+        own.tags.credit = own.reads.credit = own.writes.credit = link.credit;
         own.waiting_writes = Room(timing_.waiting_writes);
         own.waiting_atomics = Room(timing_.waiting_atomics);
     }
@@ -41,15 +46,26 @@ void Slice::serve_all(Slice& slice, std::span<Delivery> deliveries) {
     }
     // The model's L2 is far larger than the processor's, so its sets are fetched some lines ahead.
     constexpr std::size_t ahead = 8;
+    for (const Delivery& delivery : deliveries.first(std::min(ahead, deliveries.size())))
+        prefetch_line(delivery.packet);
     for (std::size_t k = 0; k < deliveries.size() + ahead; ++k) {
-        if (k < deliveries.size()) {
-            Delivery& next = deliveries[k];
-            next.place = slice.contents_->place_of(next.packet->line, *next.packet, slice.map_);
-            slice.contents_->prefetch(next.place, 0);
-            slice.contents_->prefetch(next.place, slice.card_.l2.partitions - 1);
-        }
+        if (k + ahead < deliveries.size()) prefetch_line(deliveries[k + ahead].packet);
+        if (k < deliveries.size()) slice.prepare(deliveries[k]);
         if (k >= ahead) slice.answer(deliveries[k - ahead]);
     }
+}
+
+void Slice::prepare(Delivery& delivery) {
+    const Packet& packet = *delivery.packet;
+    delivery.place = contents_->place_of(packet.line, packet, map_);
+    contents_->prefetch(delivery.place, delivery.group & (card_.l2.partitions - 1), packet);
+    if (packet.kind.type == PacketKind::read && !recent_reads_.empty())
+        prefetch_line(&recent_read_like(packet));
+}
+
+Slice::RecentRead& Slice::recent_read_like(const Packet& packet) {
+    const std::uint64_t key = packet.line.value + (Count{packet.gpc} << 40);
+    return recent_reads_[key * 0x9E3779B97F4A7C15ULL >> (64 - recent_read_bits)];
 }
 
 void Slice::go_to_dram(Packet& packet) {
@@ -108,9 +124,7 @@ void Slice::answer(const Delivery& delivery) {
 void Slice::read(const Delivery& delivery, Journey& journey) {
     if (recent_reads_.empty()) return look_up(delivery, journey);
     Packet& packet = *delivery.packet;
-    RecentRead& recent =
-        recent_reads_[((packet.line.value + (Count{packet.gpc} << 40)) * 0x9E3779B97F4A7C15ULL) >>
-                      (64 - recent_read_bits)];
+    RecentRead& recent = recent_read_like(packet);
     SectorMask pending = 0;
     if (recent.line == packet.line && recent.gpc == packet.gpc && packet.sent < recent.answered) {
         pending = recent.sectors;

@@ -34,8 +34,8 @@ public:
         LineIndex latest_atomic;
     };
 
-    /// `l2` is null on a card that has none.
-    Slice(const Card& card, const SliceMap& map, L2* l2, unsigned number);
+    /// `l2` is null on a card that has none. `parts` is as in MemorySystem.
+    Slice(const Card& card, const SliceMap& map, L2* l2, unsigned number, double parts);
     Slice(const Slice&) = delete;
     Slice& operator=(const Slice&) = delete;
 
@@ -85,6 +85,8 @@ private:
     };
 
     static void serve_all(Slice& slice, std::span<Delivery> deliveries);
+    void prepare(Delivery& delivery);
+    RecentRead& recent_read_like(const Packet& packet);
     void answer(const Delivery& delivery);
     void go_to_dram(Packet& packet);
     Cycles distance_to(const Delivery& delivery) const;

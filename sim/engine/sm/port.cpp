@@ -38,7 +38,8 @@ std::span<Packet> Port::dispatch(const Epoch& epoch) {
 }
 
 void Port::receive(Cycles now) {
-    for (const Packet& packet : dispatched()) {
+    for (std::size_t k = head_; k < head_ + dispatched_; ++k) {
+        const Packet& packet = packets_[k];
         accepted_ = later(accepted_, packet.sent + Cycles(packet.blocked));
         latest_wait_ = Cycles(packet.blocked);
         if (!packet.kind.is_answered) continue;
@@ -49,16 +50,17 @@ void Port::receive(Cycles now) {
         activity_.global.add(latency, Cycles(packet.wait),
                              static_cast<double>(static_cast<std::int64_t>(packet.weight)));
         if (packet.kind.fills_l1) arrival_of(answered_fills_++) = arrival;
-        if (packet.waiter != nullptr)
-            packet.waiter->resolve(packet.kind.fills_l1
-                                       ? arrival
-                                       : arrival - timing_.l1_latency - timing_.port_latency +
-                                             timing_.bulk_latency);
+        if (waiters_[k] != nullptr)
+            waiters_[k]->resolve(packet.kind.fills_l1
+                                     ? arrival
+                                     : arrival - timing_.l1_latency - timing_.port_latency +
+                                           timing_.bulk_latency);
     }
     head_ += std::exchange(dispatched_, 0);
     // A long queue is not moved up in every epoch.
     if (head_ >= packets_.size() / 2) {
         packets_.erase(packets_.begin(), packets_.begin() + head_);
+        waiters_.erase(waiters_.begin(), waiters_.begin() + head_);
         first_packet_ += std::exchange(head_, 0);
     }
     hold_until(accepted_ - timing_.crossbar_backlog);

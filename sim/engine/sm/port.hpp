@@ -206,10 +206,11 @@ private:
         }
         if (sender.waiter != nullptr) ++sender.waiter->pending;
         Packet& packet = packets_.emplace_back();
+        prefetch_line(&packet + 4);
         packet.line = line;
         packet.sent = free_ + timing_.port_latency - held_;
         packet.weight = sender.weight;
-        packet.waiter = sender.waiter;
+        waiters_.push_back(sender.waiter);
         packet.site = sender.site;
         packet.kind = sender.kind;
         packet.sectors = sectors;
@@ -247,6 +248,7 @@ private:
     std::optional<Cycles> translated_;  ///< When the first addresses have been.
 
     std::vector<Packet> packets_;
+    std::vector<Completion*> waiters_;  ///< By packet.
     std::uint32_t first_packet_ = 0;
     std::uint32_t head_ = 0;  ///< The packets before it have been answered.
     std::size_t dispatched_ = 0;
