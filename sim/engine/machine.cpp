@@ -4,11 +4,16 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "sim/engine/sampling/steady_state.hpp"
+
 namespace warpcost::sim {
 namespace {
 
 /// Below this, waking other threads costs more than they save.
 constexpr Count steps_worth_sharing = 1000;
+
+constexpr double work_per_engine_step = 30;
+constexpr double work_per_packet = 90;
 
 /// A little less than the nearest answer takes.
 Cycles epoch_length(const Card& card) {
@@ -26,7 +31,7 @@ Machine::Machine(const SmSetup& setup, std::shared_ptr<L2> l2, unsigned threads)
       pool_(threads),
       sites_(setup.grid),
       traces_(setup, sites_),
-      memory_(setup.card, std::move(l2)),
+      memory_(setup.card, std::move(l2), setup.parts()),
       dispatcher_(setup.card, setup.grid.cluster_size, setup.occupancy.blocks_per_sm,
                   setup.subgrid.size, setup.parts() > 1),
       contexts_(pool_.size()),
@@ -56,13 +61,17 @@ void Machine::make_sms(unsigned first) {
     groups_[group_of_[first]].leaders.push_back(peers.front());
 }
 
+/// How many times over L2 has been.
+double Machine::filled() const {
+    if (l2_lines_ == 0) return INFINITY;
+    return static_cast<double>(memory_.simulated_new_lines()) / static_cast<double>(l2_lines_);
+}
+
 void Machine::deal(BlockScheduler& scheduler) {
     if (!dispatcher_.has_room() || scheduler.is_done()) return;
-    const double filled = l2_lines_ == 0 ? INFINITY
-                                         : static_cast<double>(memory_.simulated_new_lines()) /
-                                               static_cast<double>(l2_lines_);
+    const double times_filled = filled();
     while (dispatcher_.has_room()) {
-        std::optional<SampledBlock> sampled = scheduler.next(filled);
+        std::optional<SampledBlock> sampled = scheduler.next(times_filled);
         if (!sampled) return;
         sampled->block = setup_.subgrid.block(sampled->block);
         const Dispatcher::Start start = dispatcher_.start(sampled->weight);
@@ -161,6 +170,47 @@ void Machine::watch_for_stall(Count steps, Count finished_blocks) {
     }
 }
 
+double Machine::instructions() const {
+    double sum = 0;
+    for (const auto& sm : sms_) sum += sm ? sm->activity().instructions : 0;
+    return sum;
+}
+
+std::vector<Count> Machine::steps_of_blocks() const {
+    std::vector<Count> steps;
+    for (const auto& sm : sms_) {
+        if (sm) sm->add_steps_of_blocks(steps);
+    }
+    return steps;
+}
+
+SampledEnd Machine::end() const {
+    if (!last_stretch_) return dispatcher_.end();
+    const auto [start, before, weight] = *last_stretch_;
+    // The last epoch has gone past the end.
+    const double needed =
+        (setup_.steady_state->instructions() - before) / (instructions() - before);
+    const Cycles mean = start + (epoch_.start - start) * (static_cast<double>(weight) * needed);
+    return {epoch_.start, mean * setup_.steady_state->lag_of(steps_of_blocks()) - epoch_.start};
+}
+
+void Machine::look_for_steady_state() {
+    SteadyState::Progress progress{instructions(), work_, filled(),
+                                   std::vector<Count>(setup_.grid.program.blocks.size()),
+                                   steps_of_blocks()};
+    for (const auto& context : contexts_) {
+        for (std::size_t k = 0; context && k < progress.basic_block_counts.size(); ++k)
+            progress.basic_block_counts[k] += context->stats.basic_block_counts[k];
+    }
+    const Count weight = setup_.steady_state->weight_from(progress);
+    if (weight == 1) return;
+    last_stretch_ = {epoch_.start, progress.instructions, weight};
+    has_weighted_blocks_ = true;
+    for (const auto& sm : sms_) {
+        if (sm) sm->reweigh(weight);
+    }
+}
+
 void Machine::run(BlockScheduler& scheduler, const std::function<void(double)>& progress) {
     constexpr Count steps_between_reports = 100000;
     const bool may_share = pool_.size() > 1 && !setup_.grid.program.blocks_interact;
@@ -179,17 +229,24 @@ void Machine::run(BlockScheduler& scheduler, const std::function<void(double)>& 
         for (const Group& group : groups_)
             dispatches.insert(dispatches.end(), group.dispatches.begin(), group.dispatches.end());
         if (!dispatches.empty()) memory_.serve(dispatches, epoch_, sites_.size(), pool_);
+        work_ += work_per_engine_step * static_cast<double>(steps);
+        for (const Dispatch& sent : dispatches)
+            work_ += work_per_packet * static_cast<double>(sent.packets.size());
         answered_ = epoch_;
         epoch_.start = epoch_.end();
 
         const Count finished = take_vacancies();
         finished_blocks += finished;
         watch_for_stall(steps, finished);
+        if (last_stretch_ && instructions() >= setup_.steady_state->instructions()) break;
         if ((unreported += steps) < steps_between_reports) continue;
         unreported = 0;
+        if (setup_.steady_state != nullptr && !last_stretch_ && finished_blocks == 0)
+            look_for_steady_state();
         if (progress) progress(scheduler.progress(finished_blocks));
     }
-    if (dispatcher_.running() != 0) throw std::logic_error("warps wait for what never comes");
+    if (dispatcher_.running() != 0 && !last_stretch_)
+        throw std::logic_error("warps wait for what never comes");
     if (progress) progress(1);
 }
 

@@ -27,6 +27,9 @@ public:
     /// In summary.cpp. `repeats` if the launch before this one was the same.
     Totals totals(bool repeats);
 
+    /// So far, as in Totals.
+    double work() const { return work_; }
+
     /// After `totals`.
     const TrafficLog& log() const { return memory_.log(); }
 
@@ -40,6 +43,13 @@ private:
         Count steps = 0;
     };
 
+    /// The time from `start` on stands for `weight` times as much.
+    struct LastStretch {
+        Cycles start;
+        double instructions_before = 0;
+        Count weight = 1;
+    };
+
     void make_sms(unsigned first);
     void deal(BlockScheduler& scheduler);
     Count take_vacancies();
@@ -48,6 +58,11 @@ private:
     Count advance_cluster(const std::vector<Sm*>& peers, ThreadContext& context) const;
     Count run_groups(bool in_parallel);
     void watch_for_stall(Count steps, Count finished_blocks);
+    double filled() const;
+    double instructions() const;
+    std::vector<Count> steps_of_blocks() const;
+    SampledEnd end() const;
+    void look_for_steady_state();
     ThreadContext& context_of(unsigned worker);
 
     const SmSetup& setup_;
@@ -65,6 +80,8 @@ private:
 
     Epoch epoch_;
     Epoch answered_;  ///< The one before.
+    std::optional<LastStretch> last_stretch_;
+    double work_ = 0;
     Count stalled_steps_ = 0;
     bool is_stalled_ = false;
     bool has_weighted_blocks_ = false;

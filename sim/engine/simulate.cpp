@@ -8,6 +8,7 @@
 #include "sim/engine/sampling/census.hpp"
 #include "sim/engine/sampling/given_data.hpp"
 #include "sim/engine/sampling/scale_model.hpp"
+#include "sim/engine/sampling/steady_state.hpp"
 #include "sim/launch/refusal.hpp"
 
 namespace warpcost::sim {
@@ -62,6 +63,7 @@ public:
         }
         totals.warnings.insert(totals.warnings.end(), program_.warnings.begin(),
                                program_.warnings.end());
+        totals.work = work_;
         totals.is_sass = program_.is_sass();
         totals.why_not_lifted = program_.why_not_lifted;
         return totals;
@@ -86,6 +88,13 @@ private:
         if (std::optional<Totals> totals = try_scale_model(planner)) return std::move(*totals);
 
         const SamplePlan plan = planner.plan(blocks(), wave_, effort_on_whole_card);
+        if (plan.work > options_.most_work) throw TooMuchWork();
+        if (may_end_early(planner, whole(plan))) {
+            const Totals counts = count(planner, {});
+            Totals totals = follow_until_steady(whole(plan), planner, counts);
+            if (!totals.exact) recount(totals, counts);
+            return totals;
+        }
         take_census_if_needed(plan);
         Totals totals = follow(whole(plan));
         // The first blocks run until L2 is full, but only longer intervals do that for a loop.
@@ -106,24 +115,17 @@ private:
         const double patience = blocks() <= wave_ ? 3 : 1;
         if (options_.caches != nullptr || planner.is_uneven() ||
             given_data_steer(program_, launch_) ||
-            planner.affordable_blocks({}) * patience >= static_cast<double>(blocks()) ||
-            planner.has_long_block_at_an_end())
+            planner.can_spare(static_cast<double>(blocks()) / patience) ||
+            planner.longest_block() > 2)
             return std::nullopt;
         const std::optional<ScaleModel> model =
             plan_scale_model(planner, card_, occupancy_.blocks_per_sm);
         if (!model) return std::nullopt;
 
-        Grid grid = fresh_grid();
-        const ScaleModel all =
-            whole({.loops = options_.counts_every_request ? LoopSampling{} : model->plan.loops});
-        const SmSetup setup = setup_for(grid, all);
-        const Totals counts =
-            options_.counts_every_request
-                ? take_census(setup, options_.threads).counts
-                : count_within(setup,
-                               std::max<Count>(4, planner.affordable_blocks(all.plan.loops) / 4),
-                               options_.threads);
-        Totals totals = follow(*model);
+        const Totals counts = count(planner, model->counted_loops);
+        Totals totals = may_end_early(planner, *model)
+                            ? follow_until_steady(*model, planner, counts)
+                            : follow(*model);
         const double parts =
             static_cast<double>(blocks()) / static_cast<double>(model->subgrid.size);
         const auto agrees = [&](double in_model, double in_launch) {
@@ -140,6 +142,31 @@ private:
         totals.timing.tensor_products *= parts;
         for (Cycles& stalled : totals.timing.stalls.cycles) stalled = stalled * parts;
         return totals;
+    }
+
+    /// The requests of the whole launch.
+    Totals count(Planner& planner, const LoopSampling& loops) const {
+        Grid grid = fresh_grid();
+        const ScaleModel all =
+            whole({.loops = options_.counts_every_request ? LoopSampling{} : loops});
+        const SmSetup setup = setup_for(grid, all);
+        if (options_.counts_every_request) return take_census(setup, options_.threads).counts;
+        return count_within(setup, std::max<Count>(4, planner.affordable_blocks(loops) / 4),
+                            options_.threads);
+    }
+
+    bool may_end_early(Planner& planner, const ScaleModel& model) const {
+        return options_.caches == nullptr && !given_data_steer(program_, launch_) &&
+               planner.is_long_wave(model.subgrid.size, model.wave, model.plan);
+    }
+
+    Totals follow_until_steady(const ScaleModel& model, Planner& planner, const Totals& counts) {
+        const double parts =
+            static_cast<double>(blocks()) / static_cast<double>(model.subgrid.size);
+        const SteadyState steady_state(counts, program_, parts, planner.longest_block(),
+                                       planner.budget());
+        const Totals totals = follow(model, &steady_state);
+        return totals.exact || steady_state.stands_for_launch(totals) ? totals : follow(model);
     }
 
     SmSetup setup_for(Grid& grid, const ScaleModel& model) const {
@@ -168,13 +195,13 @@ private:
         census_ = take_census(setup_for(grid, all), options_.threads);
     }
 
-    Totals follow(const ScaleModel& model) {
+    Totals follow(const ScaleModel& model, const SteadyState* steady_state = nullptr) {
         std::shared_ptr<L2> own;
         std::shared_ptr<L2>& l2 = options_.caches != nullptr ? options_.caches->l2 : own;
         if (!l2) l2 = empty_l2(model.card, model.sharing.lines);
-        if (!options_.warm || !l2) return run_once(model, l2, 0, 1);
-        run_once(model, l2, 0, 0.5);
-        return run_once(model, l2, 0.5, 0.5);
+        if (!options_.warm || !l2) return run_once(model, steady_state, l2, 0, 1);
+        run_once(model, steady_state, l2, 0, 0.5);
+        return run_once(model, steady_state, l2, 0.5, 0.5);
     }
 
     BlockScheduler::Shape shape_of(const Subgrid& subgrid, Dim3 grid) const {
@@ -182,16 +209,19 @@ private:
         return {subgrid.run, subgrid.run, subgrid.size};
     }
 
-    Totals run_once(const ScaleModel& model, const std::shared_ptr<L2>& l2, double done_before,
-                    double share) {
+    Totals run_once(const ScaleModel& model, const SteadyState* steady_state,
+                    const std::shared_ptr<L2>& l2, double done_before, double share) {
         Grid grid = fresh_grid();
-        const SmSetup setup = setup_for(grid, model);
+        SmSetup setup = setup_for(grid, model);
+        setup.steady_state = steady_state;
         Machine machine(setup, l2, options_.threads);
         BlockScheduler scheduler(model.plan, shape_of(model.subgrid, grid.clusters()), model.wave,
                                  census_ ? &census_->profile : nullptr);
         machine.run(scheduler, [&](double done) {
+            if (work_ + machine.work() > options_.most_work) throw TooMuchWork();
             if (options_.progress) options_.progress(done_before + share * done);
         });
+        work_ += machine.work();
         Totals totals = machine.totals(options_.warm);
         warn_of_unfilled_steering(grid, totals);
         refuse_unseen_steering(grid);
@@ -247,6 +277,7 @@ private:
     Count cluster_size_;
     Count wave_;  ///< In clusters.
     std::optional<Census> census_;
+    double work_ = 0;
     bool far_reuse_is_unseen_ = false;
     bool may_overflow_l2_ = false;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <exception>
 #include <functional>
 #include <memory>
 
@@ -18,14 +20,18 @@ struct LastingCaches {
     std::shared_ptr<L2> l2;
 };
 
+struct TooMuchWork : std::exception {};
+
 struct SimulationOptions {
     bool exact = false;
     /// Even in a sampled launch, the sites' requests and costs are exact, and every fault is found.
     bool counts_every_request = false;
     bool warm = false;  ///< The steady state of repeating this launch.
     unsigned threads = 1;
-    double effort = 1;       ///< Scales the size of the sample.
-    double head_effort = 1;  ///< Scales again what its first blocks may spend on filling L2.
+    double effort = 1;             ///< Scales the size of the sample.
+    double head_effort = 1;        ///< Scales again what its first blocks may spend on filling L2.
+    double most_work = INFINITY;   ///< As in Totals. Beyond it, the simulation throws TooMuchWork.
+    double spare_work = INFINITY;  ///< The most that goes to more SMs than the sample needs.
     ExecutionLimits limits;
     LastingCaches* caches = nullptr;  ///< If set, the launch starts from these and updates them.
     AccessRewrite rewrite;

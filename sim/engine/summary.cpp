@@ -82,8 +82,8 @@ Totals Machine::totals(bool repeats) {
     traces_.enter_all(stats);
     std::vector<SiteId> order;
     for (const auto& [key, id] : sites_.sites()) order.push_back(id);
-    const SampledEnd end = dispatcher_.end();
-    ClockReading reading{.end = end.simulated,
+    const SampledEnd last = end();
+    ClockReading reading{.end = last.simulated,
                          .basic_block_counts = stats.basic_block_counts,
                          .has_weighted_blocks = has_weighted_blocks_};
     for (const auto& sm : sms_) {
@@ -92,7 +92,7 @@ Totals Machine::totals(bool repeats) {
         reading.end = later(reading.end, sm->port().accepted());
     }
     memory_.settle(order, repeats, reading.end);
-    reading.end += end.skipped;
+    reading.end += last.skipped;
     reading.memory = memory_.load();
     for (const Group& group : groups_)
         reading.gpc_link = later(reading.gpc_link, group.link.busy());

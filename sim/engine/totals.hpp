@@ -34,6 +34,8 @@ struct Totals {
     std::string why_not_lifted;
     bool exact = true;
     double simulated_share = 1;  ///< Of the launch's instructions.
+    /// What finding all this took, in rough nanoseconds that are the same on every machine.
+    double work = 0;
     std::vector<Warning> warnings;
 };
 

@@ -13,6 +13,8 @@
 
 namespace warpcost::sim {
 
+class SteadyState;
+
 /// What all SMs of one simulation share.
 struct SmSetup {
     Grid& grid;
@@ -23,8 +25,9 @@ struct SmSetup {
     std::span<const SharedLines> shared_lines;  ///< Of a scale model.
     LoopSampling loops;
     const AccessRewrite& rewrite;
-    bool uses_fast_paths = true;  ///< As in SimulationOptions.
-    bool is_warm = false;         ///< The caches have its code and constants.
+    bool uses_fast_paths = true;                ///< As in SimulationOptions.
+    bool is_warm = false;                       ///< The caches have its code and constants.
+    const SteadyState* steady_state = nullptr;  ///< If the simulation may end early.
 
     /// The launch's clusters for each of the subgrid's.
     double parts() const {

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/threads/parallel.hpp"
+#include "base/threads/vectorised.hpp"
 #include "sim/engine/requests/request_counter.hpp"
 #include "sim/engine/sampling/sampling.hpp"
 #include "sim/engine/summary.hpp"
@@ -99,14 +100,14 @@ public:
 
     /// The result is that of one block, whatever it stands for.
     Workload count(Count number, Count weight = 1) {
+        static const auto best_run = vectorised<run>();
         cluster_.start(number);
         for (CountedWarp& warp : warps_) warp.start(weight);
         while (!cluster_.is_finished()) {
             cluster_.for_each_runnable([&](RunningWarp& warp, unsigned index) {
                 warps_[index].running = &warp;
-                RequestCounter counter(warps_[index], setup_, context_, tally_);
                 tally_.weight = static_cast<double>(warps_[index].skipper.weight());
-                warp.run(counter);
+                best_run(*this, warps_[index]);
             });
         }
         return std::exchange(tally_.workload, {});
@@ -118,6 +119,11 @@ public:
     }
 
 private:
+    static Stop run(BlockCounter& self, CountedWarp& warp) {
+        RequestCounter counter(warp, self.setup_, self.context_, self.tally_);
+        return warp.running->run(counter);
+    }
+
     const SmSetup& setup_;
     ThreadContext context_;
     Tally tally_;
@@ -262,6 +268,19 @@ private:
     bool blocks_are_alike_ = true;
 };
 
+/// What a site that the sample has missed does at least, unless other sites have its lines in L1.
+void pass_on_to_l2(SiteTotals& site) {
+    CacheTraffic& traffic = site.traffic;
+    const auto [requests, sectors] =
+        site.operation == Operation::load
+            ? std::tie(traffic.l2_read_requests, traffic.l2_read_sectors)
+        : site.operation == Operation::store
+            ? std::tie(traffic.l2_write_requests, traffic.l2_write_sectors)
+            : std::tie(traffic.l2_atomic_requests, traffic.l2_atomic_sectors);
+    requests = site.requests;
+    sectors = site.cost.sectors;
+}
+
 }  // namespace
 
 Census take_census(const SmSetup& setup, unsigned threads) {
@@ -282,16 +301,24 @@ Totals count_within(const SmSetup& setup, Count affordable, unsigned threads) {
     return take_census(setup, threads).counts;
 }
 
-void recount(Totals& sampled, const Totals& counted) {
-    const auto key = [](const SiteTotals& site) {
+const SiteTotals* same_site_in(const Totals& totals, const SiteTotals& site) {
+    const auto key = [](const SiteTotals& each) {
         return std::tuple_cat(
-            std::tie(site.location, site.operation, site.space, site.buffer, site.width),
-            std::tuple(site.costliest.access.hint == CacheHint::remote));
+            std::tie(each.location, each.operation, each.space, each.buffer, each.width),
+            std::tuple(each.costliest.access.hint == CacheHint::remote));
     };
+    const auto found = std::ranges::lower_bound(totals.sites, key(site), std::less{}, key);
+    return found != totals.sites.end() && key(*found) == key(site) ? &*found : nullptr;
+}
+
+void recount(Totals& sampled, const Totals& counted) {
     std::vector<SiteTotals> sites = counted.sites;
     for (SiteTotals& site : sites) {
-        const auto found = std::ranges::lower_bound(sampled.sites, key(site), std::less{}, key);
-        if (found == sampled.sites.end() || key(*found) != key(site)) continue;
+        const SiteTotals* found = same_site_in(sampled, site);
+        if (found == nullptr) {
+            if (site.space == Space::global) pass_on_to_l2(site);
+            continue;
+        }
         site.stall_share = found->stall_share;
         site.traffic = found->traffic;
         site.traffic.scale(site.cost.bytes, found->cost.bytes);

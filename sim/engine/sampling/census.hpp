@@ -19,6 +19,9 @@ Census take_census(const SmSetup& setup, unsigned threads);
 /// not reach, the blocks at each edge of the grid and those inside it are counted from samples.
 Totals count_within(const SmSetup& setup, Count affordable, unsigned threads);
 
+/// Null if there is none.
+const SiteTotals* same_site_in(const Totals& totals, const SiteTotals& site);
+
 /// Puts the requests that were counted in the place of those that a sample gave. The sample's
 /// traffic is scaled to them.
 void recount(Totals& sampled, const Totals& counted);

@@ -12,8 +12,10 @@ constexpr double work_per_step = 14;
 constexpr double work_per_event = 25;
 constexpr double work_per_request = 80;
 constexpr double work_per_line = 130;
+constexpr double work_per_remote_request = 300;
 constexpr double work_per_swap = 3000;  ///< Warps that collide try again and again.
 constexpr double work_per_bundled_access = 100;
+constexpr double cost_of_probing = 0.2;  ///< Against simulating.
 
 }  // namespace
 
@@ -43,6 +45,7 @@ BlockWork Prober::probe(Count number, const LoopSampling& loops, const Listener&
         });
     }
     if (!cluster_.is_finished()) skippers_.assign(skippers_.size(), {});
+    spent_ += work_.simulated * cost_of_probing;
     work_.steps = cluster_.steps();
     work_.instructions = std::accumulate(instructions_.begin(), instructions_.end(), 0.0);
     work_.longest_warp = std::ranges::max(instructions_) * static_cast<double>(skippers_.size()) /
@@ -65,8 +68,10 @@ void Prober::on_request(const Op& op, const Request& request) {
         rewrite_ ? patterns_.find(op, rewritten()) : patterns_.find(op, request);
     work_.transactions += static_cast<double>(pattern.cost->transactions * skipper_->weight());
     add(work_per_request + work_per_line * static_cast<double>(pattern.lines.size()));
+    if (request.peer != nullptr) add(work_per_remote_request);
     if (op.memory().spins) add(work_per_swap);
     if (pattern.lines.empty() || request.space == Space::constant) return;
+    work_.sectors += static_cast<double>(pattern.cost->sectors * skipper_->weight());
     if (skipper_ == skippers_.data()) note_walk(op, {request.address(request.lanes.first())});
     if (!*listener_ || !is_in_buffers(request.space)) return;
     Count& earlier = requests_[skipper_ - skippers_.data()];

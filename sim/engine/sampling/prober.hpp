@@ -15,6 +15,7 @@ struct BlockWork {
     double simulated = 0;
     // Of the whole block.
     double transactions = 0;
+    double sectors = 0;  ///< Those of them that go to the caches.
     double instructions = 0;
     double longest_warp = 0;  ///< In instructions, as a multiple of the mean.
     Count steps = 0;
@@ -42,6 +43,9 @@ public:
     /// An interval of fewer iterations would leave a line half read, and so fetch the skipped half.
     Count iterations_per_line() const { return std::bit_ceil(line_bytes / shortest_walk_); }
 
+    /// On all probes so far, as work.
+    double spent() const { return spent_; }
+
     const Grid& grid() const { return grid_; }
 
     // For the interpreter.
@@ -68,6 +72,7 @@ private:
     std::vector<double> instructions_;  ///< By warp.
     std::vector<ByteAddress> latest_;   ///< By access, in the first warp of this block.
     Count shortest_walk_ = line_bytes;
+    double spent_ = 0;
 
     // Of the probe in hand.
     const LoopSampling* loops_ = nullptr;

@@ -1,7 +1,6 @@
 #include "sim/engine/sampling/sampling.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -41,6 +40,7 @@ Planner::Planner(Grid& grid, const Coalescer& coalescer, double effort,
                  const SimulationOptions& options)
     : prober_(grid, coalescer, options.rewrite),
       budget_(usual_work * effort),
+      spare_work_(options.spare_work),
       head_effort_(options.head_effort),
       shortest_{.interval = fewest_iterations} {
     const bool has_given_data = given_data_steer(grid.program, grid.launch);
@@ -69,15 +69,19 @@ void Planner::survey(Count blocks) {
         instructions.push_back(own.instructions);
         work.push_back(own.whole);
         warps_differ_ |= own.longest_warp > 2;
+        mean_.sectors += own.sectors;
         spent += own.simulated;
     }
+    mean_.sectors /= static_cast<double>(probes.size());
     std::ranges::sort(probes);
-    mean_work_ = mean_of(work);
+    mean_.whole = mean_of(work);
     // Blocks that do the same can still differ in how their addresses fall into lines.
     uneven_ = variation_of(instructions) > 0.1 || variation_of(work) > 0.3;
-    mean_instructions_ = mean_of(instructions);
+    mean_.instructions = mean_of(instructions);
+    most_instructions_ = std::ranges::max(instructions);
     typical_block_ =
-        std::lower_bound(probes.begin(), probes.end() - 1, std::pair(mean_work_, Count{0}))->second;
+        std::lower_bound(probes.begin(), probes.end() - 1, std::pair(mean_.whole, Count{0}))
+            ->second;
 }
 
 /// Three intervals can miss a band of costlier iterations, or land in it. So one block is run with
@@ -103,17 +107,42 @@ Count Planner::intervals_needed(LoopSampling loops) {
     return samples.back().first;
 }
 
-double Planner::work_with(const LoopSampling& loops) {
-    if (loops.interval == 0) return mean_work_;
-    const BlockWork typical = prober_.probe(typical_block_, loops);
-    return mean_work_ * (typical.simulated / typical.whole);
+LoopSampling Planner::shortest_that_agrees() {
+    LoopSampling loops = shortest_;
+    loops.interval = std::max(fewest_iterations, prober_.iterations_per_line());
+    loops.intervals = intervals_needed(loops);
+    return loops;
 }
 
-bool Planner::has_long_block_at_an_end() {
-    return std::ranges::any_of(
-        std::array{Count{0}, prober_.grid().clusters().volume() - 1}, [&](Count block) {
-            return prober_.probe(block, shortest_).instructions > 2 * mean_instructions_;
-        });
+LoopSampling Planner::loops_to_probe(Count blocks) {
+    const bool is_quick = mean_.whole * static_cast<double>(blocks) <= 1.25 * budget_;
+    if (is_quick || prober_.grid().program.counted_loops.empty()) return {};
+    const LoopSampling loops = shortest_that_agrees();
+    return work_with(loops) < mean_.whole / 2 ? loops : LoopSampling{};
+}
+
+double Planner::work_with(const LoopSampling& loops) {
+    if (loops.interval == 0) return mean_.whole;
+    const BlockWork typical = prober_.probe(typical_block_, loops);
+    return mean_.whole * (typical.simulated / typical.whole);
+}
+
+double Planner::longest_block() {
+    if (!longest_block_) {
+        for (const Count block : {Count{0}, blocks() - 1}) {
+            most_instructions_ =
+                std::max(most_instructions_, prober_.probe(block, shortest_).instructions);
+        }
+        longest_block_ = most_instructions_ / std::max(1.0, mean_.instructions);
+    }
+    return *longest_block_;
+}
+
+bool Planner::is_long_wave(Count blocks, Count wave, const SamplePlan& plan) {
+    constexpr Count fewest_blocks = 32;  // A dozen are executed to the end, to plan and to count.
+    constexpr double most_lead = 1.05;
+    return blocks <= wave && this->blocks() >= fewest_blocks && plan.loops.interval == 0 &&
+           !uneven_ && plan.work > 6 * budget_ && longest_block() <= most_lead;
 }
 
 double Planner::affordable_blocks(const LoopSampling& loops) { return budget_ / work_with(loops); }
@@ -123,15 +152,15 @@ SamplePlan Planner::plan(Count blocks, Count wave, double effort) {
     // Skipping iterations hides more from the caches than skipping blocks does.
     // It also keeps warps that exit early from making room for more blocks.
     const double budget_for_loops = (warps_differ_ && blocks > wave ? 32 : 2) * budget;
-    SamplePlan plan{blocks, {}, uneven_};
-    if (mean_work_ * static_cast<double>(blocks) <= budget) return plan;
+    SamplePlan plan{.most_blocks = blocks,
+                    .uneven = uneven_,
+                    .work = mean_.whole * static_cast<double>(blocks)};
+    if (plan.work <= budget) return plan;
     const auto fewest_blocks = static_cast<double>(std::min(blocks, fewest_waves * wave));
-    double work = mean_work_;
+    double work = mean_.whole;
     if (work * fewest_blocks > 2 * budget_for_loops &&
         !prober_.grid().program.counted_loops.empty()) {
-        LoopSampling longer = shortest_;
-        longer.interval = std::max(fewest_iterations, prober_.iterations_per_line());
-        longer.intervals = intervals_needed(longer);
+        LoopSampling longer = shortest_that_agrees();
         const bool iterations_are_alike = longer.intervals == shortest_.intervals;
         work = work_with(plan.loops = longer);
         // Iterations that are long themselves settle in fewer.
@@ -140,7 +169,7 @@ SamplePlan Planner::plan(Count blocks, Count wave, double effort) {
             plan.loops.intervals = 2;
             work = work_with(plan.loops);
         }
-        if (work == mean_work_) plan.loops = {};
+        if (work == mean_.whole) plan.loops = {};
         while (plan.loops.intervals == longer.intervals && plan.loops.interval != 0 &&
                iterations_are_alike && work * fewest_blocks < budget_for_loops) {
             longer.interval *= 2;
@@ -153,6 +182,7 @@ SamplePlan Planner::plan(Count blocks, Count wave, double effort) {
     const double affordable = std::max(fewest_blocks, budget / work);
     if (1.25 * affordable < static_cast<double>(blocks))
         plan.most_blocks = static_cast<Count>(affordable);
+    plan.work = work * static_cast<double>(plan.most_blocks);
     plan.longest_head = static_cast<Count>(2 * std::max(affordable, budget * head_effort_ / work));
     return plan;
 }

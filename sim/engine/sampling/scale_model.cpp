@@ -10,6 +10,10 @@ namespace {
 
 constexpr Count usual_sms = 16;
 
+bool is_worth_scaling(const Card& card, Count blocks, Count sms) {
+    return 4 * Count{card.sms} >= 7 * sms && blocks >= 2 * sms;
+}
+
 /// `sms` of the card's SMs, and one in `parts` of everything beyond them.
 Card part_of(const Card& whole, unsigned sms, double parts, unsigned cluster_size,
              bool is_one_wave) {
@@ -67,39 +71,129 @@ std::vector<Count> periods_to_try(Dim3 grid, Count wave, double parts) {
     return periods;
 }
 
+/// Some of the blocks, and the places for clusters that they run on.
+struct Candidate {
+    Subgrid subgrid;
+    Count places = 0;
+};
+
+class ScalePlanner {
+public:
+    ScalePlanner(Planner& planner, const Card& card, unsigned blocks_per_sm)
+        : planner_(planner),
+          prober_(planner.prober()),
+          card_(card),
+          blocks_per_sm_(blocks_per_sm),
+          blocks_(planner.blocks()),
+          places_(cluster_leaders(card, prober_.grid().cluster_size).size()) {}
+
+    std::optional<ScaleModel> plan() {
+        const double most_spent = prober_.spent() + planner_.budget() / 2;
+        for (const Count sms : sizes_to_try()) {
+            for (const Candidate& candidate : candidates_for(sms)) {
+                if (std::optional<ScaleModel> model = try_out(candidate, sms)) return model;
+                if (prober_.spent() > most_spent && sms == usual_sms) return std::nullopt;
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    /// More SMs are closer to the card, except that they share tiles too well. Fewer cost less
+    /// accuracy than skipped iterations do, as long as they ask little of L2.
+    std::vector<Count> sizes_to_try() {
+        constexpr Count fewest_sms = 4;
+        constexpr double most_pressure_outside = 0.75;
+        const BlockWork& block = planner_.mean_block();
+        const double blocks_on_sm = static_cast<double>(blocks_) / card_.sms;
+        if (planner_.can_spare(blocks_on_sm * 2 * usual_sms) &&
+            is_worth_scaling(card_, blocks_, 2 * usual_sms) && !shares_tiles())
+            return {2 * usual_sms, usual_sms};
+        std::vector<Count> sizes{usual_sms};
+        const Cycles in_sm(block.instructions / card_.timing.issue_rate);
+        const Cycles outside = card_.timing.gpc_read_flit * card_.l2.sms_per_group * block.sectors;
+        if (outside > in_sm * most_pressure_outside) return sizes;
+        // Of many waves, a few are enough.
+        const double work_of_sm = block.whole * std::min(blocks_on_sm, 4.0 * blocks_per_sm_);
+        while (sizes.front() > fewest_sms &&
+               work_of_sm * static_cast<double>(sizes.front()) > 2 * planner_.budget())
+            sizes.insert(sizes.begin(), sizes.front() / 2);
+        return sizes;
+    }
+
+    bool shares_tiles() {
+        if (!shares_tiles_) shares_tiles_ = share_tiles(prober_);
+        return *shares_tiles_;
+    }
+
+    Count blocks_for(Count own_places) const {
+        return (blocks_ * own_places + places_ - 1) / places_;
+    }
+
+    std::vector<Candidate> candidates_for(Count sms) {
+        // L2's two partitions get the same number.
+        const Count wanted = std::max<Count>(2, (places_ * sms / card_.sms + 1) & ~Count{1});
+        const Count wave = places_ * blocks_per_sm_;
+        std::vector<Candidate> candidates;
+        // After the first wave, a GPC gets a few neighbours from here and there, and only those
+        // can share a read. So the model's blocks are chosen in the same way.
+        if (sms == usual_sms && blocks_ > wave && shares_tiles()) {
+            constexpr Count run = 6;
+            const Count size = blocks_for(wanted);
+            const Count period = blocks_ / ((size + run - 1) / run);
+            if (period >= run) candidates.push_back({{size, period, run, 0, true}, wanted});
+        }
+        const double parts = static_cast<double>(card_.sms) / static_cast<double>(sms);
+        for (const Count period : periods_to_try(prober_.grid().clusters(), wave, parts)) {
+            const Count run = (period * wanted + places_ - 1) / places_;
+            const Count own_places = (places_ * run / period) & ~Count{1};
+            if (own_places >= places_) continue;
+            Subgrid subgrid{blocks_for(own_places), period, run};
+            if (period == blocks_) subgrid.run = subgrid.size;
+            subgrid.offset = period / 2 / subgrid.run * subgrid.run;
+            if (subgrid.offset + subgrid.run <= period) candidates.push_back({subgrid, own_places});
+        }
+        return candidates;
+    }
+
+    std::optional<ScaleModel> try_out(const Candidate& candidate, Count sms) {
+        const auto& [subgrid, places] = candidate;
+        const Count wave = places * blocks_per_sm_;
+        SamplePlan plan = planner_.plan(subgrid.size, wave, sms < usual_sms ? 2 : 1);
+        SamplePlan probed = plan;
+        if (plan.loops.interval == 0) probed.loops = planner_.loops_to_probe(subgrid.size);
+        const std::optional<Sharing> sharing =
+            measure_sharing(prober_, subgrid, wave, probed, card_);
+        if (!sharing) return std::nullopt;
+        if (!sharing->fills_l2_early) plan.most_blocks = subgrid.size;
+        const double parts = static_cast<double>(blocks_) / static_cast<double>(subgrid.size);
+        const unsigned cluster_size = prober_.grid().cluster_size;
+        return ScaleModel{
+            part_of(card_, places * cluster_size, parts, cluster_size, subgrid.size <= wave),
+            subgrid,
+            wave,
+            plan,
+            *sharing,
+            probed.loops};
+    }
+
+    Planner& planner_;
+    Prober& prober_;
+    const Card& card_;
+    unsigned blocks_per_sm_;
+    Count blocks_;
+    Count places_;
+    std::optional<bool> shares_tiles_;
+};
+
 }  // namespace
 
 std::optional<ScaleModel> plan_scale_model(Planner& planner, const Card& card,
                                            unsigned blocks_per_sm) {
-    const Grid& grid = planner.prober().grid();
-    const Count blocks = grid.clusters().volume();
-    const Count places = cluster_leaders(card, grid.cluster_size).size();
-    const double usual_parts = static_cast<double>(card.sms) / usual_sms;
-    if (usual_parts < 1.75 || blocks < 2 * usual_sms || card.l2.size == Bytes{} ||
+    if (!is_worth_scaling(card, planner.blocks(), usual_sms) || card.l2.size == Bytes{} ||
         card.dram.plain_partitions != 0)
         return std::nullopt;
-    for (const Count period :
-         periods_to_try(grid.clusters(), places * blocks_per_sm, usual_parts)) {
-        const Count run = (period * usual_sms + card.sms - 1) / card.sms;
-        // L2's two partitions get the same number.
-        const Count own_places = (places * run / period) & ~Count{1};
-        if (own_places == 0) continue;
-        Subgrid subgrid{(blocks * own_places + places - 1) / places, period, run};
-        if (period == blocks) subgrid.run = subgrid.size;
-        subgrid.offset = period / 2 / subgrid.run * subgrid.run;
-        if (subgrid.offset + subgrid.run > period) continue;
-        const Count wave = own_places * blocks_per_sm;
-        SamplePlan plan = planner.plan(subgrid.size, wave);
-        const std::optional<Sharing> sharing =
-            measure_sharing(planner.prober(), subgrid, wave, plan, card);
-        if (!sharing) continue;
-        if (!sharing->fills_l2_early) plan.most_blocks = subgrid.size;
-        const double parts = static_cast<double>(blocks) / static_cast<double>(subgrid.size);
-        return ScaleModel{part_of(card, own_places * grid.cluster_size, parts, grid.cluster_size,
-                                  subgrid.size <= wave),
-                          subgrid, wave, plan, *sharing};
-    }
-    return std::nullopt;
+    return ScalePlanner(planner, card, blocks_per_sm).plan();
 }
 
 bool has_hot_line(const ScaleModel& model, Seconds time) {

@@ -15,6 +15,7 @@ struct ScaleModel {
     Count wave = 0;
     SamplePlan plan;  ///< Of the subgrid.
     Sharing sharing;
+    LoopSampling counted_loops;  ///< Those that are enough for counting requests.
 };
 
 /// Nothing if the card is small already, or if no subgrid can stand for the launch.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <unordered_map>
 #include <utility>
 
 #include "sim/memory/sparse_array.hpp"
@@ -192,7 +193,7 @@ private:
         } else if (done_ % subgrid_.run == 0) {
             end = done_ / subgrid_.run * subgrid_.period;
         } else {
-            first = subgrid_.offset;
+            first = subgrid_.block(0);
             end =
                 std::min(blocks_, first + static_cast<Count>(parts_ * static_cast<double>(done_)));
         }
@@ -218,9 +219,11 @@ private:
         const double coverage = use.lines / use.extent();
         const double at_least = std::clamp(parts_ * coverage, 1.0, parts_);
         const double ever = sharers_for(use.met);
-        // When it is shared does not matter, if it stays in L2.
-        const double at_once =
-            fits_l2 || use.extent() < capacity_ / 8 ? ever : sharers_for(use.met_at_once);
+        // When it is shared does not matter if it stays in L2, or if blocks from all over the grid
+        // come back to it as the others do.
+        const double at_once = fits_l2 || use.extent() < capacity_ / 8 || subgrid_.is_scattered
+                                   ? ever
+                                   : sharers_for(use.met_at_once);
         const Region region = prober_.grid().memory.region(&use - buffers_.data());
         SharedLines lines{std::min(use.first, line_of({region.begin})),
                           std::max(use.last, line_of({region.begin + region.size - 1}))};
@@ -269,6 +272,39 @@ private:
 std::optional<Sharing> measure_sharing(Prober& prober, const Subgrid& subgrid, Count wave,
                                        const SamplePlan& plan, const Card& card) {
     return SharingMeter(prober, subgrid, wave, plan, card).measure();
+}
+
+bool share_tiles(Prober& prober) {
+    constexpr Count neighbours = 64;
+    constexpr Count fewest_readers = 8;
+    constexpr Count most_steps = 8192;
+    struct Readers {
+        Count blocks = 0;
+        Count latest = 0;
+    };
+    const Count blocks = prober.grid().clusters().volume();
+    if (blocks < neighbours) return false;
+    const Count first = (blocks - neighbours) / 2 / neighbours * neighbours;
+    std::unordered_map<std::uint64_t, Readers> by_request;
+    for (Count k = 1; k <= neighbours; ++k) {
+        const auto note = [&](const Prober::Heard& heard) {
+            if (heard.op.kind != Kind::load) return;
+            const LineUse& use = heard.pattern.lines.front();
+            Readers& readers =
+                by_request[heard.pattern.line(use).value << sectors_per_line | use.sectors];
+            readers.blocks += std::exchange(readers.latest, k) != k ? 1 : 0;
+        };
+        // One from far away tells what all read.
+        prober.probe(k == neighbours ? blocks - 1 : first + k - 1, {}, note, most_steps);
+    }
+    Count all = 0;
+    Count of_tiles = 0;
+    for (const auto& [request, readers] : by_request) {
+        all += readers.blocks;
+        if (readers.blocks >= fewest_readers && readers.blocks < neighbours)
+            of_tiles += readers.blocks;
+    }
+    return 4 * of_tiles > all;
 }
 
 }  // namespace warpcost::sim

@@ -22,4 +22,8 @@ struct Sharing {
 std::optional<Sharing> measure_sharing(Prober& prober, const Subgrid& subgrid, Count wave,
                                        const SamplePlan& plan, const Card& card);
 
+/// Whether groups of blocks read the very same tiles, as in a matrix product. What all blocks read
+/// does not count, nor what a few neighbours do.
+bool share_tiles(Prober& prober);
+
 }  // namespace warpcost::sim

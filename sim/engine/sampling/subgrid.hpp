@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/memory/cache_set.hpp"
 #include "warpcost/units.hpp"
 
 namespace warpcost::sim {
@@ -9,15 +10,23 @@ struct Subgrid {
     Count size = 0;
     Count period = 1;
     Count run = 1;
-    Count offset = 0;  ///< Of the run, in its period.
+    Count offset = 0;           ///< Of the run, in its period.
+    bool is_scattered = false;  ///< Each run lies at an offset of its own instead.
 
     static Subgrid whole(Count blocks) { return {blocks, blocks, blocks}; }
 
     /// The number in the grid of the block that has this number here.
-    Count block(Count number) const { return number / run * period + offset + number % run; }
+    Count block(Count number) const {
+        return number / run * period + offset_in(number / run) + number % run;
+    }
 
     bool holds(Count block) const {
-        return block % period - offset < run && block <= this->block(size - 1);
+        return block % period - offset_in(block / period) < run && block <= this->block(size - 1);
+    }
+
+private:
+    Count offset_in(Count number_of_period) const {
+        return is_scattered ? (scramble(number_of_period + 1) >> 32) % (period - run + 1) : offset;
     }
 };
 

@@ -19,6 +19,10 @@ public:
         for (LiveWarp& warp : warps_) warp.counted.start(weight);
     }
 
+    void reweigh(Count weight) {
+        for (LiveWarp& warp : warps_) warp.counted.block_weight = warp.counted.weight = weight;
+    }
+
     /// The result is valid until the next call for that warp.
     const Trace& interpret(unsigned index, const SmSetup& setup, ThreadContext& context);
 

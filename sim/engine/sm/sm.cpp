@@ -136,6 +136,20 @@ std::optional<Count> Sm::oldest_cluster() const {
     return oldest;
 }
 
+void Sm::add_steps_of_blocks(std::vector<Count>& steps) const {
+    for (const BlockSlot& block : blocks_) {
+        if (block.live) steps.push_back(block.live->block().steps);
+    }
+}
+
+void Sm::reweigh(Count weight) {
+    for (BlockSlot* block : by_age_) {
+        block->assignment.weight = weight;
+        block->live->reweigh(weight);
+    }
+    for (WarpSlot& warp : warps_) warp.weight = static_cast<double>(weight);
+}
+
 void Sm::retry_blocked_warps(Cycles now) {
     for_each_warp(std::exchange(blocked_, 0), [&](unsigned slot) { postpone(slot, now); });
 }

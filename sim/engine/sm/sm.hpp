@@ -66,6 +66,11 @@ public:
     const SmActivity& activity() const { return activity_; }
     std::optional<Count> oldest_cluster() const;
 
+    // For blocks that are interpreted, and whose loops are not sampled.
+    void add_steps_of_blocks(std::vector<Count>& steps) const;
+    /// From now on, each stands for that many.
+    void reweigh(Count weight);
+
     std::vector<Vacancy> vacancies;  ///< For the caller to empty.
 
 private:

@@ -19,7 +19,7 @@ TraceCache::TraceCache(const SmSetup& setup, SiteIndex& sites)
 bool TraceCache::serves(const SmSetup& setup) {
     return setup.grid.launch.grid.volume() >= 2 * blocks_per_recording &&
            setup.grid.cluster_size == 1 && setup.uses_fast_paths && !setup.rewrite &&
-           can_be_recorded(setup.grid.program);
+           setup.steady_state == nullptr && can_be_recorded(setup.grid.program);
 }
 
 bool TraceCache::should_record() const {
