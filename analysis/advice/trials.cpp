@@ -32,26 +32,17 @@ constexpr bool is_in_doubt(double speedup) { return speedup > 1.05 && speedup < 
 
 constexpr std::string_view too_short = "so small a launch takes about as long as an empty one";
 
-/// In rough nanoseconds, and not from a clock, so that advice is the same on every machine.
-double cost_of_simulating(const sim::Totals& totals) {
-    double cost = 5 * totals.machine_instructions;
-    for (const sim::SiteTotals& site : totals.sites) {
-        const CacheTraffic& traffic = site.traffic;
-        cost += static_cast<double>(100 * site.requests + 30 * traffic.tag_wavefronts +
-                                    100 * (traffic.l2_read_requests + traffic.l2_write_requests +
-                                           traffic.l2_atomic_requests));
-    }
-    return cost * totals.simulated_share;
-}
-
-/// Moved addresses keep a simulation from replaying blocks.
-constexpr double cost_of_rewriting = 2;
-
-/// The rest of the launch's own cost is left for tracing and planning.
+/// Of the launch's own work. The rest is left for tracing and planning.
 constexpr double share_for_trials = 0.8;
 
 /// What an answer costs anyway, in reading its input and its card.
-constexpr double least_budget = 4e7;
+constexpr double least_budget = 6e7;
+
+/// So that the slowest answers do not get much slower.
+constexpr double most_budget = 6e8;
+
+/// A trial may overrun the budget, as its gain is lost if it is given up, but not beyond this.
+constexpr double most_work = 9e8;
 
 bool does_same_work(const sim::Totals& before, const sim::Totals& after,
                     const std::set<std::string>& spared_buffers) {
@@ -100,21 +91,23 @@ Trials::Trials(const AdviceContext& context, const sim::SimulationOptions& optio
                        if (report) report(1);
                    }},
       followed_others_(options.caches != nullptr),
-      budget_(std::max(least_budget, share_for_trials * cost_of_simulating(context.totals))) {
+      budget_(std::clamp(share_for_trials * context.totals.work, least_budget, most_budget)) {
     // The few need a simulation of the unchanged kernel too, which a cheap launch does not repay.
-    if (budget_ > 4 * least_budget) few_sms_ = few_sms_for(context);
+    if (budget_ > 3 * least_budget) few_sms_ = few_sms_for(context);
 }
 
 sim::Totals Trials::simulate(Trial trial, const FewSms* few) {
     sim::SimulationOptions options = options_;
     options.rewrite = trial.rewrite;
+    options.most_work = most_work - spent_;
+    options.spare_work = (budget_ - spent_) / 2;
     if (few != nullptr) {
         trial.launch.grid = few->grid;
         options.effort *= effort_on_few_sms;
     }
     sim::Totals totals =
         sim::simulate(trial.launch, few != nullptr ? few->card : context_.card, options);
-    latest_cost_ = cost_of_simulating(totals) * (trial.rewrite ? cost_of_rewriting : 1);
+    latest_cost_ = totals.work;
     spent_ += latest_cost_;
     return totals;
 }
@@ -160,6 +153,9 @@ std::optional<Trials::Outcome> Trials::outcome_of(const Remedy& remedy, bool is_
     return Outcome{&remedy, speedup, trial.patch, std::move(after)};
 } catch (const InputError&) {
     return std::nullopt;  // It does not compile, does not fit the card, or faults.
+} catch (const sim::TooMuchWork&) {
+    has_overrun_ = true;
+    return std::nullopt;
 }
 
 /// Simpler remedies come first, so a later one has to be clearly better. `untried` becomes the
@@ -178,6 +174,7 @@ std::optional<Trials::Outcome> Trials::best_outcome(const Proposal& proposal,
             continue;
         }
         std::optional<Outcome> outcome = outcome_of(remedy, is_within_sms);
+        if (!outcome && has_overrun_ && untried == nullptr) untried = &remedy;
         if (!outcome || (proposal.is_tuning && outcome->speedup < least_gain_from_tuning)) continue;
         if (!best || outcome->speedup > least_worthwhile_speedup * std::max(1.0, best->speedup))
             best = std::move(outcome);

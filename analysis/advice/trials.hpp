@@ -7,7 +7,7 @@
 
 namespace warpcost::analysis {
 
-/// Simulates changes on small samples, which together take no longer than the launch itself did.
+/// Simulates changes on small samples, which together take about as long as the launch did.
 class Trials {
 public:
     Trials(const AdviceContext& context, const sim::SimulationOptions& options);
@@ -15,7 +15,7 @@ public:
     /// The proposal's best remedy and its gain. Nothing if that is not worth a mention.
     std::optional<Advice> check(const Proposal& proposal);
 
-    bool can_afford_one() const { return spent_ + latest_cost_ <= budget_; }
+    bool can_afford_one() const { return !has_overrun_ && spent_ + latest_cost_ <= budget_; }
 
 private:
     struct Outcome {
@@ -42,6 +42,7 @@ private:
     double budget_;
     double spent_ = 0;
     double latest_cost_ = 0;
+    bool has_overrun_ = false;
 };
 
 }  // namespace warpcost::analysis

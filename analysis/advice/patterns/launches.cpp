@@ -134,8 +134,13 @@ void find_small_blocks(AdviceContext& context) {
     const sim::Launch& launch = context.launch;
     const Count threads = launch.block.volume();
     const auto merged = static_cast<std::uint32_t>(roomy_block / threads);
-    if (threads >= roomy_block / 2 || !context.sites_in(Space::shared).empty() ||
-        launch.grid.x < merged || launch.grid.volume() < Count{merged} * context.card.sms ||
+    // Merged blocks would get in each other's way in shared memory.
+    const auto is_in_shared_memory = [](const sim::SiteTotals& site) {
+        return site.space == Space::shared || is_made_by_engine(site.costliest.access.hint);
+    };
+    if (threads >= roomy_block / 2 ||
+        std::ranges::any_of(context.totals.sites, is_in_shared_memory) || launch.grid.x < merged ||
+        launch.grid.volume() < Count{merged} * context.card.sms ||
         (context.waves() <= 1 && threads >= warp_size) || !context.has_room_to_gain(is_busy_unit))
         return;
     Dim3 larger = launch.block;
