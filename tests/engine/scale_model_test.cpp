@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <random>
+
 #include "tests/engine/launches.hpp"
 
 namespace warpcost::engine_test {
@@ -48,6 +50,39 @@ TEST_CASE("a stencil reads its input once, though the few SMs also read their ne
     const BothWays both(launch);
     CHECK(both.ran_few_sms());
     CHECK(both.dram_reads() == doctest::Approx(4 * 2048 * 800).epsilon(0.025));
+}
+
+TEST_CASE("tiles that rows and columns of blocks share come from DRAM once") {
+    // As in a matrix product: a block reads 2 KB for its column of the grid, and 2 KB for its row.
+    const BothWays both(ptx_launch(R"(mov.u32 %r3, %ctaid.x; mov.u32 %r4, %ctaid.y;
+        mad.lo.u32 %r3, %r3, 512, %r2; mad.lo.u32 %r4, %r4, 512, %r2;
+        mad.wide.u32 %rd1, %r3, 4, %in; mad.wide.u32 %rd2, %r4, 4, %in;
+        ld.global.u32 %r5, [%rd1]; ld.global.u32 %r6, [%rd1+1024];
+        ld.global.u32 %r7, [%rd2+131072]; ld.global.u32 %r8, [%rd2+132096];
+        mad.lo.u32 %r5, %r5, %r7, %r6; add.u32 %r5, %r5, %r8;
+        mov.u32 %r4, %ctaid.y; mad.wide.u32 %rd3, %r4, 65536, %pout;
+        setp.lt.u32 %p1, %r2, 32; @%p1 st.global.u32 [%rd3], %r5;)",
+                                   {64, 128}, {256}));
+    CHECK(both.ran_few_sms());
+    CHECK(both.dram_reads() == doctest::Approx(2048 * (64 + 128)).epsilon(0.1));
+    CHECK(both.time_ratio() == doctest::Approx(1).epsilon(0.05));
+}
+
+TEST_CASE("four SMs are enough where long blocks keep to themselves") {
+    for (unsigned seed = 0; seed < (WARPCOST_IS_SANITIZED ? 1 : 4); ++seed) {
+        std::mt19937 random(seed);
+        std::string body = fmt::format(R"(.shared .align 4 .b8 tile[32768]; mov.u32 %r3, tile;
+            mad.lo.u32 %r3, %lane, {}, %r3; ld.global.u32 %r4, [%pin];)",
+                                       4 << random() % 4);
+        for (unsigned k = 0; k < 200; ++k) {
+            body += random() % 3 == 0 ? "st.shared.u32 [%r3], %r4;" : "mad.lo.u32 %r4, %r4, 3, 1;";
+        }
+        const BothWays both(ptx_launch(body + "st.global.u32 [%pout], %r4;", {132 * 12}, {256}),
+                            1e-3);
+        CAPTURE(seed);
+        CHECK(both.sampled.simulated_share < 4.5 / 132);
+        CHECK(both.time_ratio() == doctest::Approx(1).epsilon(0.03));
+    }
 }
 
 TEST_CASE("atomics on one word take the time of all SMs' atomics") {
