@@ -9,6 +9,7 @@
 #include "sim/engine/sampling/given_data.hpp"
 #include "sim/engine/sampling/scale_model.hpp"
 #include "sim/engine/sampling/steady_state.hpp"
+#include "sim/engine/steering.hpp"
 #include "sim/launch/refusal.hpp"
 
 namespace warpcost::sim {
@@ -235,37 +236,6 @@ private:
         may_overflow_l2_ = log.new_lines > capacity;
         far_reuse_is_unseen_ = log.simulated_new_lines < capacity && log.new_lines > capacity / 8 &&
                                4 * log.new_lines > 5 * log.simulated_new_lines;
-    }
-
-    void refuse_unseen_steering(const Grid& grid) const {
-        const std::vector<std::size_t> steering = grid.memory.buffers_that(Memory::was_read);
-        for (const std::size_t index : grid.memory.buffers_that(Memory::was_written_unseen)) {
-            if (std::ranges::count(steering, index) == 0) continue;
-            throw KernelFault(
-                FaultKind::unsupported,
-                fmt::format("values from `{}` steer an address or a branch, and a tensor copy "
-                            "writes to it; that cannot be predicted",
-                            launch_.buffers[index].name));
-        }
-    }
-
-    void warn_of_unfilled_steering(const Grid& grid, Totals& totals) const {
-        for (const std::size_t index : grid.memory.buffers_that(Memory::was_read_unwritten)) {
-            const Buffer& buffer = launch_.buffers[index];
-            const auto* fill = std::get_if<Fill>(&buffer.contents);
-            if (fill == nullptr || fill->kind != Fill::Kind::unspecified) continue;
-            totals.warnings.push_back(
-                {"contents_assumed",
-                 fmt::format(
-                     "`{0}` was given no contents, but its values steer an address or a branch: "
-                     "the "
-                     "counts are for {1}; give it contents with warpcost::Input::arguments "
-                     "{0}=@file.npy or a `fill`",
-                     buffer.name,
-                     is_floating(buffer.type) ? "random numbers from 0 to 1"
-                     : fill->below == 1       ? "zeros"
-                                        : fmt::format("random integers below {}", fill->below))});
-        }
     }
 
     const Launch& launch_;
