@@ -80,6 +80,10 @@ void time_frontier(const Choices& choices) {
         print_row(fmt::format("the median of {} cases", times.size()),
                   fmt::format("{:.2f} s", times[times.size() / 2].first), "0.4 s");
         print_row("with advice against without, the highest", highest_of(advice), "2x");
+        const auto doubled =
+            std::ranges::count_if(advice, [](const auto& each) { return each.first > 2; });
+        print_row("  the median; the cases above 2x",
+                  fmt::format("{:.2f}x; {}", advice[advice.size() / 2].first, doubled));
     });
     print_row("peak memory", fmt::format("{} MB", memory), "500 MB");
 }

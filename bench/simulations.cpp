@@ -11,6 +11,7 @@
 #include "arch/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/text/text.hpp"
+#include "base/threads/parallel.hpp"
 #include "bench/floor.hpp"
 #include "bench/parts.hpp"
 #include "sim/exec/execute.hpp"
@@ -53,24 +54,28 @@ void print_exact_speed(const std::string& name, const sim::Launch& launch, int r
         double one = INFINITY;
         double two = INFINITY;
         double bare = INFINITY;
+        double serial = INFINITY;
         const auto time_once = [](double& best, const std::function<void()>& work) {
-            best = std::min(best, best_of(1, work).wall);
+            const double took = best_of(1, work).wall;
+            best = std::min(best, took);
+            return took;
         };
         // In turns, so that a slow spell of the machine weighs on all alike.
         for (int round = 0; round < rounds; ++round) {
             time_once(one, [&] { totals = sim::simulate(launch, h100(), {.exact = true}); });
-            time_once(two, [&] { sim::simulate(launch, h100(), {.exact = true, .threads = 2}); });
+            const auto before = ThreadPool::time_in_rounds();
+            const double took = time_once(
+                two, [&] { sim::simulate(launch, h100(), {.exact = true, .threads = 2}); });
+            serial = std::min(serial, took - (ThreadPool::time_in_rounds() - before).count());
             if (floor_stride) time_once(bare, [&] { run_floor(*floor_stride); });
         }
         Count sectors = 0;
         for (const sim::SiteTotals& site : totals.sites) sectors += site.cost.sectors;
         const std::string floor =
             floor_stride ? fmt::format("{:.3f} s, {:.2f}x", bare, one / bare) : "";
-        // By Amdahl's law, so it includes what the threads lose by waiting for each other.
-        const double serial_share = std::clamp(2 * two / one - 1, 0.0, 1.0);
         fmt::print("  {:<16}{:>8.3f} s{:>10.0f}{:>11.0f}{:>17}{:>11.2f}x{:>7.0f}%", name, one,
                    1e-6 * static_cast<double>(totals.ptx_warp_instructions) / one,
-                   1e-6 * static_cast<double>(sectors) / one, floor, one / two, 100 * serial_share);
+                   1e-6 * static_cast<double>(sectors) / one, floor, one / two, 100 * serial / one);
     });
     fmt::print("{:>8} MB\n", memory);
 }
@@ -86,6 +91,25 @@ std::pair<Took, double> execute_whole(sim::Launch launch, int rounds) {
     const Took took = best_of(
         rounds, [&] { instructions = sim::execute(launch, {.threads = 2}).ptx_warp_instructions; });
     return {took, 1e-6 * static_cast<double>(instructions)};
+}
+
+/// In %.
+double error_in(Count CacheTraffic::*count, const sim::Totals& sampled, const sim::Totals& exact) {
+    const auto sum = [&](const sim::Totals& totals) {
+        double all = 0;
+        for (const sim::SiteTotals& site : totals.sites)
+            all += static_cast<double>(site.traffic.*count);
+        return all;
+    };
+    return 100 * std::abs(sum(sampled) - sum(exact)) / std::max(1.0, sum(exact));
+}
+
+void print_errors(std::string_view quantity, Ranking& errors, std::string_view aim = {}) {
+    double sum = 0;
+    for (const auto& [error, name] : errors) sum += error;
+    print_row(quantity, fmt::format("{:.2f}% on average", sum / static_cast<double>(errors.size())),
+              aim);
+    print_row("  the worst, in %", highest_of(errors));
 }
 
 }  // namespace
@@ -149,8 +173,9 @@ void time_execution(const Choices& choices) {
 void check_sampling(const Choices& choices) {
     const std::vector<frontend::PlannedLaunch> cases = frontier_cases(choices);
     Ranking errors;
+    Ranking l2_errors;
+    Ranking dram_errors;
     std::vector<std::string> outside;
-    double sum = 0;
     for (const frontend::PlannedLaunch& each : cases) {
         const sim::Launch launch = each.prepare(h100());
         const sim::SimulationOptions options{.threads = 2};
@@ -159,19 +184,21 @@ void check_sampling(const Choices& choices) {
         const auto predicted =
             analysis::summarise(sampled, launch, h100(), options, {.advice = false}).timing;
         if (!predicted) continue;
-        const Seconds exact =
-            sampled.exact
-                ? sampled.timing.time
-                : sim::simulate(launch, h100(), {.exact = true, .threads = 2}).timing.time;
-        sum +=
-            errors.emplace_back(100 * std::abs(sampled.timing.time / exact - 1), each.name).first;
+        const sim::Totals whole =
+            sampled.exact ? sampled : sim::simulate(launch, h100(), {.exact = true, .threads = 2});
+        const Seconds exact = whole.timing.time;
+        l2_errors.emplace_back(error_in(&CacheTraffic::l2_read_sectors, sampled, whole), each.name);
+        dram_errors.emplace_back(error_in(&CacheTraffic::dram_read_bytes, sampled, whole),
+                                 each.name);
+        errors.emplace_back(100 * std::abs(sampled.timing.time / exact - 1), each.name);
         if (exact < predicted->range.at(0) || exact > predicted->range.at(1))
             outside.push_back(each.name);
     }
     if (errors.empty()) fail("each of these cases has too many instructions");
-    print_row(fmt::format("the mean of {} of the {} cases", errors.size(), cases.size()),
-              fmt::format("{:.2f}%", sum / static_cast<double>(errors.size())), "1.5%");
-    print_row("the worst, in %", highest_of(errors));
+    print_errors(fmt::format("time, in {} of the {} cases", errors.size(), cases.size()), errors,
+                 "1.5%");
+    print_errors("sectors read from L2", l2_errors);
+    print_errors("bytes read from DRAM", dram_errors);
     print_row("outside the sampled answer's range", outside.empty() ? "none" : join(outside, ", "),
               "none");
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <exception>
 #include <functional>
@@ -30,6 +31,10 @@ public:
     /// Starts the tasks in order and waits for them. If any throw, the later ones may be left out,
     /// and the exception of the lowest index is thrown again here.
     void run(std::size_t count, const Task& task);
+
+    /// How long the calling thread has been in rounds that it shared, with any pool. The rest of
+    /// its time is serial.
+    static std::chrono::duration<double> time_in_rounds();
 
 private:
     void serve(unsigned worker);

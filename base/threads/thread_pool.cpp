@@ -8,6 +8,8 @@
 namespace warpcost {
 namespace {
 
+thread_local std::chrono::steady_clock::duration in_rounds{};
+
 /// Waits for `value` to leave `old`: briefly by yielding, as a sleep costs more than most rounds.
 template <class T>
 void await_change(const std::atomic<T>& value, T old) {
@@ -36,6 +38,7 @@ void ThreadPool::run(std::size_t count, const Task& task) {
     while (threads_.size() + 1 < std::min<std::size_t>(size_, count)) {
         threads_.emplace_back([this, worker = threads_.size() + 1] { serve(worker); });
     }
+    const auto start = std::chrono::steady_clock::now() - in_rounds;
     task_ = &task;
     count_ = count;
     failed_index_ = count;
@@ -47,8 +50,11 @@ void ThreadPool::run(std::size_t count, const Task& task) {
     }
     take_tasks(0);
     while (const std::size_t left = unfinished_) await_change(unfinished_, left);
+    if (count > 1 && size_ > 1) in_rounds = std::chrono::steady_clock::now() - start;
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
+
+std::chrono::duration<double> ThreadPool::time_in_rounds() { return in_rounds; }
 
 void ThreadPool::serve(unsigned worker) {
     for (unsigned seen = round_; !closing_; seen = round_) {
