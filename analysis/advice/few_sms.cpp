@@ -5,7 +5,8 @@
 namespace warpcost::analysis {
 namespace {
 
-/// Queues lengthen a warp's waits well before their unit is full.
+/// Queues lengthen a warp's waits well before their unit is full. Where those waits set the time,
+/// half as much is too much.
 constexpr double most_pressure_outside = 0.4;
 
 /// A corner of the grid with that many blocks, as wide as it can be.
@@ -33,11 +34,13 @@ Seconds time_outside_sms(const sim::Totals& totals) {
 std::optional<FewSms> few_sms_for(const AdviceContext& context) {
     const sim::Launch& launch = context.launch;
     const sim::Totals& totals = context.totals;
+    const sim::Limiter limiter = totals.timing.limiter();
+    const bool waits = limiter == sim::Limiter::latency;
     // The corner has to do what the rest does.
     if (!has_editable_ptx(launch) || reads_special(launch.kernel(), "%nctaid") ||
         !totals.steering_buffers.empty() || launch.grid.volume() < context.card.sms ||
-        !is_busy_unit(totals.timing.limiter()) ||
-        time_outside_sms(totals) / totals.timing.time > most_pressure_outside)
+        !(waits || is_busy_unit(limiter)) ||
+        time_outside_sms(totals) / totals.timing.time > most_pressure_outside / (waits ? 2 : 1))
         return std::nullopt;
     const Count on_busiest = (launch.grid.volume() - 1) / context.card.sms + 1;
     for (const unsigned sms : {4, 6, 8}) {
