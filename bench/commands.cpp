@@ -71,10 +71,13 @@ void time_frontier(const Choices& choices) {
         Ranking advice;
         for (const frontend::PlannedLaunch& each : cases) {
             Process process = command_for(each);
-            const double whole = best_of(1, [&] { output_of(process); }).wall;
+            const auto wall = [&] {
+                return best_of(choices.rounds, [&] { output_of(process); }).wall;
+            };
+            const double whole = wall();
             process.command.emplace_back("--no-advice");
             times.emplace_back(whole, each.name);
-            advice.emplace_back(whole / best_of(1, [&] { output_of(process); }).wall, each.name);
+            advice.emplace_back(whole / wall(), each.name);
         }
         print_row("the slowest, in s", highest_of(times), "2 s");
         print_row(fmt::format("the median of {} cases", times.size()),
