@@ -247,8 +247,7 @@ double AdviceContext::sum_over_samples(const SiteNumbers& sites, const sim::Acce
         double samples = 0;
         for (const InstructionShape* shape : shapes_of({number})) {
             for (SampledRequest request : shape->samples()) {
-                if (rewrite)
-                    rewrite(shape->instruction, request.block, request.warp, request.access);
+                rewrite(shape->instruction, request.block, request.warp, request.access);
                 sum += weigh(cost_of(request.access));
                 ++samples;
             }

@@ -52,21 +52,6 @@ Dim3 regrouped_grid(const sim::Launch& launch, const Regrouping& regrouping) {
 
 }  // namespace
 
-void Rewrite::add(const InstructionShape& shape, RequestMove move) {
-    if (shape.instruction >= moves_.size()) moves_.resize(shape.instruction + 1);
-    moves_[shape.instruction] = std::move(move);
-}
-
-void Rewrite::add(std::span<const InstructionShape* const> shapes, const RequestMove& move) {
-    for (const InstructionShape* shape : shapes) add(*shape, move);
-}
-
-void Rewrite::operator()(std::uint32_t instruction, Count block, unsigned warp,
-                         WarpAccess& access) const {
-    if (instruction < moves_.size() && moves_[instruction])
-        moves_[instruction](block, warp, access);
-}
-
 RequestMove regroup_threads(const sim::Launch& launch, const Regrouping& regrouping,
                             const InstructionShape& shape) {
     // A thread's move is its block's plus its own, if one block's size divides the other's.

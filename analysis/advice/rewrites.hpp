@@ -10,23 +10,23 @@
 
 namespace warpcost::analysis {
 
-using RequestMove = std::function<void(Count block, unsigned warp, WarpAccess&)>;
+using sim::RequestMove;
 
-/// Moves the requests of some instructions, each in its own way.
-class Rewrite {
+/// A rewrite whose instructions are given by their shapes.
+class Rewrite : public sim::AccessRewrite {
 public:
     Rewrite() = default;
     Rewrite(std::span<const InstructionShape* const> shapes, const RequestMove& move) {
         add(shapes, move);
     }
 
-    void add(const InstructionShape& shape, RequestMove move);
-    void add(std::span<const InstructionShape* const> shapes, const RequestMove& move);
-    void operator()(std::uint32_t instruction, Count block, unsigned warp,
-                    WarpAccess& access) const;
+    void add(const InstructionShape& shape, RequestMove move) {
+        AccessRewrite::add(shape.instruction, std::move(move));
+    }
 
-private:
-    std::vector<RequestMove> moves_;  ///< By instruction; empty for one that stays.
+    void add(std::span<const InstructionShape* const> shapes, const RequestMove& move) {
+        for (const InstructionShape* shape : shapes) add(*shape, move);
+    }
 };
 
 /// A new way for a launch's threads to share out the same work.

@@ -114,12 +114,16 @@ TEST_CASE("remembered bundles and footprints cost what every request costs, on a
 }
 
 TEST_CASE("requests that are rewritten cost the same whether they are remembered or not") {
-    const AccessRewrite rewrite = [](std::uint32_t instruction, Count, unsigned warp,
-                                     WarpAccess& access) {
-        if (instruction % 3 == 0) access.lanes = LaneMask::lowest(access.lanes.count());
-        for (const unsigned lane : access.lanes)
-            access.addresses[lane].value += 4 * (instruction % 3 == 1 ? lane * warp : lane / 5);
-    };
+    AccessRewrite rewrite;
+    for (std::uint32_t instruction = 0; instruction < 1000; ++instruction) {
+        if (instruction % 4 == 3) continue;
+        rewrite.add(
+            instruction, [kind = instruction % 4](Count, unsigned warp, WarpAccess& access) {
+                if (kind == 0) access.lanes = LaneMask::lowest(access.lanes.count());
+                for (const unsigned lane : access.lanes)
+                    access.addresses[lane].value += 4 * (kind == 1 ? lane * warp : lane / 5);
+            });
+    }
     for (unsigned seed = 0; seed < random_kernels / 10; ++seed) {
         const Launch launch = ptx_launch(random_tile_walk(seed), {100}, {64});
         CAPTURE(seed);

@@ -45,7 +45,7 @@ public:
     void on_request(const Op& op, const Request& request) {
         const Issuer issuer = current_issuer();
         const auto access = [&] { return as_costed(op, request, issuer); };
-        const RequestPattern pattern = setup_.rewrite || !setup_.uses_fast_paths
+        const RequestPattern pattern = setup_.rewrite.moves(op.id) || !setup_.uses_fast_paths
                                            ? pattern_of(op, access())
                                            : context_.patterns.find(op, request);
         const SiteId site = context_.stats.enter(op, request, pattern, issuer, access);
@@ -163,7 +163,7 @@ private:
 
     WarpAccess as_costed(const Op& op, const Request& request, const Issuer& issuer) const {
         WarpAccess access = request.as_access(op);
-        if (setup_.rewrite) setup_.rewrite(op.id, issuer.block, issuer.warp, access);
+        setup_.rewrite(op.id, issuer.block, issuer.warp, access);
         return access;
     }
 

@@ -65,7 +65,7 @@ void Prober::on_request(const Op& op, const Request& request) {
         return access;
     };
     const RequestPattern pattern =
-        rewrite_ ? patterns_.find(op, rewritten()) : patterns_.find(op, request);
+        rewrite_.moves(op.id) ? patterns_.find(op, rewritten()) : patterns_.find(op, request);
     work_.transactions += static_cast<double>(pattern.cost->transactions * skipper_->weight());
     add(work_per_request + work_per_line * static_cast<double>(pattern.lines.size()));
     if (request.peer != nullptr) add(work_per_remote_request);
