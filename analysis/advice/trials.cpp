@@ -100,7 +100,7 @@ sim::Totals Trials::simulate(Trial trial, const FewSms* few) {
     sim::SimulationOptions options = options_;
     options.rewrite = trial.rewrite;
     options.most_work = most_work - spent_;
-    options.spare_work = (budget_ - spent_) / 2;
+    options.spare_work = budget_ / 2;
     if (few != nullptr) {
         trial.launch.grid = few->grid;
         options.effort *= effort_on_few_sms;

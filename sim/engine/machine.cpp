@@ -61,7 +61,7 @@ void Machine::make_sms(unsigned first) {
     groups_[group_of_[first]].leaders.push_back(peers.front());
 }
 
-/// How many times over L2 has been.
+/// How many times L2 has been filled.
 double Machine::filled() const {
     if (l2_lines_ == 0) return INFINITY;
     return static_cast<double>(memory_.simulated_new_lines()) / static_cast<double>(l2_lines_);
@@ -176,10 +176,10 @@ double Machine::instructions() const {
     return sum;
 }
 
-std::vector<Count> Machine::steps_of_blocks() const {
-    std::vector<Count> steps;
+std::vector<std::vector<Count>> Machine::steps_of_blocks() const {
+    std::vector<std::vector<Count>> steps;
     for (const auto& sm : sms_) {
-        if (sm) sm->add_steps_of_blocks(steps);
+        if (sm) sm->add_steps_of_blocks(steps.emplace_back());
     }
     return steps;
 }

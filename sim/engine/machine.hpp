@@ -60,7 +60,7 @@ private:
     void watch_for_stall(Count steps, Count finished_blocks);
     double filled() const;
     double instructions() const;
-    std::vector<Count> steps_of_blocks() const;
+    std::vector<std::vector<Count>> steps_of_blocks() const;
     SampledEnd end() const;
     void look_for_steady_state();
     ThreadContext& context_of(unsigned worker);

@@ -164,8 +164,7 @@ private:
     Totals follow_until_steady(const ScaleModel& model, Planner& planner, const Totals& counts) {
         const double parts =
             static_cast<double>(blocks()) / static_cast<double>(model.subgrid.size);
-        const SteadyState steady_state(counts, program_, parts, planner.longest_block(),
-                                       planner.budget());
+        const SteadyState steady_state(counts, parts, planner);
         const Totals totals = follow(model, &steady_state);
         return totals.exact || steady_state.stands_for_launch(totals) ? totals : follow(model);
     }

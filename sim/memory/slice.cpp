@@ -22,7 +22,8 @@ Slice::Slice(const Card& card, const SliceMap& map, L2* l2, unsigned number, dou
                                        (timing_.dram_refresh / timing_.dram_refresh_interval) / 2)),
       recent_reads_(card.l2.merging_sms > 1 ? 1U << recent_read_bits : 0) {
     // The card spreads an SM's burst over all its slices, and a scale model only over a few. Those
-    // may do it ahead of time, or it would take `parts` times as long.
+    // may do it ahead of time, or it would take `parts` times as long. The burst is not a
+    // property of the card: it is chosen so that scale models agree with exact simulations.
     constexpr Cycles usual_burst{30};
     link.credit = usual_burst * (parts - 1);
     for (Units& own : units) {

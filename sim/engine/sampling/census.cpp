@@ -277,7 +277,7 @@ void pass_on_to_l2(SiteTotals& site) {
         : site.operation == Operation::store
             ? std::tie(traffic.l2_write_requests, traffic.l2_write_sectors)
             : std::tie(traffic.l2_atomic_requests, traffic.l2_atomic_sectors);
-    requests = site.requests;
+    requests = std::max(site.requests, site.cost.sectors / sectors_per_line);
     sectors = site.cost.sectors;
 }
 

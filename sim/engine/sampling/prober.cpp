@@ -74,9 +74,9 @@ void Prober::on_request(const Op& op, const Request& request) {
     work_.sectors += static_cast<double>(pattern.cost->sectors * skipper_->weight());
     if (skipper_ == skippers_.data()) note_walk(op, {request.address(request.lanes.first())});
     if (!*listener_ || !is_in_buffers(request.space)) return;
-    Count& earlier = requests_[skipper_ - skippers_.data()];
-    (*listener_)({op, request, pattern, skipper_->weight(), earlier});
-    earlier += skipper_->weight();
+    const std::size_t warp = skipper_ - skippers_.data();
+    (*listener_)({op, request, pattern, skipper_->weight(), requests_[warp], warp});
+    requests_[warp] += skipper_->weight();
 }
 
 bool Prober::on_bundle(const Op& op, LaneMask /*active*/) {

@@ -29,8 +29,9 @@ public:
         const Op& op;
         const Request& request;
         const RequestPattern& pattern;
-        Count weight = 1;   ///< Of its iteration.
-        Count earlier = 0;  ///< Such requests of its warp, weighted.
+        Count weight = 1;      ///< Of its iteration.
+        Count earlier = 0;     ///< Such requests of its warp, weighted.
+        std::size_t warp = 0;  ///< In its cluster.
     };
     using Listener = std::function<void(const Heard&)>;
 

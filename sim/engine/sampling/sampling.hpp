@@ -47,6 +47,7 @@ public:
     double budget() const { return budget_; }
     Count blocks() const { return prober_.grid().clusters().volume(); }
     const BlockWork& mean_block() const { return mean_; }
+    Count typical_block() const { return typical_block_; }
     bool is_uneven() const { return uneven_; }
     Prober& prober() { return prober_; }
 

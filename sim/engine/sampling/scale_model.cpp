@@ -122,7 +122,7 @@ private:
     }
 
     bool shares_tiles() {
-        if (!shares_tiles_) shares_tiles_ = share_tiles(prober_);
+        if (!shares_tiles_) shares_tiles_ = blocks_share_tiles(prober_);
         return *shares_tiles_;
     }
 

@@ -99,7 +99,7 @@ private:
     }
 
     BufferUse* use_of(const Prober::Heard& heard) {
-        const auto& [op, request, pattern, weight, earlier] = heard;
+        const auto& [op, request, pattern, weight, earlier, warp] = heard;
         if (request.target >= buffers_.size()) return nullptr;
         BufferUse& use = buffers_[request.target];
         for (const LineUse& part : pattern.lines) {
@@ -115,7 +115,7 @@ private:
     }
 
     void capture(const Prober::Heard& heard) {
-        const auto& [op, request, pattern, weight, earlier] = heard;
+        const auto& [op, request, pattern, weight, earlier, warp] = heard;
         BufferUse* use = use_of(heard);
         if (use == nullptr) return;
         const MemoryOperand& memory = op.memory();
@@ -142,7 +142,7 @@ private:
     }
 
     void recapture(const Prober::Heard& heard) {
-        const auto& [op, request, pattern, weight, earlier] = heard;
+        const auto& [op, request, pattern, weight, earlier, warp] = heard;
         BufferUse* use = use_of(heard);
         if (use == nullptr) return;
         // The lanes of a tile keep their pattern, and those of a gather do not.
@@ -274,7 +274,7 @@ std::optional<Sharing> measure_sharing(Prober& prober, const Subgrid& subgrid, C
     return SharingMeter(prober, subgrid, wave, plan, card).measure();
 }
 
-bool share_tiles(Prober& prober) {
+bool blocks_share_tiles(Prober& prober) {
     constexpr Count neighbours = 64;
     constexpr Count fewest_readers = 8;
     constexpr Count most_steps = 8192;

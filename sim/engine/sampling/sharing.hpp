@@ -24,6 +24,6 @@ std::optional<Sharing> measure_sharing(Prober& prober, const Subgrid& subgrid, C
 
 /// Whether groups of blocks read the very same tiles, as in a matrix product. What all blocks read
 /// does not count, nor what a few neighbours do.
-bool share_tiles(Prober& prober);
+bool blocks_share_tiles(Prober& prober);
 
 }  // namespace warpcost::sim

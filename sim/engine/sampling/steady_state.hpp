@@ -3,34 +3,36 @@
 #include <span>
 #include <vector>
 
+#include "sim/engine/sampling/locality.hpp"
+#include "sim/engine/sampling/sampling.hpp"
 #include "sim/engine/totals.hpp"
-#include "sim/program/program.hpp"
 
 namespace warpcost::sim {
 
 /// Ends the simulation of one wave early, where its loops are long and cannot skip iterations.
-/// Once the blocks do what the whole launch does, in step and with L2 as full as it will be, a
-/// stretch of time stands for all that is left.
+/// Once the blocks do what the whole launch does, at like speeds and with L2 as full as it will be,
+/// a stretch of time stands for all that is left.
 class SteadyState {
 public:
+    using Steps = std::vector<std::vector<Count>>;  ///< By SM, and then by block.
+
     /// How far the simulation has got.
     struct Progress {
         double instructions = 0;
         double work = 0;    ///< As in Totals.
-        double filled = 0;  ///< How many times over L2 has been.
+        double filled = 0;  ///< How many times L2 has been filled.
         std::vector<Count> basic_block_counts;
-        std::vector<Count> steps;  ///< By block.
+        Steps steps;
     };
 
-    /// `counts` are the whole launch's, of which one in `parts` is simulated. `longest_block` is a
-    /// multiple of the mean, and `budget` the least work to do.
-    SteadyState(const Totals& counts, const Program& program, double parts, double longest_block,
-                double budget)
+    /// `counts` are the whole launch's, of which one in `parts` is simulated.
+    SteadyState(const Totals& counts, double parts, Planner& planner)
         : counts_(counts),
-          program_(program),
+          program_(planner.prober().grid().program),
+          locality_(planner.prober(), planner.typical_block()),
           instructions_(counts.machine_instructions / parts),
-          longest_block_(longest_block),
-          budget_(budget) {}
+          longest_block_(planner.longest_block()),
+          budget_(planner.budget()) {}
 
     /// How many stretches the one that begins now stands for. One, if the time has not come.
     Count weight_from(const Progress& progress) const;
@@ -39,7 +41,7 @@ public:
     double instructions() const { return instructions_; }
 
     /// How much later than the mean of the blocks the last one will end.
-    double lag_of(std::span<const Count> steps) const;
+    double lag_of(const Steps& steps) const;
 
     /// Whether the sites of such a sample have their true shares.
     bool stands_for_launch(const Totals& sample) const;
@@ -49,9 +51,10 @@ private:
 
     const Totals& counts_;
     const Program& program_;
+    Locality locality_;
     double instructions_;
-    double longest_block_;
-    double budget_;
+    double longest_block_;  ///< As a multiple of the mean.
+    double budget_;         ///< The least work to do.
 };
 
 }  // namespace warpcost::sim
