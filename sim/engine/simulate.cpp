@@ -133,7 +133,7 @@ private:
             constexpr double tolerance = 0.04;
             return std::abs(in_model * parts - in_launch) <= tolerance * in_launch;
         };
-        if (has_hot_line(*model, totals.timing.time) ||
+        if (has_hot_line(*model, totals.timing.time) || hangs_on_merged_reads(totals) ||
             !agrees(totals.machine_instructions, counts.machine_instructions) ||
             !agrees(transactions_in(totals), transactions_in(counts)))
             return std::nullopt;

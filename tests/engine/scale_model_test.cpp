@@ -68,6 +68,15 @@ TEST_CASE("tiles that rows and columns of blocks share come from DRAM once") {
     CHECK(both.time_ratio() == doctest::Approx(1).epsilon(0.05));
 }
 
+TEST_CASE("all SMs run if the time is set by reads that merge") {
+    std::string body = "mad.wide.u32 %rd1, %r2, 16, %in;";
+    for (unsigned k = 0; k < 24; ++k)
+        body += fmt::format("ld.global.cg.v4.u32 {{%r4, %r5, %r6, %r7}}, [%rd1+{}];", 4096 * k);
+    const BothWays both(ptx_launch(body, {528}, {256}));
+    CHECK_FALSE(both.ran_few_sms());
+    CHECK(both.time_ratio() == doctest::Approx(1).epsilon(0.03));
+}
+
 TEST_CASE("four SMs are enough where long blocks keep to themselves") {
     for (unsigned seed = 0; seed < (WARPCOST_IS_SANITIZED ? 1 : 4); ++seed) {
         std::mt19937 random(seed);

@@ -115,8 +115,12 @@ private:
         if (outside > in_sm * most_pressure_outside) return sizes;
         // Of many waves, a few are enough.
         const double work_of_sm = block.whole * std::min(blocks_on_sm, 4.0 * blocks_per_sm_);
-        while (sizes.front() > fewest_sms &&
-               work_of_sm * static_cast<double>(sizes.front()) > 2 * planner_.budget())
+        const auto is_too_much = [&](Count sms) {
+            // The reads of a few SMs seldom merge, so shared tiles are worth more of them.
+            const double budgets = work_of_sm * static_cast<double>(sms) / planner_.budget();
+            return budgets > 2 && (budgets > 4 || !shares_tiles());
+        };
+        while (sizes.front() > fewest_sms && is_too_much(sizes.front()))
             sizes.insert(sizes.begin(), sizes.front() / 2);
         return sizes;
     }
@@ -194,6 +198,21 @@ std::optional<ScaleModel> plan_scale_model(Planner& planner, const Card& card,
         card.dram.plain_partitions != 0)
         return std::nullopt;
     return ScalePlanner(planner, card, blocks_per_sm).plan();
+}
+
+bool hangs_on_merged_reads(const Totals& totals) {
+    constexpr double least_unmerged = 0.5;
+    Count missed = 0;
+    Count read = 0;
+    for (const SiteTotals& site : totals.sites) {
+        if (site.space != Space::global || site.operation != Operation::load) continue;
+        missed += site.cost.sectors - std::min(site.cost.sectors, site.traffic.l1_hit_sectors);
+        read += site.traffic.l2_read_sectors;
+    }
+    const Limiter limiter = totals.timing.limiter();
+    return (limiter == Limiter::gpc_link || limiter == Limiter::l2_bandwidth ||
+            limiter == Limiter::l2_requests) &&
+           static_cast<double>(read) < least_unmerged * static_cast<double>(missed);
 }
 
 bool has_hot_line(const ScaleModel& model, Seconds time) {

@@ -4,6 +4,7 @@
 
 #include "sim/engine/sampling/sampling.hpp"
 #include "sim/engine/sampling/sharing.hpp"
+#include "sim/engine/totals.hpp"
 
 namespace warpcost::sim {
 
@@ -24,5 +25,9 @@ std::optional<ScaleModel> plan_scale_model(Planner& planner, const Card& card,
 
 /// Whether a line that all blocks want may be what takes the real launch's time.
 bool has_hot_line(const ScaleModel& model, Seconds time);
+
+/// Whether the model's time is set by reads that mostly merge. On the whole card the SMs that share
+/// lines also crowd their slices, which puts them out of step.
+bool hangs_on_merged_reads(const Totals& totals);
 
 }  // namespace warpcost::sim
