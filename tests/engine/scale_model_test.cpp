@@ -68,13 +68,30 @@ TEST_CASE("tiles that rows and columns of blocks share come from DRAM once") {
     CHECK(both.time_ratio() == doctest::Approx(1).epsilon(0.05));
 }
 
-TEST_CASE("all SMs run if the time is set by reads that merge") {
-    std::string body = "mad.wide.u32 %rd1, %r2, 16, %in;";
-    for (unsigned k = 0; k < 24; ++k)
-        body += fmt::format("ld.global.cg.v4.u32 {{%r4, %r5, %r6, %r7}}, [%rd1+{}];", 4096 * k);
-    const BothWays both(ptx_launch(body, {528}, {256}));
-    CHECK_FALSE(both.ran_few_sms());
-    CHECK(both.time_ratio() == doctest::Approx(1).epsilon(0.03));
+TEST_CASE("all SMs run if the time is set by reads that merge" *
+          doctest::skip(WARPCOST_IS_SANITIZED)) {
+    // It takes 41.9 us on an H100, and 25 on a few SMs.
+    const Launch launch = frontend::plan_launches({.value = WARPCOST_SOURCE_DIR
+                                                   "/validate/cases/questions/pitfalls.yaml",
+                                                   .cases = {"r01_async_cg_straight"}})
+                              .at(0)
+                              .prepare(h100());
+    CHECK(simulate(launch, h100(), {}).timing.time.value / 41.9e-6 ==
+          doctest::Approx(1).epsilon(0.25));
+}
+
+TEST_CASE("a table that a long wave reads again after it has left L2 comes from DRAM again") {
+    Card card = h100();
+    card.l2.size = card.l2.size / 64;
+    card.l2.slice_size = card.l2.slice_size / 64;
+    const Launch launch = ptx_launch(R"(mov.u32 %r3, %i; mov.u32 %r7, 0;
+        TOP: rem.u32 %r4, %r3, 200000; mad.wide.u32 %rd1, %r4, 4, %in; ld.global.u32 %r5, [%rd1];
+        mad.wide.u32 %rd2, %r3, 4, %out; st.global.u32 [%rd2], %r5;
+        add.u32 %r3, %r3, 8448; setp.lt.u32 %p1, %r3, 2000000; @%p1 bra TOP;)",
+                                     {132}, {64});
+    const Totals sampled = simulate(launch, card, {.effort = 0.03});
+    CHECK(static_cast<double>(total_of(sampled, Operation::load).traffic.dram_read_bytes) ==
+          doctest::Approx(4 * 2e6).epsilon(0.1));
 }
 
 TEST_CASE("four SMs are enough where long blocks keep to themselves") {

@@ -24,6 +24,7 @@ struct SeenLine {
 struct BufferUse {
     double sectors = 0;  ///< The distinct ones of the subgrid.
     double fetched = 0;  ///< With those that DRAM brings along.
+    double reread = 0;   ///< Sectors that a single wave comes back to much later.
     double lines = 0;
     bool is_stored_to = false;
     LineIndex first{~std::uint64_t{0}};
@@ -49,6 +50,7 @@ public:
           longest_head_(plan.samples_blocks(subgrid.size) ? plan.longest_head : subgrid.size),
           blocks_(prober.grid().clusters().volume()),
           capacity_(static_cast<double>(card.l2.size.value) / line_bytes),
+          longest_stretch_(subgrid.size <= wave ? requests_to_fill_l2() / 2 + 16 : ~Count{0}),
           fetch_size_(card.dram.fetch_size),
           buffers_(prober.grid().launch.buffers.size()),
           parts_(static_cast<double>(subgrid.period) / static_cast<double>(subgrid.run)),
@@ -71,7 +73,7 @@ public:
             if (use.lines == 0) continue;
             const Estimate estimate = estimate_for(use, fits_l2);
             traffic += use.sectors / estimate.lines.sharers;
-            doubt += use.sectors * estimate.doubt;
+            doubt += (use.sectors + (fits_l2 ? 0 : use.reread)) * estimate.doubt;
             sharing.lines.push_back(estimate.lines);
         }
         constexpr double most_doubt = 0.15;
@@ -84,6 +86,13 @@ private:
         double doubt = 0;  ///< The range of the share of the subgrid's traffic that is its own.
     };
 
+    /// Of each warp, in a launch of one wave.
+    Count requests_to_fill_l2() const {
+        const Launch& launch = prober_.grid().launch;
+        return static_cast<Count>(capacity_) * warp_size /
+               (launch.grid.volume() * launch.block.volume());
+    }
+
     Count wave_of(Count block) const {
         const auto number =
             subgrid_.run <= 2 * wave_ && subgrid_.period < blocks_
@@ -95,7 +104,9 @@ private:
 
     /// Blocks of one wave keep roughly in step.
     std::uint64_t time_of(const Prober::Heard& heard) const {
-        return std::uint64_t{1} << (11 * wave_number_ + std::bit_width(heard.earlier / 16)) % 64;
+        const Count stretch =
+            std::max<Count>(std::bit_width(heard.earlier / 16), heard.earlier / longest_stretch_);
+        return std::uint64_t{1} << (11 * wave_number_ + stretch) % 64;
     }
 
     BufferUse* use_of(const Prober::Heard& heard) {
@@ -133,6 +144,8 @@ private:
             use->sectors += times * sector_count(part.sectors & ~line.sectors);
             use->fetched +=
                 times * (fetched_with(line.sectors | part.sectors) - fetched_with(line.sectors));
+            if (earlier >= longest_stretch_ && (line.times & time_of(heard)) == 0)
+                use->reread += times * sector_count(part.sectors & line.sectors);
             line.sectors |= part.sectors;
             line.times |= time_of(heard);
             if (!passes_l1) continue;
@@ -255,7 +268,8 @@ private:
     const LoopSampling& loops_;
     Count longest_head_;
     Count blocks_;
-    double capacity_;  ///< In lines.
+    double capacity_;        ///< In lines.
+    Count longest_stretch_;  ///< In a warp's requests. A line may have left L2 after that.
     Bytes fetch_size_;
     std::vector<BufferUse> buffers_;
     double parts_;  ///< The launch's blocks for each of the subgrid's.
