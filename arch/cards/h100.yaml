@@ -58,13 +58,13 @@ timing:
   dram_loaded_latency: 215 cycles (measured, validate/measurements/h100, probe flight_16_warps_4_float)
 validation:
   cases: 100
-  mean_time_error: 0.054
-  mean_time_error_without_ptxas: 0.101
+  mean_time_error: 0.053
+  mean_time_error_without_ptxas: 0.100
   method: held-out kernels
   classes:
-    compute: {mean: 0.053, low: 0.952, high: 1.129}
-    dram: {mean: 0.050, low: 0.925, high: 1.153}
-    l1: {mean: 0.053, low: 0.932, high: 1.192}
-    l2: {mean: 0.083, low: 0.906, high: 1.269}
-    latency: {mean: 0.055, low: 0.918, high: 1.155}
+    compute: {mean: 0.054, low: 0.949, high: 1.129}
+    dram: {mean: 0.051, low: 0.925, high: 1.155}
+    l1: {mean: 0.052, low: 0.929, high: 1.181}
+    l2: {mean: 0.085, low: 0.908, high: 1.275}
+    latency: {mean: 0.056, low: 0.930, high: 1.168}
     launch: {mean: 0.025, low: 0.956, high: 1.048}

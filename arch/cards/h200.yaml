@@ -69,13 +69,13 @@ timing:
   dram_loaded_latency: 160 cycles (measured, validate/measurements/h200, probe flight_16_warps_4_float)
 validation:
   cases: 100
-  mean_time_error: 0.059
+  mean_time_error: 0.057
   mean_time_error_without_ptxas: 0.106
   method: held-out kernels
   classes:
-    compute: {mean: 0.065, low: 0.947, high: 1.161}
+    compute: {mean: 0.067, low: 0.946, high: 1.168}
     dram: {mean: 0.068, low: 0.865, high: 1.179}
-    l1: {mean: 0.063, low: 0.924, high: 1.281}
-    l2: {mean: 0.077, low: 0.928, high: 1.234}
-    latency: {mean: 0.061, low: 0.928, high: 1.163}
-    launch: {mean: 0.049, low: 0.926, high: 1.124}
+    l1: {mean: 0.063, low: 0.926, high: 1.293}
+    l2: {mean: 0.081, low: 0.919, high: 1.256}
+    latency: {mean: 0.061, low: 0.933, high: 1.163}
+    launch: {mean: 0.049, low: 0.922, high: 1.121}
