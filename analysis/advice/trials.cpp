@@ -158,22 +158,26 @@ std::optional<Trials::Outcome> Trials::outcome_of(const Remedy& remedy, bool is_
     return std::nullopt;
 }
 
+bool Trials::can_try(const Remedy& remedy) const {
+    return remedy.make && can_afford_one() && !(remedy.compiles && context_.is_short());
+}
+
+bool Trials::stays_within_sms(const Advice& advice) const {
+    return !advice.sites.empty() && !reaches_caches(context_.site(advice.sites.front()).space);
+}
+
 /// Simpler remedies come first, so a later one has to be clearly better. `untried` becomes the
 /// first that is not known to fail.
 std::optional<Trials::Outcome> Trials::best_outcome(const Proposal& proposal,
                                                     const Remedy*& untried) {
-    const SiteNumbers& sites = proposal.advice.sites;
-    const bool is_within_sms =
-        !sites.empty() && !reaches_caches(context_.site(sites.front()).space);
     std::optional<Outcome> best;
     for (const Remedy& remedy : proposal.remedies) {
         if (best && (remedy.is_fallback || !remedy.make)) continue;
-        const bool is_affordable = can_afford_one() && !(remedy.compiles && context_.is_short());
-        if (!remedy.floor && (!remedy.make || !is_affordable || untried != nullptr)) {
+        if (!remedy.floor && (!can_try(remedy) || untried != nullptr)) {
             if (untried == nullptr) untried = &remedy;
             continue;
         }
-        std::optional<Outcome> outcome = outcome_of(remedy, is_within_sms);
+        std::optional<Outcome> outcome = outcome_of(remedy, stays_within_sms(proposal.advice));
         if (!outcome && has_overrun_ && untried == nullptr) untried = &remedy;
         if (!outcome || (proposal.is_tuning && outcome->speedup < least_gain_from_tuning)) continue;
         if (!best || outcome->speedup > least_worthwhile_speedup * std::max(1.0, best->speedup))

@@ -25,6 +25,8 @@ private:
         std::optional<sim::Totals> totals;
     };
 
+    bool can_try(const Remedy& remedy) const;
+    bool stays_within_sms(const Advice& advice) const;
     std::optional<Outcome> best_outcome(const Proposal& proposal, const Remedy*& untried);
     std::optional<Outcome> outcome_of(const Remedy& remedy, bool is_within_sms);
     sim::Totals simulate(Trial trial, const FewSms* few = nullptr);
