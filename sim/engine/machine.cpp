@@ -4,7 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "sim/engine/sampling/steady_state.hpp"
+#include "sim/engine/sampling/steady_state/steady_state.hpp"
 
 namespace warpcost::sim {
 namespace {

@@ -7,8 +7,8 @@
 #include "sim/engine/machine.hpp"
 #include "sim/engine/sampling/census.hpp"
 #include "sim/engine/sampling/given_data.hpp"
-#include "sim/engine/sampling/scale_model.hpp"
-#include "sim/engine/sampling/steady_state.hpp"
+#include "sim/engine/sampling/scale_model/scale_model.hpp"
+#include "sim/engine/sampling/steady_state/steady_state.hpp"
 #include "sim/engine/steering.hpp"
 #include "sim/launch/refusal.hpp"
 

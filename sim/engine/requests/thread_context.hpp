@@ -7,7 +7,7 @@
 #include "sim/engine/requests/rewrite.hpp"
 #include "sim/engine/requests/stats.hpp"
 #include "sim/engine/sampling/loop_skipper.hpp"
-#include "sim/engine/sampling/subgrid.hpp"
+#include "sim/engine/sampling/scale_model/subgrid.hpp"
 #include "sim/launch/occupancy.hpp"
 #include "sim/memory/folding.hpp"
 

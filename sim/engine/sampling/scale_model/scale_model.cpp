@@ -1,4 +1,4 @@
-#include "sim/engine/sampling/scale_model.hpp"
+#include "sim/engine/sampling/scale_model/scale_model.hpp"
 
 #include <algorithm>
 #include <cmath>

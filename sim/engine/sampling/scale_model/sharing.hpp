@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/engine/sampling/sampling.hpp"
-#include "sim/engine/sampling/subgrid.hpp"
+#include "sim/engine/sampling/scale_model/subgrid.hpp"
 #include "sim/memory/folding.hpp"
 
 namespace warpcost::sim {

@@ -1,4 +1,4 @@
-#include "sim/engine/sampling/steady_state.hpp"
+#include "sim/engine/sampling/steady_state/steady_state.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/engine/sampling/locality.hpp"
 #include "sim/engine/sampling/sampling.hpp"
+#include "sim/engine/sampling/steady_state/locality.hpp"
 #include "sim/engine/totals.hpp"
 
 namespace warpcost::sim {

@@ -2,7 +2,7 @@
 // blocks are, to see how many of their lines the subgrid has used too: capture and recapture. The
 // extent of each buffer gives a second estimate, and the two have to agree.
 
-#include "sim/engine/sampling/sharing.hpp"
+#include "sim/engine/sampling/scale_model/sharing.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "sim/engine/sampling/sampling.hpp"
-#include "sim/engine/sampling/sharing.hpp"
+#include "sim/engine/sampling/scale_model/sharing.hpp"
 #include "sim/engine/totals.hpp"
 
 namespace warpcost::sim {

@@ -1,4 +1,4 @@
-#include "sim/engine/sampling/locality.hpp"
+#include "sim/engine/sampling/steady_state/locality.hpp"
 
 #include <algorithm>
 #include <cmath>
